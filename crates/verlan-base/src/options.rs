@@ -1,0 +1,241 @@
+//! Every setting of a compile, whichever command line or library call gave it.
+
+use std::path::PathBuf;
+
+use crate::Stage;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub target: Target,
+    /// Whose rules give bindings, buffer layout and stage interfaces.
+    pub convention: Convention,
+    /// Applies to every input. Without it each file goes by its extension.
+    pub language: Option<Language>,
+    pub defines: Vec<(String, String)>,
+    pub search_paths: Vec<PathBuf>,
+    /// When empty, the functions marked `[shader]` are the entry points.
+    pub entry_points: Vec<EntryRequest>,
+    /// A `lib_*` profile: a module with no entry point is no error, and `export` functions are kept.
+    pub library: bool,
+    /// Major and minor, where a profile names it.
+    pub shader_model: Option<(u8, u8)>,
+    /// Names from `-capability` and `-profile`.
+    pub capabilities: Vec<String>,
+    pub optimization: Optimization,
+    pub debug_info: DebugInfo,
+    pub source: SourceOptions,
+    pub layout: LayoutOptions,
+    pub bindings: BindingOptions,
+    pub stages: StageOptions,
+    pub spirv: SpirvOptions,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Target {
+    #[default]
+    Spirv,
+    Hlsl,
+    Glsl,
+    Wgsl,
+    Cuda,
+    Cpp,
+}
+
+impl Target {
+    /// The label of this target in a `__target_switch`.
+    pub fn name(self) -> &'static str {
+        ["spirv", "hlsl", "glsl", "wgsl", "cuda", "cpp"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    #[default]
+    Slangc,
+    Dxc,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Slang,
+    Hlsl,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct EntryRequest {
+    pub name: String,
+    pub stage: Option<Stage>,
+    /// Its name in the output, where that is not the function's.
+    pub rename: Option<String>,
+    /// Source text of the arguments of a generic entry point.
+    pub specializations: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Optimization {
+    /// Only what a valid module needs.
+    None,
+    #[default]
+    Default,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugInfo {
+    #[default]
+    Names,
+    Lines,
+    Source,
+}
+
+/// What changes the meaning of source text.
+#[derive(Clone, Debug)]
+pub struct SourceOptions {
+    /// The year of `-HV`; `202x` is 2029.
+    pub hlsl_version: u16,
+    /// The year of `-std`; the legacy language is 2018.
+    pub slang_version: u16,
+    /// In HLSL, `half` and `min16*` are 16 bits wide.
+    pub enable_16bit_types: bool,
+    pub unscoped_enums: bool,
+    pub msvc_bitfields: bool,
+    pub zero_initialize: bool,
+    pub no_short_circuit: bool,
+    /// No floating-point operation may be fused or reordered.
+    pub precise_floats: bool,
+    pub ignore_capabilities: bool,
+    pub restrictive_capability_check: bool,
+    /// `Type:Interface` or `Type:Interface=id`, from `-conformance`.
+    pub conformances: Vec<String>,
+}
+
+impl Default for SourceOptions {
+    fn default() -> Self {
+        Self {
+            hlsl_version: 2021,
+            slang_version: 2018,
+            enable_16bit_types: false,
+            unscoped_enums: false,
+            msvc_bitfields: false,
+            zero_initialize: false,
+            no_short_circuit: false,
+            precise_floats: false,
+            ignore_capabilities: false,
+            restrictive_capability_check: false,
+            conformances: Vec::new(),
+        }
+    }
+}
+
+/// In the source language's terms: the elements of one `m[i]` of a row-major matrix are adjacent in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum MatrixOrder {
+    #[default]
+    ColumnMajor,
+    RowMajor,
+}
+
+/// The family of buffer layout rules that the user asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BufferLayout {
+    #[default]
+    Default,
+    Gl,
+    Dx,
+    Scalar,
+    C,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct LayoutOptions {
+    pub buffers: BufferLayout,
+    pub matrix_order: MatrixOrder,
+    pub legacy_buffer_matrix_order: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub set: u32,
+    pub binding: u32,
+}
+
+/// `-fvk-t-shift` and its kin.
+#[derive(Clone, Copy, Debug)]
+pub struct RegisterShift {
+    pub class: char,
+    /// `None` is every space.
+    pub space: Option<u32>,
+    pub by: i32,
+}
+
+/// `-fvk-bind-register`.
+#[derive(Clone, Copy, Debug)]
+pub struct RegisterBinding {
+    pub class: char,
+    pub number: u32,
+    pub space: u32,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BindingOptions {
+    pub shifts: Vec<RegisterShift>,
+    pub auto_shift: bool,
+    pub registers: Vec<RegisterBinding>,
+    pub default_space: u32,
+    pub globals: Option<Slot>,
+    pub resource_heap: Option<Slot>,
+    pub sampler_heap: Option<Slot>,
+    pub counter_heap: Option<Slot>,
+    pub bindless_space: Option<u32>,
+    pub flatten_resource_arrays: bool,
+    pub preserve_unused: bool,
+    pub unknown_image_format: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct StageOptions {
+    pub invert_y: bool,
+    pub dx_position_w: bool,
+    pub nonzero_base_instance: bool,
+    pub nonzero_base_vertex: bool,
+    pub alphabetical_locations: bool,
+    pub pack_signature: bool,
+    pub preserve_unused: bool,
+    /// slangc names a lone entry point `main` unless this is set.
+    pub keep_entry_name: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DenormMode {
+    Preserve,
+    FlushToZero,
+}
+
+#[derive(Clone, Debug)]
+pub struct SpirvOptions {
+    /// Major and minor.
+    pub version: (u8, u8),
+    /// Whether a feature that needs a later version raises it, as in slangc, or is an error, as in DXC.
+    pub may_raise_version: bool,
+    /// From `-fspv-extension`. Empty allows every extension.
+    pub allowed_extensions: Vec<String>,
+    pub reflection_decorations: bool,
+    pub vulkan_memory_model: bool,
+    pub maximal_reconvergence: bool,
+    /// For 16-, 32- and 64-bit floats.
+    pub denorm_modes: [Option<DenormMode>; 3],
+}
+
+impl Default for SpirvOptions {
+    fn default() -> Self {
+        Self {
+            version: (1, 5),
+            may_raise_version: true,
+            allowed_extensions: Vec::new(),
+            reflection_decorations: false,
+            vulkan_memory_model: false,
+            maximal_reconvergence: false,
+            denorm_modes: [None; 3],
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The `verlan` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Internal to verlan, with no stable interface: the core library and its index.

@@ -1,0 +1,20 @@
+//! Internal to verlan, with no stable interface: the structured IR and its passes.
+//!
+//! The IR is monomorphic SSA whose control flow is a tree; [`function`] says when each value exists.
+
+pub mod annotation;
+pub mod asm;
+mod builder;
+pub mod constant;
+pub mod function;
+pub mod module;
+pub mod op;
+pub mod types;
+
+pub use annotation::{Annotation, AnnotationArg, Annotations};
+pub use builder::Builder;
+pub use constant::{Constant, ConstantKind, Constants};
+pub use function::{Control, ControlId, ControlKind, Function, Inst, InstData, Region, RegionId, Value};
+pub use module::{EntryPoint, FunctionId, Global, GlobalId, Module};
+pub use op::{Effects, MathOp, Op};
+pub use types::{Space, Type, TypeKind, Types};

@@ -1,0 +1,1 @@
+//! Internal to verlan, with no stable interface: from the typed tree to the IR.

@@ -1,0 +1,99 @@
+//! Interned types. A generic's value arguments are terms of the same kind, so one substitution serves both.
+
+use verlan_base::options::MatrixOrder;
+use verlan_base::{BinaryOp, Scalar, define_id};
+
+define_id! {
+    /// A type, or a compile-time integer. Equal types have equal ids.
+    pub struct Ty
+}
+define_id!(pub struct DeclId);
+
+/// The arguments of a declaration's generic parameters and of those around it, outermost first. Inside an interface,
+/// `This` follows the interface's own parameters.
+pub type Args<'a> = &'a [Ty];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DeclRef<'a> {
+    pub decl: DeclId,
+    pub args: Args<'a>,
+}
+
+/// After substituting concrete arguments, none of the variants from `Param` on remains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TyKind<'a> {
+    /// Already reported; it converts to and from anything.
+    Error,
+    Void,
+    Scalar(Scalar, Flavor),
+    /// Element and count.
+    Vector(Ty, Ty),
+    /// Element, rows and columns.
+    Matrix(Ty, Ty, Ty),
+    /// Element and length.
+    Array(Ty, Option<Ty>),
+    /// Pointee and address space.
+    Pointer(Ty, AddressSpace),
+    /// Also built-in types that the core library declares with `__intrinsic_type`.
+    Struct(DeclRef<'a>),
+    Enum(DeclRef<'a>),
+    /// As a bound, or as the type of a value of any conforming type.
+    Interface(DeclRef<'a>),
+    /// `A & B`.
+    Conjunction(Args<'a>),
+    Tuple(Args<'a>),
+    /// The arguments of a variadic parameter. A value of this type is laid out as a tuple.
+    Pack(Args<'a>),
+    String,
+    /// A matrix type with its order, as the element of a buffer. Nowhere else is the order part of a type.
+    Ordered(Ty, MatrixOrder),
+    Int(i64),
+    /// An array length that is a specialisation constant.
+    Specialized(DeclRef<'a>),
+
+    Param(DeclId),
+    /// An associated type or constant of an interface; the arguments end with the conforming type.
+    Associated(DeclRef<'a>),
+    Arithmetic(BinaryOp, Ty, Ty),
+    /// The element type of a scalar, vector or matrix.
+    ElementOf(Ty),
+    /// The shape of the first type with the second as its element.
+    WithElement(Ty, Ty),
+    /// One element of a pack, inside an `Expand`.
+    Each(Ty),
+    Expand(Ty),
+}
+
+/// Tells apart scalar types that are stored alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Flavor {
+    Plain,
+    /// HLSL's `min16float` and its kin, where they are 32 bits wide.
+    Minimum,
+    /// HLSL's `half`, where it is 32 bits wide.
+    Half,
+    /// An HLSL literal with no suffix, which takes the type that its context needs.
+    Literal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AddressSpace {
+    Device,
+    GroupShared,
+}
+
+impl Ty {
+    pub const BOOL: Ty = Ty::scalar(Scalar::Bool);
+    pub const INT: Ty = Ty::scalar(Scalar::I32);
+    pub const UINT: Ty = Ty::scalar(Scalar::U32);
+    pub const FLOAT: Ty = Ty::scalar(Scalar::F32);
+    pub const VOID: Ty = Ty(Scalar::ALL.len() as u32);
+    pub const ERROR: Ty = Ty(Self::VOID.0 + 1);
+    pub const STRING: Ty = Ty(Self::VOID.0 + 2);
+    pub const LITERAL_INT: Ty = Ty(Self::VOID.0 + 3);
+    pub const LITERAL_FLOAT: Ty = Ty(Self::VOID.0 + 4);
+
+    pub const fn scalar(scalar: Scalar) -> Ty {
+        Ty(scalar as u32)
+    }
+}

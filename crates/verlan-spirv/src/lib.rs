@@ -1,0 +1,1 @@
+//! Internal to verlan, with no stable interface: the SPIR-V back end.

@@ -1,0 +1,1 @@
+//! A fast shader compiler for Slang and HLSL.
