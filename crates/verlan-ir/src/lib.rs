@@ -5,16 +5,25 @@
 pub mod annotation;
 pub mod asm;
 mod builder;
+pub mod byte_address;
 pub mod constant;
 pub mod function;
+pub mod layout;
 pub mod module;
+mod non_uniform;
 pub mod op;
+mod rewrite;
 pub mod types;
+mod walk;
 
 pub use annotation::{Annotation, AnnotationArg, Annotations};
 pub use builder::Builder;
+pub use byte_address::*;
 pub use constant::{Constant, ConstantKind, Constants};
 pub use function::{Control, ControlId, ControlKind, Function, Inst, InstData, Region, RegionId, Value};
 pub use module::{EntryPoint, FunctionId, Global, GlobalId, Module};
+pub use non_uniform::NonUniformity;
 pub use op::{Effects, MathOp, Op};
+pub use rewrite::Rewrite;
 pub use types::{Space, Type, TypeKind, Types};
+pub use walk::Walk;

@@ -1,0 +1,1 @@
+//! Expands loads and stores of byte address buffers.
