@@ -22,8 +22,8 @@ impl Builder {
     }
 
     /// Appends an operation, unless it folds to a constant or to a value that exists.
-    pub fn emit(&mut self, _module: &mut Module, op: Op, ty: Type, operands: &[Value]) -> Value {
-        self.push(op, ty, operands).into()
+    pub fn emit(&mut self, module: &mut Module, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.fold(module, op, ty, operands).unwrap_or_else(|| self.push(op, ty, operands).into())
     }
 
     /// Appends exactly this instruction.

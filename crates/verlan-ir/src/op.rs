@@ -61,6 +61,8 @@ pub enum Op {
     TexelPointer,
     /// `[index]`: the resource of the result type in a descriptor heap.
     HeapResource,
+    /// `[selector, indices..]`: one of several resources. It exists only while resources are legalised.
+    ChosenResource,
     /// `[x]`: `x`, marked as differing between invocations.
     NonUniform,
     /// `[x]`: an error at this instruction unless `x` is constant after inlining, unrolling and folding.

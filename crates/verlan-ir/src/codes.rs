@@ -1,0 +1,16 @@
+//! The diagnostics of the IR's passes.
+
+use verlan_base::Code;
+
+/// A value that the target needs as a constant is not one, even after inlining and unrolling.
+pub const NOT_CONSTANT: Code = Code(500);
+/// A `static_assert` is false, or its condition is not constant.
+pub const STATIC_ASSERTION: Code = Code(501);
+/// A `[ForceUnroll]` loop has no known end.
+pub const CANNOT_UNROLL: Code = Code(502);
+/// A function calls itself, directly or through others.
+pub const RECURSION: Code = Code(503);
+/// A resource or a reference cannot be traced to the variables that it comes from.
+pub const AMBIGUOUS_RESOURCE: Code = Code(504);
+/// A resource variable is used before anything is assigned to it.
+pub const UNASSIGNED_RESOURCE: Code = Code(505);
