@@ -45,6 +45,8 @@ pub enum TyKind<'a> {
     /// The arguments of a variadic parameter. A value of this type is laid out as a tuple.
     Pack(Args<'a>),
     String,
+    /// Of an expression that takes its type from a conversion. It is never in a finished tree.
+    Untyped(Untyped),
     /// A matrix type with its order, as the element of a buffer. Nowhere else is the order part of a type.
     Ordered(Ty, MatrixOrder),
     Int(i64),
@@ -62,6 +64,13 @@ pub enum TyKind<'a> {
     /// One element of a pack, inside an `Expand`.
     Each(Ty),
     Expand(Ty),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Untyped {
+    List,
+    None,
+    Null,
 }
 
 /// Tells apart scalar types that are stored alike.
@@ -92,6 +101,9 @@ impl Ty {
     pub const STRING: Ty = Ty(Self::VOID.0 + 2);
     pub const LITERAL_INT: Ty = Ty(Self::VOID.0 + 3);
     pub const LITERAL_FLOAT: Ty = Ty(Self::VOID.0 + 4);
+    pub(crate) const LIST: Ty = Ty(Self::VOID.0 + 5);
+    pub(crate) const NONE: Ty = Ty(Self::VOID.0 + 6);
+    pub(crate) const NULL: Ty = Ty(Self::VOID.0 + 7);
 
     pub const fn scalar(scalar: Scalar) -> Ty {
         Ty(scalar as u32)
