@@ -239,3 +239,13 @@ impl Default for SpirvOptions {
         }
     }
 }
+
+/// The year of a version of Slang, as `-std` and `#language` name it.
+pub fn slang_version(name: &str) -> Option<u16> {
+    match name {
+        "legacy" | "default" | "2018" => Some(2018),
+        "2025" | "202a" => Some(2025),
+        "2026" | "202b" | "latest" => Some(2026),
+        _ => None,
+    }
+}

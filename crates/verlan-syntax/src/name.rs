@@ -6,6 +6,8 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use verlan_base::{IdVec, define_id};
 
+use crate::words;
+
 define_id! {
     /// An interned string: equal texts have equal names.
     pub struct Name
@@ -24,19 +26,23 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        let names = Self { arena, by_text: RefCell::default(), texts: RefCell::default() };
-        names.intern("");
+        // Room for a small shader and the parts of the core library that it reaches.
+        let by_text = RefCell::new(FxHashMap::with_capacity_and_hasher(800, Default::default()));
+        let names = Self { arena, by_text, texts: RefCell::new(Vec::with_capacity(800).into()) };
+        for text in words::TEXTS {
+            names.intern_borrowed(text);
+        }
         names
     }
 
     pub fn intern(&self, text: &str) -> Name {
-        if let Some(&name) = self.by_text.borrow().get(text) {
-            return name;
-        }
-        let text = &*self.arena.alloc_str(text);
-        let name = self.texts.borrow_mut().push(text);
-        self.by_text.borrow_mut().insert(text, name);
-        name
+        let known = self.by_text.borrow().get(text).copied();
+        known.unwrap_or_else(|| self.intern_borrowed(self.arena.alloc_str(text)))
+    }
+
+    /// Interns text that lives long enough to need no copy.
+    pub fn intern_borrowed(&self, text: &'a str) -> Name {
+        *self.by_text.borrow_mut().entry(text).or_insert_with(|| self.texts.borrow_mut().push(text))
     }
 
     pub fn text(&self, name: Name) -> &'a str {

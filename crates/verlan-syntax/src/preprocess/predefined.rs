@@ -1,0 +1,98 @@
+//! The macros that exist before the first line: the peers' own, and those of the options.
+
+use verlan_base::options::{Language, Target};
+use verlan_base::{Span, Stage};
+
+use super::Preprocessor;
+use super::macros::{Macro, MacroKind};
+use crate::Token;
+use crate::token::TokenKind;
+
+const BUILT_IN: [(&str, MacroKind); 9] = [
+    ("__LINE__", MacroKind::Line),
+    ("__FILE__", MacroKind::File),
+    ("__COUNTER__", MacroKind::Counter),
+    ("_Pragma", MacroKind::Pragma),
+    ("__has_include", MacroKind::Query),
+    ("__has_feature", MacroKind::Query),
+    ("__has_extension", MacroKind::Query),
+    ("__has_attribute", MacroKind::Query),
+    ("__has_builtin", MacroKind::Query),
+];
+
+const LIBRARY_STAGE: u32 = 6;
+const STAGES: [(&str, Option<Stage>, u32); 9] = [
+    ("__SHADER_STAGE_PIXEL", Some(Stage::Fragment), 0),
+    ("__SHADER_STAGE_VERTEX", Some(Stage::Vertex), 1),
+    ("__SHADER_STAGE_GEOMETRY", Some(Stage::Geometry), 2),
+    ("__SHADER_STAGE_HULL", Some(Stage::Hull), 3),
+    ("__SHADER_STAGE_DOMAIN", Some(Stage::Domain), 4),
+    ("__SHADER_STAGE_COMPUTE", Some(Stage::Compute), 5),
+    ("__SHADER_STAGE_LIBRARY", None, LIBRARY_STAGE),
+    ("__SHADER_STAGE_MESH", Some(Stage::Mesh), 13),
+    ("__SHADER_STAGE_AMPLIFICATION", Some(Stage::Amplification), 14),
+];
+
+impl<'a> Preprocessor<'_, 'a> {
+    pub(super) fn predefine(&mut self) {
+        for (name, kind) in BUILT_IN {
+            self.add_macro(name, kind, &[]);
+        }
+        self.add_number("__VERLAN__", 1);
+        match self.language {
+            Language::Slang => self.predefine_as_slangc(),
+            Language::Hlsl => self.predefine_as_dxc(),
+        }
+        for (name, value) in &self.session.options.defines {
+            let lexer = self.session.lex_generated("<command line>", &format!("{name} {value}"));
+            let file = std::mem::replace(&mut self.current.lexer, lexer);
+            self.define();
+            self.current.lexer = file;
+        }
+    }
+
+    fn predefine_as_slangc(&mut self) {
+        let is_hlsl = self.session.has_hlsl_extension(self.root);
+        self.add_number("__SLANG_COMPILER__", 1);
+        self.add_number("__SLANG__", (!is_hlsl).into());
+        self.add_number("__HLSL__", is_hlsl.into());
+        self.add_number("__HLSL_VERSION", 2018);
+    }
+
+    fn predefine_as_dxc(&mut self) {
+        let options = self.session.options;
+        let stage = options.entry_points.first().and_then(|entry| entry.stage).filter(|_| !options.library);
+        let (major, minor) = options.shader_model.unwrap_or((6, 8));
+        for (name, _, number) in STAGES {
+            self.add_number(name, number);
+        }
+        let target_stage = STAGES.iter().find(|known| known.1 == stage).map_or(LIBRARY_STAGE, |known| known.2);
+        self.add_number("__SHADER_TARGET_STAGE", target_stage);
+        self.add_number("__SHADER_TARGET_MAJOR", major.into());
+        self.add_number("__SHADER_TARGET_MINOR", minor.into());
+        self.add_number("__hlsl_dx_compiler", 1);
+        self.add_number("__HLSL_VERSION", options.source.hlsl_version.into());
+        self.add_number("__DXC_VERSION_MAJOR", 1);
+        self.add_number("__DXC_VERSION_MINOR", 9);
+        self.add_number("__DXC_VERSION_RELEASE", 0);
+        self.add_number("__DXC_VERSION_COMMITS", 0);
+        if options.source.enable_16bit_types {
+            self.add_number("__HLSL_ENABLE_16_BIT", 1);
+        }
+        if options.target == Target::Spirv {
+            self.add_number("__spirv__", 1);
+            self.add_number("__SPIRV_MAJOR_VERSION__", options.spirv.version.0.into());
+            self.add_number("__SPIRV_MINOR_VERSION__", options.spirv.version.1.into());
+        }
+    }
+
+    fn add_number(&mut self, name: &'static str, value: u32) {
+        let token = Token::new(TokenKind::Number, self.session.names.intern(&value.to_string()), Span::NONE);
+        self.add_macro(name, MacroKind::Object, self.session.arena.alloc([token]));
+    }
+
+    fn add_macro(&mut self, name: &'static str, kind: MacroKind, body: &'a [Token]) {
+        let definition = self.session.arena.alloc(Macro { kind, body, span: Span::NONE });
+        self.macros.set(self.session.names.intern_borrowed(name), Some(definition));
+    }
+}

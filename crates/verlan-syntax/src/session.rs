@@ -1,0 +1,176 @@
+//! What all the steps of one compile share, and the ways into the preprocessor and the parser.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use bumpalo::Bump;
+use rustc_hash::FxHashSet;
+use verlan_base::options::Language;
+use verlan_base::{Diagnostic, Diagnostics, Options, Severity, Span};
+
+use crate::ast::{Decl, Expr, LateBody, NameKind, Stmt};
+use crate::lexer::Lexer;
+use crate::parse::Parser;
+use crate::{FileId, FileSystem, MemoryFileSystem, Name, Names, Sources, Token, codes, preprocess};
+
+pub struct Session<'a> {
+    pub arena: &'a Bump,
+    pub names: Names<'a>,
+    pub options: &'a Options,
+    pub diagnostics: Diagnostics,
+    pub(crate) file_system: &'a dyn FileSystem,
+    pub(crate) sources: RefCell<Sources<'a>>,
+    pub(crate) anonymous_names: Cell<u32>,
+    /// The names of all the types declared so far in any scope, to guess whether `(A::B)-x` is a cast.
+    pub(crate) type_names: RefCell<FxHashSet<Name>>,
+    /// Scratch space, reused for each piece of the core library.
+    core_tokens: RefCell<Vec<Token>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(arena: &'a Bump, options: &'a Options, file_system: &'a dyn FileSystem) -> Self {
+        let (diagnostics, sources, anonymous_names, type_names, core_tokens) = Default::default();
+        let names = Names::new(arena);
+        Self { arena, names, options, diagnostics, file_system, sources, anonymous_names, type_names, core_tokens }
+    }
+
+    pub fn sources(&self) -> Ref<'_, Sources<'a>> {
+        self.sources.borrow()
+    }
+
+    /// Reads an input file, and reports it if that fails.
+    pub fn open(&self, path: &Path) -> Option<FileId> {
+        let report = |error| {
+            self.diagnostics.error(
+                codes::MISSING_FILE,
+                Span::NONE,
+                format!("cannot read `{}`: {error}", path.display()),
+            )
+        };
+        self.load(path, Span::NONE).map_err(report).ok()
+    }
+
+    pub(crate) fn load(&self, path: &Path, included_at: Span) -> io::Result<FileId> {
+        let sources = &mut *self.sources.borrow_mut();
+        if let Some(known) = sources.by_path.get(path) {
+            return known.ok_or_else(|| io::ErrorKind::NotFound.into());
+        }
+        let loaded = self.file_system.read(path).and_then(|bytes| {
+            let identity = self.file_system.identity(path);
+            if let Some(&Some(file)) = sources.by_path.get(&identity) {
+                return Ok(file);
+            }
+            let text = self.arena.alloc_str(&encoding_rs::UTF_8.decode(&bytes).0);
+            let file = sources.add(path.to_owned(), text, included_at).ok_or(io::ErrorKind::FileTooLarge)?;
+            sources.by_path.insert(identity, Some(file));
+            Ok(file)
+        });
+        sources.by_path.insert(path.to_owned(), loaded.as_ref().ok().copied());
+        loaded
+    }
+
+    /// A lexer of text that comes from the options, with a place of its own for errors to point at.
+    pub(crate) fn lex_generated(&self, name: &str, text: &str) -> Lexer<'_, 'a> {
+        let text = self.arena.alloc_str(text);
+        let sources = &mut *self.sources.borrow_mut();
+        let start = sources.add(name.into(), text, Span::NONE).map_or(0, |file| {
+            sources.files[file].is_generated = true;
+            sources.files[file].start
+        });
+        Lexer::new(self, text, start)
+    }
+
+    pub(crate) fn folder_of(&self, file: FileId) -> PathBuf {
+        self.sources().file(file).path.parent().map(Path::to_owned).unwrap_or_default()
+    }
+
+    /// Searches for the file of an `import` or `__include`, beside `from` and then in the search paths.
+    pub fn find_module(&self, path: &str, from: Span) -> Option<FileId> {
+        let path = path.replace('\\', "/");
+        let mut names = vec![format!("{path}.slang"), format!("{}.slang", path.replace('_', "-"))];
+        if Path::new(&path).extension().is_some() {
+            names.insert(0, path);
+        }
+        let importer = self.sources().file_at(from);
+        let beside = importer.map(|file| self.folder_of(file));
+        let current = PathBuf::new();
+        let mut folders = beside.iter().chain(&self.options.search_paths).chain([&current]);
+        folders.find_map(|folder| names.iter().find_map(|name| self.load(&folder.join(name), Span::NONE).ok()))
+    }
+
+    pub fn language_of(&self, file: FileId) -> Language {
+        self.options.language.unwrap_or(if self.has_hlsl_extension(file) { Language::Hlsl } else { Language::Slang })
+    }
+
+    pub(crate) fn has_hlsl_extension(&self, file: FileId) -> bool {
+        let sources = self.sources();
+        let extension = sources.file(file).path.extension().unwrap_or_default();
+        ["hlsl", "hlsli", "fx", "fxh", "usf", "ush"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    /// The year of the file's `#language`, or else that of the options. It is known once the file is parsed.
+    pub fn slang_version(&self, file: FileId) -> u16 {
+        self.sources().file(file).slang_version.get().unwrap_or(self.options.source.slang_version)
+    }
+
+    /// The file after preprocessing, as text; with `#line` directives if `mark_lines`.
+    pub fn preprocess_file(&self, file: FileId, language: Language, mark_lines: bool) -> String {
+        preprocess::to_text(self, file, language, mark_lines)
+    }
+
+    pub fn parse_file(&self, file: FileId, language: Language) -> &'a [Decl<'a>] {
+        let tokens = preprocess::to_tokens(self, file, language);
+        Parser::new(self, &tokens, language, None).file()
+    }
+
+    /// Parses a piece of the core library, which is already preprocessed.
+    pub fn parse_core(&self, text: &'static str, offset: u32) -> &'a [Decl<'a>] {
+        let mut tokens = self.core_tokens.take();
+        lex_all(Lexer::new(self, text, offset), &mut tokens);
+        let decls = Parser::new(self, &tokens, Language::Slang, None).file();
+        self.core_tokens.replace(tokens);
+        decls
+    }
+
+    /// Gives a block. `classify` knows parameters, members and globals; the parser tracks the body's own declarations.
+    pub fn parse_body(&self, body: LateBody<'a>, classify: &mut dyn FnMut(Name) -> NameKind) -> &'a Stmt<'a> {
+        Parser::new(self, body.tokens, body.language, Some(classify)).body()
+    }
+
+    /// Parses a Slang type or value that was given as an option.
+    pub fn parse_expression(&self, text: &str) -> &'a Expr<'a> {
+        let mut tokens = Vec::new();
+        lex_all(self.lex_generated("<command line>", text), &mut tokens);
+        Parser::new(self, &tokens, Language::Slang, None).lone_expression()
+    }
+}
+
+fn lex_all(mut lexer: Lexer, tokens: &mut Vec<Token>) {
+    tokens.clear();
+    loop {
+        let token = lexer.next();
+        if token.is_end() {
+            return;
+        }
+        token.push_split(tokens);
+    }
+}
+
+/// Preprocesses Slang text that includes nothing. Comments go, and each line's tokens stay on a line of their own.
+///
+/// # Errors
+/// Each error as `name:line: message`, one a line.
+pub fn preprocess_text(name: &str, text: &str) -> Result<String, String> {
+    let (arena, options, files) = (Bump::new(), Options::default(), MemoryFileSystem::new().with(name, text));
+    let session = Session::new(&arena, &options, &files);
+    let output = session.open(Path::new(name)).map(|file| session.preprocess_file(file, Language::Slang, false));
+    let describe = |diagnostic: &Diagnostic| {
+        let sources = session.sources();
+        let line = sources.file_at(diagnostic.span).map(|file| sources.file(file).locate(diagnostic.span.start).line);
+        format!("{name}:{}: {}\n", line.unwrap_or_default(), diagnostic.message)
+    };
+    let diagnostics = session.diagnostics.take_since(0);
+    let errors: String = diagnostics.iter().filter(|item| item.severity == Severity::Error).map(describe).collect();
+    output.filter(|_| errors.is_empty()).ok_or(errors)
+}
