@@ -1,0 +1,163 @@
+//! slangc's order: explicit bindings, the buffer of loose data, other globals, and then each entry point's parameters.
+
+use rustc_hash::FxHashMap;
+use verlan_base::options::Slot;
+use verlan_base::{Attr, Diagnostics, Options};
+use verlan_ir::Module;
+
+use super::tree::{Binding, Node, Nodes};
+use super::usage::{Kind, PerKind, Position, Usage};
+use super::{Bindings, Scope, explicit_number, explicit_slot, registers, settle};
+use crate::codes;
+use crate::ranges::Ranges;
+
+/// The starts that the source gives.
+type Explicit = PerKind<Option<Slot>>;
+
+#[derive(Default)]
+struct Allocator {
+    /// By kind and, for bindings, by set.
+    taken: FxHashMap<(Kind, u32), Ranges>,
+    default_set: u32,
+}
+
+pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagnostics: &Diagnostics) {
+    let Bindings { nodes, globals, entries, .. } = bindings;
+    let mut allocator = Allocator::default();
+    let reserve = |allocator: &mut Allocator, scope: &Scope| -> Vec<Explicit> {
+        scope.parameters.iter().map(|parameter| allocator.reserve(&nodes[parameter.node], diagnostics)).collect()
+    };
+    let explicit = reserve(&mut allocator, globals);
+    let explicit_in_entries: Vec<_> = entries.iter().map(|scope| reserve(&mut allocator, scope)).collect();
+
+    let mut block_start = Explicit::default();
+    if let (Some(block), Some(slot)) = (globals.block, options.bindings.globals) {
+        nodes[block].size = Usage::of(Kind::Binding, 1);
+        if let super::Shape::Descriptor(descriptor) = &mut nodes[block].shape {
+            descriptor.kind = Some(Kind::Binding);
+        }
+        block_start[Kind::Binding] = Some(slot);
+        allocator.take(Kind::Binding, slot, 1);
+    }
+
+    let needs_set = |scope: &Scope, explicit: &[Explicit]| {
+        let mut parameters = scope.parameters.iter().zip(explicit);
+        parameters.any(|(parameter, explicit)| implicit_part(nodes[parameter.node].size, explicit).has_bindings())
+    };
+    let needs_default_set = (globals.block.is_some() && options.bindings.globals.is_none())
+        || needs_set(globals, &explicit)
+        || entries.iter().zip(&explicit_in_entries).any(|(scope, explicit)| needs_set(scope, explicit));
+    if needs_default_set {
+        allocator.ranges(Kind::Set, 0).take(0, 1);
+    }
+
+    if let Some(block) = globals.block {
+        let start = allocator.complete(nodes[block].size, &block_start);
+        settle(module, nodes, block, start, options);
+    }
+    for (parameter, explicit) in globals.parameters.iter_mut().zip(&explicit) {
+        parameter.start = allocator.complete(nodes[parameter.node].size, explicit);
+        settle(module, nodes, parameter.node, parameter.start, options);
+    }
+    for (scope, explicit) in entries.iter_mut().zip(&explicit_in_entries) {
+        assign_entry_point(module, nodes, scope, explicit, &mut allocator, options);
+    }
+
+    bindings.bindless_set = allocator.ranges(Kind::Set, 0).first_free(options.bindings.bindless_space.unwrap_or(0), 1);
+    for descriptor in bindings.nodes.items().iter().filter_map(Node::descriptor) {
+        for binding in [descriptor.binding, descriptor.counter] {
+            if let Some(Binding::At(slot)) = binding {
+                bindings.taken.entry(slot.set).or_default().take(slot.binding, 1);
+            }
+        }
+    }
+}
+
+/// The parameters of an entry point are bound in one run, like the fields of a struct.
+fn assign_entry_point(
+    module: &Module,
+    nodes: &mut Nodes,
+    scope: &mut Scope,
+    explicit: &[Explicit],
+    allocator: &mut Allocator,
+    options: &Options,
+) {
+    let sizes = scope.parameters.iter().zip(explicit);
+    let sizes: Vec<Usage> =
+        sizes.map(|(parameter, explicit)| implicit_part(nodes[parameter.node].size, explicit)).collect();
+    let start = allocator.complete(sizes.iter().fold(Usage::default(), |sum, &size| sum + size), &Explicit::default());
+    let mut offset = Usage::default();
+    for ((parameter, explicit), size) in scope.parameters.iter_mut().zip(explicit).zip(sizes) {
+        parameter.start = overridden(Position::start_of(0) + offset, explicit);
+        settle(module, nodes, parameter.node, overridden(start + offset, explicit), options);
+        offset = offset + size;
+    }
+}
+
+fn implicit_part(mut size: Usage, explicit: &Explicit) -> Usage {
+    size.kinds().filter(|&kind| explicit[kind].is_some()).for_each(|kind| size[kind] = 0);
+    size
+}
+
+fn overridden(mut start: Position, explicit: &Explicit) -> Position {
+    Kind::ALL.into_iter().for_each(|kind| start[kind] = explicit[kind].unwrap_or(start[kind]));
+    start
+}
+
+impl Allocator {
+    fn ranges(&mut self, kind: Kind, set: u32) -> &mut Ranges {
+        self.taken.entry((kind, if kind.is_binding() { set } else { 0 })).or_default()
+    }
+
+    fn take(&mut self, kind: Kind, slot: Slot, count: u32) -> bool {
+        if kind.is_binding() {
+            self.ranges(Kind::Set, 0).take(slot.set, 1);
+        }
+        self.ranges(kind, slot.set).take(slot.binding, count)
+    }
+
+    /// Takes what the source gives a parameter.
+    fn reserve(&mut self, node: &Node, diagnostics: &Diagnostics) -> Explicit {
+        let annotations = &node.declared.annotations;
+        let mut explicit = Explicit::default();
+        let mut set = None;
+        if let Some(slot) = explicit_slot(annotations, 0, diagnostics) {
+            explicit[Kind::Binding] = Some(slot);
+            set = Some(slot.set).filter(|_| node.size[Kind::Binding] == 0);
+        } else {
+            for register in registers(annotations) {
+                let space = register.space.unwrap_or(0);
+                let Some(binding) = register.number else {
+                    set = Some(space);
+                    continue;
+                };
+                let kind = register.class.and_then(Kind::of_class).filter(|&kind| node.size[kind] > 0);
+                explicit[kind.unwrap_or(Kind::Binding)].get_or_insert(Slot { set: space, binding });
+            }
+        }
+        let numbered = |binding| Slot { set: 0, binding };
+        explicit[Kind::Set] = set.map(numbered);
+        explicit[Kind::Attachment] =
+            explicit_number(annotations, Attr::VkInputAttachmentIndex, diagnostics).map(numbered);
+
+        for kind in node.size.kinds() {
+            let Some(slot) = explicit[kind] else { continue };
+            if !self.take(kind, slot, node.size[kind]) && kind.is_binding() {
+                let (name, Slot { set, binding }) = (&node.declared.name, slot);
+                let message = format!("`{name}` shares binding {binding} of set {set} with another parameter");
+                diagnostics.warning(codes::OVERLAPPING_BINDINGS, node.declared.span, message);
+            }
+        }
+        explicit
+    }
+
+    /// Finds room for what the source does not place.
+    fn complete(&mut self, size: Usage, explicit: &Explicit) -> Position {
+        let set = self.default_set;
+        let mut start = Position::start_of(set);
+        for kind in implicit_part(size, explicit).kinds() {
+            start[kind].binding = self.ranges(kind, set).take_next(0, size[kind]);
+        }
+        overridden(start, explicit)
+    }
+}

@@ -1,0 +1,36 @@
+//! After optimisation, moves each access from the parameter that the source names to the variable that is bound.
+
+mod outputs;
+mod per_vertex;
+mod resources;
+mod variables;
+
+use verlan_base::{Diagnostics, Options};
+use verlan_ir::{FunctionId, GlobalId, Module, Op};
+
+use crate::Parameters;
+
+/// Leaves no `Space::Parameter`, buffer handle or stream in reachable code.
+pub fn place(module: &mut Module, parameters: &Parameters, options: &Options, diagnostics: &Diagnostics) {
+    let functions = module.reachable();
+    outputs::place(module, &functions, &parameters.stages, options, diagnostics);
+    per_vertex::place(module, &functions, diagnostics);
+    resources::place(module, &functions, &parameters.bindings, options, diagnostics);
+}
+
+fn contains(module: &Module, function: FunctionId, wanted: impl Fn(Op) -> bool) -> bool {
+    let function = &module.functions[function];
+    function.walk().any(|inst| wanted(function.insts[inst].op))
+}
+
+/// The globals that an entry point's code names, with repeats.
+fn used_globals(module: &Module, entry: FunctionId) -> Vec<GlobalId> {
+    let mut used = Vec::new();
+    for function in module.reachable_from(&[entry]) {
+        let function = &module.functions[function];
+        used.extend(
+            function.walk().flat_map(|inst| function.operands(inst)).filter_map(|&value| module.as_global(value)),
+        );
+    }
+    used
+}

@@ -1,0 +1,120 @@
+//! Gives the inputs, or the outputs, of an entry point their locations.
+
+use rustc_hash::FxHashMap;
+use verlan_base::options::Convention;
+use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Span, Stage};
+use verlan_ir::{Module, TypeKind};
+
+use super::signature::{Leaf, Leaves, Side, location_count};
+use crate::binding::tree::innermost;
+use crate::codes;
+use crate::ranges::Ranges;
+
+/// The components of one location.
+const COMPONENTS: u32 = 4;
+
+pub fn assign(
+    module: &Module,
+    leaves: &mut Leaves,
+    stage: Stage,
+    side: Side,
+    options: &Options,
+    diagnostics: &Diagnostics,
+) {
+    let is_dxc = options.convention == Convention::Dxc;
+    let mut leaves: Vec<&mut Leaf> = leaves.items_mut().iter_mut().filter(|leaf| leaf.side == side).collect();
+    check_duplicates(&leaves, is_dxc, diagnostics);
+    leaves.retain(|leaf| leaf.system.is_none());
+
+    if is_dxc {
+        check_all_or_none(&leaves, diagnostics);
+        // A hull shader and its domain shader list these in different orders, and still have to agree.
+        let is_tessellation = matches!((stage, side), (Stage::Hull, Side::Output) | (Stage::Domain, Side::Input));
+        if options.stages.alphabetical_locations || is_tessellation {
+            leaves.sort_by_cached_key(|leaf| leaf.semantic.as_ref().map(|semantic| semantic.spelling.clone()));
+        }
+    }
+    for leaf in leaves.iter_mut().filter(|leaf| leaf.has_semantic("SV_TARGET")) {
+        leaf.location = leaf.location.or(leaf.semantic.as_ref().map(|semantic| semantic.index));
+    }
+
+    // The second source of dual-source blending has locations of its own.
+    let mut taken: FxHashMap<i64, Ranges> = FxHashMap::default();
+    for leaf in &leaves {
+        let Some(location) = leaf.location else { continue };
+        let index = leaf.source.annotations.find(Attr::VkIndex).and_then(|index| index.int(0)).unwrap_or(0);
+        let is_free = taken.entry(index).or_default().take(location, location_count(module, leaf.stored));
+        if !is_free && !leaf.source.annotations.has(Attr::VkExtDecorate) {
+            let message = format!("`{}` overlaps another {} at location {location}", leaf.source.name, side.name());
+            diagnostics.error(codes::OVERLAPPING_LOCATIONS, leaf.source.span, message);
+        }
+    }
+    let taken = taken.entry(0).or_default();
+    leaves.retain(|leaf| leaf.location.is_none());
+    if options.stages.pack_signature && (stage, side) != (Stage::Vertex, Side::Input) {
+        return pack(module, &mut leaves, taken);
+    }
+    for leaf in leaves {
+        leaf.location = Some(taken.take_next(0, location_count(module, leaf.stored)));
+    }
+}
+
+/// Lets values share a location where Vulkan allows it: their element type and interpolation must be the same.
+fn pack(module: &Module, leaves: &mut [&mut Leaf], taken: &mut Ranges) {
+    let modifiers = [Attr::NoInterpolation, Attr::NoPerspective, Attr::Centroid, Attr::Sample];
+    let mut filled = Vec::new();
+    for leaf in leaves {
+        let element = innermost(module, leaf.stored);
+        let scalar = module.types.scalar_of(element);
+        let class = (scalar, leaf.rate, modifiers.map(|modifier| leaf.source.annotations.has(modifier)));
+        let width = match module.types[element] {
+            TypeKind::Scalar(scalar) => scalar.bits().div_ceil(32),
+            TypeKind::Vector(scalar, count) => (scalar.bits().div_ceil(32) * u32::from(count)).min(COMPONENTS),
+            _ => COMPONENTS,
+        };
+        let count = location_count(module, leaf.stored) as usize;
+        let used = |at: usize| match filled.get(at) {
+            Some(&Some((other, used))) if other == class => used,
+            _ if taken.is_free(at as u32, 1) => 0,
+            _ => COMPONENTS,
+        };
+        let fits = |start: usize| {
+            Some((start, (start..start + count).map(used).max()?)).filter(|fit| fit.1 + width <= COMPONENTS)
+        };
+        let (start, component) =
+            (0..filled.len()).find_map(fits).unwrap_or((taken.first_free(0, count as u32) as usize, 0));
+        filled.resize(filled.len().max(start + count), None);
+        filled[start..start + count].fill(Some((class, component + width)));
+        taken.take(start as u32, count as u32);
+        (leaf.location, leaf.component) = (Some(start as u32), component);
+    }
+}
+
+/// slangc matches stages by location alone, so only its system values have to be distinct.
+fn check_duplicates(leaves: &[&mut Leaf], is_dxc: bool, diagnostics: &Diagnostics) {
+    let mut seen: FxHashMap<_, Span> = FxHashMap::default();
+    for leaf in leaves {
+        let may_repeat = match leaf.system {
+            Some(_) => leaf.side == Side::Input || leaf.source.annotations.has(Attr::VkBuiltin),
+            None => !is_dxc,
+        };
+        let Some(semantic) = leaf.semantic.as_ref().filter(|_| !may_repeat) else { continue };
+        if let Some(earlier) = seen.insert((&semantic.name, semantic.index, leaf.rate, leaf.stream), leaf.source.span) {
+            let message = format!("another {} has the semantic `{}`", leaf.side.name(), semantic.spelling);
+            diagnostics.report(
+                Diagnostic::error(codes::DUPLICATE_SEMANTIC, leaf.source.span, message).note(earlier, "this one"),
+            );
+        }
+    }
+}
+
+fn check_all_or_none(leaves: &[&mut Leaf], diagnostics: &Diagnostics) {
+    let placed = leaves.iter().find(|leaf| leaf.location.is_some());
+    let loose = leaves.iter().find(|leaf| leaf.location.is_none() && !leaf.has_semantic("SV_TARGET"));
+    if let Some((placed, loose)) = placed.zip(loose) {
+        let message =
+            format!("`{}` needs `[[vk::location]]`, since another {} has it", loose.source.name, loose.side.name());
+        let error = Diagnostic::error(codes::PARTIAL_LOCATIONS, loose.source.span, message);
+        diagnostics.report(error.note(placed.source.span, "this one"));
+    }
+}

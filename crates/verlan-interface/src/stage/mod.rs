@@ -1,0 +1,162 @@
+//! Wraps each entry point in a function with no parameters, which reads and writes the stage's variables.
+
+mod locations;
+mod modes;
+mod ports;
+mod queries;
+pub mod signature;
+mod system;
+mod transfer;
+mod variables;
+mod wrapper;
+
+use verlan_base::options::Convention;
+use verlan_base::{Attr, Diagnostics, Number, Options, Scalar, Stage};
+use verlan_ir::module::{ParamRole, StageSignature};
+use verlan_ir::{Annotations, EntryPoint, FunctionId, GlobalId, Module, Type, Value};
+
+use crate::codes;
+pub use ports::Port;
+use signature::{Leaves, Rate, Side, Source, Splitter, Varying};
+use system::{Meaning, Place};
+pub use transfer::Transfer;
+
+/// An entry point's link to the stages around it.
+#[derive(Debug)]
+pub struct Connected {
+    pub stage: Stage,
+    pub leaves: Leaves,
+    pub main: Call,
+    pub patch_constants: Option<Call>,
+    /// The index of a hull shader's control point.
+    invocation: Option<Varying>,
+    pub uniforms: Vec<GlobalId>,
+}
+
+/// A function of the source that the wrapper calls.
+#[derive(Debug)]
+pub struct Call {
+    pub function: FunctionId,
+    pub ports: Vec<Port>,
+    pub result: Option<Varying>,
+}
+
+impl Connected {
+    pub fn transfer<'a>(&'a self, options: &'a Options) -> Transfer<'a> {
+        Transfer { leaves: &self.leaves, stage: self.stage, options }
+    }
+}
+
+pub fn uint(module: &mut Module, value: u32) -> Value {
+    module.constants.number(Number::from_int(Scalar::U32, value.into())).into()
+}
+
+pub fn connect(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> Vec<Connected> {
+    let mut entries = std::mem::take(&mut module.entry_points);
+    let connected = entries.iter_mut().map(|entry| connect_entry(module, entry, options, diagnostics)).collect();
+    if let ([entry], Convention::Slangc) = (&mut entries[..], options.convention) {
+        let is_renamed = options.entry_points.iter().any(|request| request.rename.is_some());
+        if !options.stages.keep_entry_name && !is_renamed {
+            entry.name = "main".into();
+        }
+    }
+    module.entry_points = entries;
+    if !diagnostics.has_errors() {
+        queries::answer(module, diagnostics);
+    }
+    connected
+}
+
+fn connect_entry(
+    module: &mut Module,
+    entry: &mut EntryPoint,
+    options: &Options,
+    diagnostics: &Diagnostics,
+) -> Connected {
+    let (stage, errors) = (entry.stage, diagnostics.error_count());
+    let mut splitter = Splitter { leaves: Leaves::default(), stage, stream: 0, options, diagnostics };
+    let points = entry.annotations.find(Attr::OutputControlPoints).and_then(|count| u32::try_from(count.int(0)?).ok());
+    let result_rate = if stage == Stage::Hull { Rate::Vertices(points.unwrap_or(1)) } else { Rate::Invocation };
+    let main = call(module, &mut splitter, entry.function, &entry.signature, &entry.annotations, result_rate, None);
+    let patch_constants = entry.patch_constants.take().filter(|_| stage == Stage::Hull).map(|(function, signature)| {
+        let annotations = module.functions[function].annotations.clone();
+        call(module, &mut splitter, function, &signature, &annotations, Rate::Patch, Some(&main))
+    });
+    let invocation = match Place::new(stage, Side::Input, Rate::Invocation).builtin("InvocationId") {
+        Meaning::Builtin(system) if stage == Stage::Hull => {
+            let (order, annotations) = Default::default();
+            let source = Source { name: "invocation".into(), ty: Type::U32, order, annotations, span: entry.span };
+            Some(splitter.fixed(module, source, Side::Input, Rate::Invocation, system))
+        }
+        _ => None,
+    };
+    if stage == Stage::Hull && patch_constants.is_none() && options.convention == Convention::Dxc {
+        diagnostics.error(codes::INCOMPLETE_ENTRY_POINT, entry.span, "a hull shader needs `[patchconstantfunc]`");
+    }
+
+    let mut leaves = splitter.leaves;
+    for side in [Side::Input, Side::Output] {
+        locations::assign(module, &mut leaves, stage, side, options, diagnostics);
+    }
+    variables::declare(module, &mut leaves, stage, options, diagnostics);
+    entry.modes = modes::of(module, entry, &leaves, options, diagnostics);
+    if options.stages.preserve_unused {
+        entry.kept.extend(leaves.items().iter().flat_map(|leaf| [leaf.variable, leaf.base]).flatten());
+        entry.kept.sort();
+        entry.kept.dedup();
+    }
+
+    let ports = main.ports.iter().chain(patch_constants.iter().flat_map(|call| &call.ports));
+    let uniforms =
+        ports.filter_map(|port| if let Port::Uniform(global) = port { Some(*global) } else { None }).collect();
+    let connected = Connected { stage, leaves, main, patch_constants, invocation, uniforms };
+    if diagnostics.error_count() == errors {
+        entry.function = wrapper::build(module, entry, &connected, options);
+        entry.prologue = None;
+    }
+    connected
+}
+
+/// `hull` is the call of the hull shader, if this is its patch constant function.
+fn call(
+    module: &mut Module,
+    splitter: &mut Splitter<'_>,
+    function: FunctionId,
+    signature: &StageSignature,
+    annotations: &Annotations,
+    result_rate: Rate,
+    hull: Option<&Call>,
+) -> Call {
+    let mut ports = Vec::new();
+    for param in &signature.params {
+        let mut shared = hull.iter().flat_map(|hull| &hull.ports).filter(|port| matches!(port, Port::Vertices(_)));
+        ports.push(match shared.next() {
+            Some(port @ Port::Vertices(point))
+                if param.role == ParamRole::InputPatch && module.types.part(param.ty, 0) == point.ty =>
+            {
+                port.clone()
+            }
+            _ if splitter.is_implicitly_uniform(module, param) => splitter.port(
+                module,
+                &verlan_ir::module::StageParam { role: ParamRole::Uniform, ..param.clone() },
+                None,
+            ),
+            _ => splitter.port(module, param, hull.and_then(|hull| hull.result.as_ref())),
+        });
+    }
+    let (ty, span) = (module.functions[function].result, module.functions[function].span);
+    let result = (ty != Type::VOID).then(|| {
+        let order = splitter.options.layout.matrix_order;
+        // The attributes that decorate by number belong to the function, unless it has a semantic.
+        let mut annotations = annotations.clone();
+        let has_semantic = annotations.has(Attr::Semantic);
+        annotations.0.retain(|annotation| has_semantic || annotation.attr != Attr::VkExtDecorate);
+        splitter.split(
+            module,
+            Source { name: "result".into(), ty, order, annotations, span },
+            Side::Output,
+            result_rate,
+        )
+    });
+    Call { function, ports, result }
+}

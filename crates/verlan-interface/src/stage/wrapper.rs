@@ -1,0 +1,117 @@
+//! The function that a stage really starts in.
+
+use verlan_base::{BinaryOp, Options};
+use verlan_ir::asm::{AsmBlock, AsmInst, AsmOperand, AsmOperandKind};
+use verlan_ir::function::{Hint, Inlining};
+use verlan_ir::{Builder, ControlKind, Effects, EntryPoint, Function, FunctionId, Module, Op, Type, Value};
+
+use super::{Call, Connected, Port, Transfer, uint};
+
+const OP_CONTROL_BARRIER: u32 = 224;
+const SCOPE_WORKGROUP: u32 = 2;
+const SCOPE_INVOCATION: u32 = 4;
+/// Acquire and release, of output memory.
+const SEMANTICS_OUTPUTS: u32 = 0x1008;
+
+pub fn build(module: &mut Module, entry: &EntryPoint, connected: &Connected, options: &Options) -> FunctionId {
+    let wrapper = module.functions.push(Function::new(entry.name.clone(), Type::VOID, entry.span));
+    module.edit(wrapper, |module, builder| fill(module, builder, entry, connected, options));
+    wrapper
+}
+
+fn fill(module: &mut Module, builder: &mut Builder, entry: &EntryPoint, connected: &Connected, options: &Options) {
+    let transfer = connected.transfer(options);
+    if let Some(prologue) = entry.prologue {
+        builder.push(Op::Call(prologue), Type::VOID, &[]);
+    }
+    let invocation = connected.invocation.as_ref().map(|index| transfer.read(module, builder, index, None));
+    call(module, builder, transfer, &connected.main, invocation);
+
+    if let Some((patch_constants, invocation)) = connected.patch_constants.as_ref().zip(invocation) {
+        wait_for_control_points(module, builder, options);
+        let zero = uint(module, 0);
+        let is_first = builder.binary(module, BinaryOp::Eq, invocation, zero);
+        let outer = builder.region;
+        let choice = builder.control(ControlKind::If, &[is_first], Hint::None);
+        builder.enter(choice, 0);
+        call(module, builder, transfer, patch_constants, None);
+        builder.terminate(Op::Exit(choice), &[]);
+        builder.enter(choice, 1);
+        builder.terminate(Op::Exit(choice), &[]);
+        builder.region = outer;
+    }
+    builder.terminate(Op::Return, &[]);
+}
+
+/// `at` is the element of the result's variables to write.
+fn call(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, call: &Call, at: Option<Value>) {
+    let callee = &mut module.functions[call.function];
+    callee.inlining = Inlining::Always;
+    let result_type = callee.result;
+    let types: Vec<Type> = callee.params().iter().map(|&param| callee.insts[param].ty).collect();
+    let pass = |(port, &ty): (&Port, &Type)| argument(module, builder, transfer, port, ty);
+    let arguments: Vec<Value> = call.ports.iter().zip(&types).map(pass).collect();
+    let result = builder.push(Op::Call(call.function), result_type, &arguments).into();
+
+    for (port, &argument) in call.ports.iter().zip(&arguments) {
+        match port {
+            Port::Varying { output: Some(output), .. } => {
+                let value = builder.load(module, argument);
+                transfer.write(module, builder, output, None, value);
+            }
+            Port::Memory(global) if is_copy(builder, argument) => {
+                let (address, value) = (module.address_of(*global), builder.load(module, argument));
+                builder.store(address, value);
+            }
+            _ => {}
+        }
+    }
+    if let Some(varying) = &call.result {
+        transfer.write(module, builder, varying, at, result);
+    }
+}
+
+fn is_copy(builder: &Builder, argument: Value) -> bool {
+    matches!(builder.function.definition(argument), Some((Op::Local, _)))
+}
+
+fn argument(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, port: &Port, ty: Type) -> Value {
+    let pointee = module.types.as_pointer(ty).map(|pointer| pointer.pointee);
+    let value = match port {
+        Port::Varying { input: Some(input), .. } => transfer.read(module, builder, input, None),
+        Port::Varying { input: None, .. } | Port::Invalid => return builder.local(module, pointee.unwrap_or(ty)),
+        Port::Vertices(vertex) => transfer.read_all(module, builder, vertex, pointee.unwrap_or(ty)),
+        Port::Uniform(global)
+        | Port::Memory(global)
+        | Port::Stream { stand_in: global, .. }
+        | Port::MeshArray { stand_in: global, .. } => {
+            let address = module.address_of(*global);
+            if module.globals[*global].pointer == ty {
+                return address;
+            }
+            builder.load(module, address)
+        }
+    };
+    if builder.type_of(module, value) == ty {
+        return value;
+    }
+    let local = builder.local(module, pointee.unwrap_or(ty));
+    builder.store(local, value);
+    local
+}
+
+/// The patch constant function may read what every invocation has written.
+fn wait_for_control_points(module: &mut Module, builder: &mut Builder, options: &Options) {
+    let operand = |kind| AsmOperand { kind, is_ored: false, span: builder.span };
+    let barrier = AsmInst {
+        opcode: operand(AsmOperandKind::Literal(OP_CONTROL_BARRIER)),
+        result: None,
+        result_type: None,
+        operands: (0..3).map(|index| operand(AsmOperandKind::Value(index))).collect(),
+    };
+    let block = module.asm_blocks.push(AsmBlock { insts: vec![barrier], effects: Effects::ALL });
+    let (scope, semantics) =
+        if options.spirv.vulkan_memory_model { (SCOPE_WORKGROUP, SEMANTICS_OUTPUTS) } else { (SCOPE_INVOCATION, 0) };
+    let operands = [SCOPE_WORKGROUP, scope, semantics].map(|number| uint(module, number));
+    builder.push(Op::Asm(block), Type::VOID, &operands);
+}
