@@ -1,0 +1,58 @@
+//! What a type holds, at any depth.
+
+use verlan_base::Id;
+
+use crate::types::Length;
+use crate::{Space, Type, TypeKind, Types};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Facts {
+    /// It holds a texture, sampler, buffer or acceleration structure.
+    pub has_resource: bool,
+    /// It holds something, such as a resource, that a variable or a parameter cannot.
+    pub is_opaque: bool,
+    /// About how many scalars and vectors it holds.
+    pub size: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TypeFacts(Vec<Option<Facts>>);
+
+impl TypeFacts {
+    pub fn of(&mut self, types: &Types, ty: Type) -> Facts {
+        if let Some(&Some(facts)) = self.0.get(ty.index()) {
+            return facts;
+        }
+        let data = Facts { size: 1, ..Facts::default() };
+        let facts = match types[ty] {
+            _ if is_resource(types, ty) => Facts { has_resource: true, is_opaque: true, size: 1 },
+            TypeKind::Pointer(pointer) => Facts { is_opaque: pointer.space != Space::Device, ..data },
+            TypeKind::RayQuery | TypeKind::Stream { .. } | TypeKind::String => Facts { is_opaque: true, ..data },
+            TypeKind::Array(element, length) => {
+                let element = self.of(types, element);
+                match length {
+                    Length::Fixed(count) => Facts { size: element.size.saturating_mul(count), ..element },
+                    Length::Specialized(_) => element,
+                    Length::Unbounded => Facts { is_opaque: true, size: u32::MAX, ..element },
+                }
+            }
+            TypeKind::Struct(id) => types.structs[id].fields.iter().fold(Facts::default(), |sum, field| {
+                let field = self.of(types, field.ty);
+                Facts {
+                    has_resource: sum.has_resource || field.has_resource,
+                    is_opaque: sum.is_opaque || field.is_opaque,
+                    size: sum.size.saturating_add(field.size),
+                }
+            }),
+            _ => data,
+        };
+        self.0.resize(types.count(), None);
+        self.0[ty.index()] = Some(facts);
+        facts
+    }
+}
+
+pub(crate) fn is_resource(types: &Types, ty: Type) -> bool {
+    use TypeKind::*;
+    matches!(types[ty], Texture(_) | Sampler { .. } | Buffer(_) | AccelerationStructure)
+}
