@@ -8,12 +8,14 @@ mod binding;
 pub mod codes;
 mod place;
 mod ranges;
+mod reflect;
 mod stage;
 
 use verlan_base::{Diagnostics, Options};
 use verlan_ir::Module;
 
 pub use place::place;
+pub use reflect::{reflection_json, reflection_table};
 
 /// What [`connect`] has decided.
 #[derive(Debug)]

@@ -8,7 +8,8 @@ use verlan_ir::{Annotations, Module};
 use crate::codes;
 
 /// In the order of SPIR-V's numbers, as GLSL spells them.
-const NAMES: [&str; 42] = [
+#[rustfmt::skip]
+pub const NAMES: [&str; 42] = [
     "unknown",
     "rgba32f",
     "rgba16f",
@@ -65,6 +66,10 @@ fn by_name(name: &str) -> Option<u8> {
     NAMES.iter().position(|known| known.bytes().filter(|&byte| byte != b'_').eq(name.bytes())).map(|at| at as u8)
 }
 
+pub fn canonical_name(name: &str) -> &str {
+    by_name(name).filter(|&format| format != 0).map_or(name, |format| NAMES[usize::from(format)])
+}
+
 pub fn check(annotations: &Annotations, is_descriptor: bool, diagnostics: &Diagnostics) {
     let Some(attribute) = annotations.find(Attr::Format).filter(|_| is_descriptor) else { return };
     let name = attribute.text(0).unwrap_or_default();
@@ -92,6 +97,7 @@ pub fn of(module: &Module, texture: Texture, annotations: &Annotations, options:
     };
     let suffix = match scalar {
         Scalar::Bool => return by_name(&format!("{channels}32ui")).filter(|_| is_dxc).unwrap_or(0),
+        Scalar::F32 if !is_dxc => return 0,
         _ if scalar.is_float() => "f",
         _ if scalar.is_signed_integer() => "i",
         _ => "ui",

@@ -94,6 +94,12 @@ impl Node {
         }
     }
 
+    /// Whether it is a buffer that the source does not write as one.
+    pub fn is_wrapped(&self, module: &Module) -> bool {
+        self.descriptor().is_some_and(|descriptor| descriptor.content.is_some())
+            && !matches!(module.types[self.declared.ty], TypeKind::Buffer(_))
+    }
+
     pub fn children(&self) -> &[NodeId] {
         match &self.shape {
             Shape::Data => &[],

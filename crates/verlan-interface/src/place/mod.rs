@@ -24,7 +24,7 @@ fn contains(module: &Module, function: FunctionId, wanted: impl Fn(Op) -> bool) 
 }
 
 /// The globals that an entry point's code names, with repeats.
-fn used_globals(module: &Module, entry: FunctionId) -> Vec<GlobalId> {
+pub fn used_globals(module: &Module, entry: FunctionId) -> Vec<GlobalId> {
     let mut used = Vec::new();
     for function in module.reachable_from(&[entry]) {
         let function = &module.functions[function];

@@ -186,9 +186,7 @@ impl Placer<'_> {
             let block = self.address(module, builder, &at(block), View::Whole);
             return Some(Access { data: Some(builder.field(module, block, field)), ..at(node) });
         }
-        let root = &self.bindings.nodes[node];
-        let is_wrapped = root.descriptor().is_some_and(|descriptor| descriptor.content.is_some())
-            && !matches!(module.types[root.declared.ty], TypeKind::Buffer(_));
+        let is_wrapped = self.bindings.nodes[node].is_wrapped(module);
         Some(if is_wrapped { self.enter(module, builder, at(node)) } else { at(node) })
     }
 

@@ -17,13 +17,15 @@ use verlan_ir::{Annotations, EntryPoint, FunctionId, GlobalId, Module, Type, Val
 
 use crate::codes;
 pub use ports::Port;
-use signature::{Leaves, Rate, Side, Source, Splitter, Varying};
+use signature::{Leaf, Leaves, Rate, Side, Source, Splitter, Varying};
 use system::{Meaning, Place};
 pub use transfer::Transfer;
 
 /// An entry point's link to the stages around it.
 #[derive(Debug)]
 pub struct Connected {
+    /// In the source, whatever the module calls it.
+    pub name: Box<str>,
     pub stage: Stage,
     pub leaves: Leaves,
     pub main: Call,
@@ -100,16 +102,19 @@ fn connect_entry(
     }
     variables::declare(module, &mut leaves, stage, options, diagnostics);
     entry.modes = modes::of(module, entry, &leaves, options, diagnostics);
-    if options.stages.preserve_unused {
-        entry.kept.extend(leaves.items().iter().flat_map(|leaf| [leaf.variable, leaf.base]).flatten());
-        entry.kept.sort();
-        entry.kept.dedup();
-    }
+    // The next stage may declare an input for an output that this one never writes.
+    let is_kept = |leaf: &&Leaf| {
+        options.stages.preserve_unused
+            || (leaf.side == Side::Output && leaf.location.is_some() && stage != Stage::Fragment)
+    };
+    entry.kept.extend(leaves.items().iter().filter(is_kept).flat_map(|leaf| [leaf.variable, leaf.base]).flatten());
+    entry.kept.sort();
+    entry.kept.dedup();
 
     let ports = main.ports.iter().chain(patch_constants.iter().flat_map(|call| &call.ports));
     let uniforms =
         ports.filter_map(|port| if let Port::Uniform(global) = port { Some(*global) } else { None }).collect();
-    let connected = Connected { stage, leaves, main, patch_constants, invocation, uniforms };
+    let connected = Connected { name: entry.name.clone(), stage, leaves, main, patch_constants, invocation, uniforms };
     if diagnostics.error_count() == errors {
         entry.function = wrapper::build(module, entry, &connected, options);
         entry.prologue = None;

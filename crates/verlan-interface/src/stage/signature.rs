@@ -127,15 +127,6 @@ impl Leaf {
     }
 }
 
-impl Varying {
-    pub fn leaves(&self, found: &mut Vec<LeafId>) {
-        match &self.parts {
-            Parts::Leaf(leaf) => found.push(*leaf),
-            Parts::Many(parts) => parts.iter().for_each(|part| part.leaves(found)),
-        }
-    }
-}
-
 pub fn location_count(module: &Module, ty: Type) -> u32 {
     let of_vector = |scalar: Scalar, count: u8| if scalar.bits() == 64 && count > 2 { 2 } else { 1 };
     match module.types[ty] {
