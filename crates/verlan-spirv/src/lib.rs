@@ -1,1 +1,30 @@
 //! Internal to verlan, with no stable interface: the SPIR-V back end.
+//!
+//! One emitter writes words straight into the module's sections, declaring types, constants and variables when code
+//! first uses them. Capabilities and extensions follow from what was written, by way of the grammar.
+
+mod arithmetic;
+mod asm;
+pub mod codes;
+mod constants;
+mod control;
+mod debug;
+mod decorations;
+mod disassemble;
+mod emitter;
+mod entry;
+mod function;
+mod globals;
+mod grammar;
+mod images;
+mod math;
+mod memory;
+mod requirements;
+mod stages;
+mod types;
+mod writer;
+
+pub use asm::resolve_asm;
+pub use debug::DebugSource;
+pub use disassemble::disassemble;
+pub use emitter::emit;
