@@ -134,7 +134,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         order.sort_by_key(|&index| &group.entries[index].name);
         by_name.extend(order.iter().map(|index| (first + index).to_string()));
         for entry in &group.entries {
-            let operand = |operand: &LogicalOperand| format!("(Kind::{:?}, Count::{:?})", operand.kind, operand.quantifier);
+            let operand =
+                |operand: &LogicalOperand| format!("(Kind::{:?}, Count::{:?})", operand.kind, operand.quantifier);
             entries.push(format!(
                 "Entry {{ value: {}, name: {}, operands: {}, capabilities: {}, extensions: {} }}",
                 entry.value,

@@ -73,7 +73,9 @@ impl Emitter<'_> {
     fn is_constant_below(&self, value: Value, limit: u32) -> bool {
         match value.as_constant().map(|constant| self.module.constants.kind(constant)) {
             Some(ConstantKind::Number(number)) => number.bits < limit.into(),
-            Some(ConstantKind::Composite(parts)) => parts.iter().all(|&part| self.is_constant_below(part.into(), limit)),
+            Some(ConstantKind::Composite(parts)) => {
+                parts.iter().all(|&part| self.is_constant_below(part.into(), limit))
+            }
             Some(ConstantKind::Zero) => true,
             _ => false,
         }
@@ -172,14 +174,17 @@ impl Emitter<'_> {
                 return self.compute(Spv::Select, id, &[conditions, then, otherwise]);
             }
             TypeKind::Matrix { scalar, rows, columns } => {
-                let (row, conditions) = (self.vector_type(scalar, columns), self.broadcast(condition, Scalar::Bool, columns));
+                let (row, conditions) =
+                    (self.vector_type(scalar, columns), self.broadcast(condition, Scalar::Bool, columns));
                 let select_row = |position: u8| {
                     let [then, otherwise] = halves(self, row, position.into());
                     self.compute(Spv::Select, row, &[conditions, then, otherwise])
                 };
                 (0..rows).map(select_row).collect()
             }
-            TypeKind::Array(element, Length::Fixed(count)) => (0..count).map(|index| part(self, element, index)).collect(),
+            TypeKind::Array(element, Length::Fixed(count)) => {
+                (0..count).map(|index| part(self, element, index)).collect()
+            }
             TypeKind::Struct(definition) => {
                 let members = self.members(definition);
                 let fields = self.module.types.structs[definition].fields.iter().zip(members.iter());

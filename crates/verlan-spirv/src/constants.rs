@@ -127,7 +127,8 @@ impl Emitter<'_> {
     /// For an array's length or a workgroup's size.
     pub fn required_specialization(&mut self, global: GlobalId) -> Id {
         self.specialization(global).unwrap_or_else(|| {
-            let message = "SPIR-V can derive a size from specialization constants only by integer and boolean operators";
+            let message =
+                "SPIR-V can derive a size from specialization constants only by integer and boolean operators";
             self.at(self.module.globals[global].span, |emitter| emitter.error(codes::NOT_CONSTANT, message));
             self.uint(1)
         })
@@ -166,9 +167,9 @@ impl Emitter<'_> {
             UConvert if self.version < (1, 4) => None,
             SConvert | UConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod
             | ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical | BitwiseOr | BitwiseXor | BitwiseAnd
-            | VectorShuffle | CompositeExtract | CompositeInsert | LogicalOr | LogicalAnd | LogicalNot | LogicalEqual
-            | LogicalNotEqual | Select | IEqual | INotEqual | ULessThan | SLessThan | UGreaterThan | SGreaterThan
-            | ULessThanEqual | SLessThanEqual | UGreaterThanEqual | SGreaterThanEqual => {
+            | VectorShuffle | CompositeExtract | CompositeInsert | LogicalOr | LogicalAnd | LogicalNot
+            | LogicalEqual | LogicalNotEqual | Select | IEqual | INotEqual | ULessThan | SLessThan | UGreaterThan
+            | SGreaterThan | ULessThanEqual | SLessThanEqual | UGreaterThanEqual | SGreaterThanEqual => {
                 let words: Words = [op as u32].into_iter().chain(operands.iter().copied()).collect();
                 Some(self.declare_constant(SpecConstantOp, ty, &words))
             }

@@ -25,7 +25,9 @@ impl Emitter<'_> {
         let out = &mut self.out.decorations;
         match target {
             Target::Id(id) => out.push_parts(Op::Decorate as u32, &[id, decoration], operands),
-            Target::Member(id, member) => out.push_parts(Op::MemberDecorate as u32, &[id, member, decoration], operands),
+            Target::Member(id, member) => {
+                out.push_parts(Op::MemberDecorate as u32, &[id, member, decoration], operands)
+            }
         }
     }
 
@@ -69,7 +71,9 @@ impl Emitter<'_> {
                 Attr::VkExtCapability => {
                     annotation.int(0).into_iter().for_each(|number| emitter.require_capability(number as u32));
                 }
-                Attr::VkExtExtension => annotation.text(0).into_iter().for_each(|name| _ = emitter.declare_extension(name)),
+                Attr::VkExtExtension => {
+                    annotation.text(0).into_iter().for_each(|name| _ = emitter.declare_extension(name))
+                }
                 Attr::VkExtDecorate | Attr::VkExtDecorateId | Attr::VkExtDecorateString => {
                     if let Err(message) = emitter.apply_written_decoration(target, annotation) {
                         emitter.error(codes::BAD_DECORATION, message);
@@ -84,7 +88,9 @@ impl Emitter<'_> {
         let decoration = annotation.int(0).ok_or("the first argument must be the number of a decoration")? as u32;
         let (op, mut words) = match (annotation.attr, target) {
             (Attr::VkExtDecorateId, Target::Id(id)) => (Op::DecorateId, vec![id]),
-            (Attr::VkExtDecorateId, Target::Member(..)) => return Err("a field cannot have a decoration with ids".into()),
+            (Attr::VkExtDecorateId, Target::Member(..)) => {
+                return Err("a field cannot have a decoration with ids".into());
+            }
             (Attr::VkExtDecorateString, Target::Id(id)) => (Op::DecorateString, vec![id]),
             (Attr::VkExtDecorateString, Target::Member(id, member)) => (Op::MemberDecorateString, vec![id, member]),
             (_, Target::Id(id)) => (Op::Decorate, vec![id]),

@@ -17,7 +17,9 @@ pub fn disassemble(words: &[u32]) -> String {
         return String::new();
     };
     let (major, minor) = (version >> 16 & 0xff, version >> 8 & 0xff);
-    let mut out = format!("; SPIR-V\n; Version: {major}.{minor}\n; Generator: {generator}\n; Bound: {bound}\n; Schema: {schema}\n");
+    let mut out = format!(
+        "; SPIR-V\n; Version: {major}.{minor}\n; Generator: {generator}\n; Bound: {bound}\n; Schema: {schema}\n"
+    );
     let mut listing = Listing::default();
     instructions(body).for_each(|(opcode, operands)| listing.learn(opcode, operands));
     instructions(body).for_each(|(opcode, operands)| listing.print(opcode, operands, &mut out));
@@ -80,7 +82,9 @@ impl Listing {
             }
             (Some(Op::TypeVoid), &[id]) => (id, "void".into()),
             (Some(Op::TypeBool), &[id]) => (id, "bool".into()),
-            (Some(Op::TypeInt), &[id, bits @ (8 | 16 | 32 | 64), signed]) => scalar(id, Scalar::integer(bits, signed != 0)),
+            (Some(Op::TypeInt), &[id, bits @ (8 | 16 | 32 | 64), signed]) => {
+                scalar(id, Scalar::integer(bits, signed != 0))
+            }
             (Some(Op::TypeFloat), &[id, 16]) => scalar(id, Scalar::F16),
             (Some(Op::TypeFloat), &[id, 32]) => scalar(id, Scalar::F32),
             (Some(Op::TypeFloat), &[id, 64]) => scalar(id, Scalar::F64),
@@ -109,7 +113,8 @@ impl Listing {
         let text = match scalar {
             _ if !scalar.is_float() => number.to_int().to_string(),
             _ if !value.is_finite() => {
-                let (sign, fraction) = (if value.is_sign_negative() { "-" } else { "" }, if value.is_nan() { ".8" } else { "" });
+                let (sign, fraction) =
+                    (if value.is_sign_negative() { "-" } else { "" }, if value.is_nan() { ".8" } else { "" });
                 format!("{sign}0x1{fraction}p+{}", [16, 128, 1024][scalar.bits() as usize / 32])
             }
             Scalar::F64 => format!("{value:?}"),
@@ -134,9 +139,13 @@ impl Listing {
                     let length = rest.iter().position(|word| word >> 24 == 0).map_or(rest.len(), |last| last + 1);
                     (format!("\"{}\"", words_to_string(rest).replace('\\', "\\\\").replace('"', "\\\"")), length)
                 }
-                Kind::LiteralContextDependentNumber if rest.len() + 2 == operands.len() => self.number(operands[0], rest),
+                Kind::LiteralContextDependentNumber if rest.len() + 2 == operands.len() => {
+                    self.number(operands[0], rest)
+                }
                 Kind::LiteralInteger if opcode == Op::Switch as u32 => self.number(operands[0], rest),
-                Kind::LiteralExtInstInteger if self.glsl == operands.get(2).copied() => (enumerant(Kind::Glsl450, word), 1),
+                Kind::LiteralExtInstInteger if self.glsl == operands.get(2).copied() => {
+                    (enumerant(Kind::Glsl450, word), 1)
+                }
                 Kind::LiteralSpecConstantOpInteger => {
                     expected = Expected::of(word);
                     _ = (expected.take(), expected.take());

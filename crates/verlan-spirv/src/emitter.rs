@@ -19,7 +19,12 @@ const MAX_BOUND: u32 = 0x3f_ffff;
 const UNREGISTERED_GENERATOR: u32 = 0;
 
 /// Writes a finished module as SPIR-V. The words mean nothing if an error was reported.
-pub fn emit(module: &mut Module, options: &Options, sources: &[DebugSource<'_>], diagnostics: &Diagnostics) -> Vec<u32> {
+pub fn emit(
+    module: &mut Module,
+    options: &Options,
+    sources: &[DebugSource<'_>],
+    diagnostics: &Diagnostics,
+) -> Vec<u32> {
     let non_uniform = NonUniformity::of(module);
     let mut version = options.spirv.version;
     let mut vulkan_memory_model = options.spirv.vulkan_memory_model;
@@ -146,7 +151,10 @@ impl<'a> Emitter<'a> {
 
         let out = &mut self.out;
         let version = u32::from(self.version.0) << 16 | u32::from(self.version.1) << 8;
-        let mut all = Section { words: vec![spirv::MAGIC_NUMBER, version, UNREGISTERED_GENERATOR, out.bound(), 0], overflowed: false };
+        let mut all = Section {
+            words: vec![spirv::MAGIC_NUMBER, version, UNREGISTERED_GENERATOR, out.bound(), 0],
+            overflowed: false,
+        };
         let bound = out.bound();
         self.requirements.write(&mut all);
         all.append(&mut out.imports);
@@ -164,7 +172,10 @@ impl<'a> Emitter<'a> {
         sections.into_iter().for_each(|section| all.append(section));
 
         if all.overflowed {
-            self.error(Code::LIMIT, format!("a value here is past SPIR-V's limit of {MAX_WORDS} words in an instruction"));
+            self.error(
+                Code::LIMIT,
+                format!("a value here is past SPIR-V's limit of {MAX_WORDS} words in an instruction"),
+            );
         }
         if bound > MAX_BOUND {
             self.error(Code::LIMIT, format!("the module is past SPIR-V's limit of {MAX_BOUND} ids"));

@@ -36,7 +36,8 @@ impl Emitter<'_> {
         };
         for function in module.reachable_from(&[entry.function]) {
             let function = &module.functions[function];
-            let used = function.walk().flat_map(|inst| function.operands(inst)).filter_map(|&value| module.as_global(value));
+            let used =
+                function.walk().flat_map(|inst| function.operands(inst)).filter_map(|&value| module.as_global(value));
             for global in used.filter(|&global| is_builtin_input(&module.globals[global])) {
                 self.global(global);
             }
@@ -72,11 +73,13 @@ impl Emitter<'_> {
 
         let id = self.function_id(entry.function);
         let is_stage_variable = |class| class == StorageClass::Input as u32 || class == StorageClass::Output as u32;
-        let listed = usage.variables.iter().filter(|variable| self.version >= (1, 4) || is_stage_variable(variable.class));
+        let listed =
+            usage.variables.iter().filter(|variable| self.version >= (1, 4) || is_stage_variable(variable.class));
         let mut interface: Vec<Id> = listed.map(|variable| variable.id).collect();
         interface.sort_unstable();
         interface.dedup();
-        let head: Words = [execution_model(entry.stage) as u32, id].into_iter().chain(string_words(&entry.name)).collect();
+        let head: Words =
+            [execution_model(entry.stage) as u32, id].into_iter().chain(string_words(&entry.name)).collect();
         self.out.entry_points.push_parts(Op::EntryPoint as u32, &head, &interface);
 
         let mut modes = self.decided_modes(entry);
@@ -156,14 +159,17 @@ impl Emitter<'_> {
 
     fn group_derivatives(&mut self, entry: &EntryPoint, usage: &Usage, modes: &mut Vec<Mode>) {
         use ExecutionMode::*;
-        let find = |modes: &[Mode], wanted: ExecutionMode| modes.iter().find(|mode| mode.number == wanted as u32).cloned();
-        let chosen = [DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR].into_iter().find(|&it| find(modes, it).is_some());
+        let find =
+            |modes: &[Mode], wanted: ExecutionMode| modes.iter().find(|mode| mode.number == wanted as u32).cloned();
+        let chosen =
+            [DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR].into_iter().find(|&it| find(modes, it).is_some());
         if !Stages::COMPUTE.contains(entry.stage) || (chosen.is_none() && usage.derivative.is_none()) {
             return;
         }
         let size = find(modes, LocalSize).map(|mode| mode.operands);
         let fits_quads = size.as_ref().is_none_or(|size| size.iter().take(2).all(|length| length % 2 == 0));
-        let fits_linear = size.as_ref().is_none_or(|size| size.iter().fold(1u32, |all, &it| all.wrapping_mul(it)) % 4 == 0);
+        let fits_linear =
+            size.as_ref().is_none_or(|size| size.iter().fold(1u32, |all, &it| all.wrapping_mul(it)) % 4 == 0);
         let grouping = chosen.unwrap_or(if fits_quads { DerivativeGroupQuadsKHR } else { DerivativeGroupLinearKHR });
         if !(if grouping == DerivativeGroupQuadsKHR { fits_quads } else { fits_linear }) {
             let message = "derivatives need a workgroup that divides into groups of four, or into two by two for quads";

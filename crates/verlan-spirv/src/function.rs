@@ -96,7 +96,8 @@ impl<'a> Emitter<'a> {
         self.body = self.fresh_body(id);
         let (function, own_id) = (self.function(), self.function_ids[id]);
         self.span = function.span.or(self.span);
-        let types = [function.result].into_iter().chain(function.params().iter().map(|&param| function.insts[param].ty));
+        let types =
+            [function.result].into_iter().chain(function.params().iter().map(|&param| function.insts[param].ty));
         let signature: Words = types.map(|ty| self.ty(ty)).collect();
         let ty = self.declare_type(Spv::TypeFunction, &signature);
         let control = match function.inlining {
@@ -148,7 +149,9 @@ impl<'a> Emitter<'a> {
                     result = operands.first().map(|&value| self.value(value));
                     break;
                 }
-                Op::Load => self.as_specialization(operands[0]).is_some_and(|global| self.specialization(global).is_some()),
+                Op::Load => {
+                    self.as_specialization(operands[0]).is_some_and(|global| self.specialization(global).is_some())
+                }
                 Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Select => true,
                 Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) => true,
                 _ => false,
@@ -271,7 +274,11 @@ impl<'a> Emitter<'a> {
             Op::Return => {
                 let value = self.values(operands);
                 let has_value = !value.is_empty() && function.result != Type::VOID;
-                return if has_value { self.end_block(Spv::ReturnValue, &value) } else { self.end_block(Spv::Return, &[]) };
+                return if has_value {
+                    self.end_block(Spv::ReturnValue, &value)
+                } else {
+                    self.end_block(Spv::Return, &[])
+                };
             }
             Op::Unreachable => return self.end_block(Spv::Unreachable, &[]),
             Op::Template(_) => {

@@ -52,7 +52,8 @@ impl Emitter<'_> {
             Some((_, known)) => known.variable,
             None => {
                 let variable = self.at(data.span, |emitter| emitter.declare_global(data, pointer));
-                self.builtins.extend(builtin.map(|number| (number, BuiltinInput { variable, ty: pointer.pointee, is_flat })));
+                self.builtins
+                    .extend(builtin.map(|number| (number, BuiltinInput { variable, ty: pointer.pointee, is_flat })));
                 variable
             }
         };
@@ -186,8 +187,15 @@ impl Emitter<'_> {
             Some(HelperInvocation) => self.version >= (1, 6),
             Some(RayTmaxKHR) => self.body.stages.contains(Stage::Intersection),
             Some(
-                SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask | SubgroupGtMask
-                | SubgroupLeMask | SubgroupLtMask | WarpIDNV | SMIDNV,
+                SubgroupSize
+                | SubgroupLocalInvocationId
+                | SubgroupEqMask
+                | SubgroupGeMask
+                | SubgroupGtMask
+                | SubgroupLeMask
+                | SubgroupLtMask
+                | WarpIDNV
+                | SMIDNV,
             ) => self.body.stages.intersects(Stages::RAY_TRACING),
             _ => false,
         }
@@ -197,7 +205,8 @@ impl Emitter<'_> {
     pub fn builtin_input(&mut self, builtin: u32, ty: Type) -> BuiltinInput {
         let is_integer = self.module.types.scalar_of(self.innermost(ty)).is_some_and(|scalar| scalar.is_integer());
         let is_flat = is_integer && self.body.stages.contains(Stage::Fragment);
-        let suits = |(number, known): &&(u32, BuiltinInput)| *number == builtin && (known.is_flat == is_flat || !is_integer);
+        let suits =
+            |(number, known): &&(u32, BuiltinInput)| *number == builtin && (known.is_flat == is_flat || !is_integer);
         let input = match self.builtins.iter().rfind(suits) {
             Some(&(_, known)) => known,
             None => {
@@ -228,6 +237,7 @@ pub fn builtin_of(global: &Global) -> Option<u32> {
         module::Decoration::Builtin(name) => builtin_number(name),
         _ => None,
     });
-    let written = || global.annotations.all(Attr::VkExtDecorate).find(|it| it.int(0) == Some(Decoration::BuiltIn as i64));
+    let written =
+        || global.annotations.all(Attr::VkExtDecorate).find(|it| it.int(0) == Some(Decoration::BuiltIn as i64));
     decided.or_else(|| Some(written()?.int(1)? as u32))
 }

@@ -20,7 +20,13 @@ impl Emitter<'_> {
         let opcode = match op {
             Any | All if count == Some(1) => return ids[0],
             Abs if !scalar.is_float() && !scalar.is_signed_integer() => return ids[0],
-            Min | Max if scalar == Scalar::Bool => if op == Min { Spv::LogicalAnd } else { Spv::LogicalOr },
+            Min | Max if scalar == Scalar::Bool => {
+                if op == Min {
+                    Spv::LogicalAnd
+                } else {
+                    Spv::LogicalOr
+                }
+            }
             Any => Spv::Any,
             All => Spv::All,
             IsNan => Spv::IsNan,
@@ -54,7 +60,8 @@ impl Emitter<'_> {
     }
 
     fn glsl(&mut self, function: Glsl, ty: Id, operands: &[Id]) -> Id {
-        let words: Words = [self.import(GLSL_SET), function as u32].into_iter().chain(operands.iter().copied()).collect();
+        let words: Words =
+            [self.import(GLSL_SET), function as u32].into_iter().chain(operands.iter().copied()).collect();
         self.compute(Spv::ExtInst, ty, &words)
     }
 }

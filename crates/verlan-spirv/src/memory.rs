@@ -60,7 +60,8 @@ impl Emitter<'_> {
             }
             Some((Op::Element, &[parent, index])) => self.element_place(parent, index),
             _ => {
-                let mut place = Place { base: self.value(pointer), indices: Words::new(), row: None, is_divergent: false };
+                let mut place =
+                    Place { base: self.value(pointer), indices: Words::new(), row: None, is_divergent: false };
                 let pointer = self.pointer(pointer);
                 if self.is_wrapped(pointer) {
                     self.contents(pointer.pointee).data.then_some(())?;
@@ -131,7 +132,10 @@ impl Emitter<'_> {
     pub fn pointer_value(&mut self, pointer: Value) -> Id {
         let ty = self.type_of(pointer);
         let Some(place) = self.place(pointer).filter(|place| place.row.is_none()) else {
-            self.error(Code::UNSUPPORTED, "this has no address: it takes no room, or is a row of a column-major matrix");
+            self.error(
+                Code::UNSUPPORTED,
+                "this has no address: it takes no room, or is a row of a column-major matrix",
+            );
             return self.undefined(ty);
         };
         let id = self.address_of(pointer, &place);
@@ -187,8 +191,12 @@ impl Emitter<'_> {
 
     pub fn store(&mut self, to: Value, value: Value) {
         let pointer = self.pointer(to);
-        if let Space::Input | Space::Uniform | Space::PushConstant | Space::Handle | Space::ShaderRecord | Space::Specialization =
-            pointer.space
+        if let Space::Input
+        | Space::Uniform
+        | Space::PushConstant
+        | Space::Handle
+        | Space::ShaderRecord
+        | Space::Specialization = pointer.space
         {
             return self.error(codes::NOT_REPRESENTABLE, "this writes to a shader parameter that is read-only");
         }
@@ -226,9 +234,11 @@ impl Emitter<'_> {
             words.push(self.layouts.extent(self.module, pointer.pointee, natural).alignment);
         }
         if self.uses_vulkan_memory_model() {
-            let global = self.module.as_global(self.function().root_of(value)).map(|global| &self.module.globals[global]);
+            let global =
+                self.module.as_global(self.function().root_of(value)).map(|global| &self.module.globals[global]);
             let has = |decoration| global.is_some_and(|global| global.decorations.contains(&decoration));
-            if has(IrDecoration::Volatile) || global.and_then(builtin_of).is_some_and(|it| self.is_volatile_builtin(it)) {
+            if has(IrDecoration::Volatile) || global.and_then(builtin_of).is_some_and(|it| self.is_volatile_builtin(it))
+            {
                 mask |= MemoryAccess::VOLATILE;
             }
             let scope = match pointer.space {
@@ -261,7 +271,9 @@ impl Emitter<'_> {
         if self.version >= (1, 4) && !contents.bools && !contents.array_matrices {
             return self.compute(Spv::CopyLogical, target, &[value]);
         }
-        let ends = |scalar| if from_memory { (layout.rules.stored(scalar), scalar) } else { (scalar, layout.rules.stored(scalar)) };
+        let ends = |scalar| {
+            if from_memory { (layout.rules.stored(scalar), scalar) } else { (scalar, layout.rules.stored(scalar)) }
+        };
         let part = |emitter: &mut Self, position: u32, ty: Type, layout: MemoryLayout| {
             let source = emitter.type_in(ty, from_memory.then_some(layout));
             let part = emitter.compute(Spv::CompositeExtract, source, &[value, position]);
@@ -275,7 +287,9 @@ impl Emitter<'_> {
                 let members = self.members(id);
                 let fields = self.module.types.structs[id].fields.iter().zip(members.iter());
                 let field_layout = |order| MemoryLayout { order, ..layout };
-                fields.filter_map(|(field, &member)| Some(part(self, member?, field.ty, field_layout(field.order)))).collect()
+                fields
+                    .filter_map(|(field, &member)| Some(part(self, member?, field.ty, field_layout(field.order))))
+                    .collect()
             }
             TypeKind::Matrix { scalar, rows, columns } => {
                 let is_transposed = self.is_transposed(ty, Some(layout));
@@ -308,14 +322,18 @@ impl Emitter<'_> {
         if !across {
             return self.compute(Spv::CompositeExtract, vector, &[matrix, position]);
         }
-        let parts: Words =
-            (0..length).map(|index| self.compute(Spv::CompositeExtract, element, &[matrix, index.into(), position])).collect();
+        let parts: Words = (0..length)
+            .map(|index| self.compute(Spv::CompositeExtract, element, &[matrix, index.into(), position]))
+            .collect();
         self.compute(Spv::CompositeConstruct, vector, &parts)
     }
 
     pub fn array_length(&mut self, ty: Type, array: Value) -> Id {
         let Some((Op::Field(index), &[parent])) = self.function().definition(array) else {
-            self.error(codes::NOT_REPRESENTABLE, "only an array at the end of a storage buffer has a length at run time");
+            self.error(
+                codes::NOT_REPRESENTABLE,
+                "only an array at the end of a storage buffer has a length at run time",
+            );
             return self.undefined(ty);
         };
         let length = match self.part_position(self.pointer(parent).pointee, index) {
@@ -347,7 +365,10 @@ impl Emitter<'_> {
             return self.undefined(ty);
         };
         use spirv::ImageFormat::{R32f, R32i, R32ui, R64i, R64ui, Rg16f, Rgba16f};
-        if !matches!(spirv::ImageFormat::from_u32(texture.format.into()), Some(R32f | R32i | R32ui | R64i | R64ui | Rg16f | Rgba16f)) {
+        if !matches!(
+            spirv::ImageFormat::from_u32(texture.format.into()),
+            Some(R32f | R32i | R32ui | R64i | R64ui | Rg16f | Rgba16f)
+        ) {
             let message = "an atomic operation needs an image whose format is one 32-bit or 64-bit channel";
             self.error(codes::NOT_REPRESENTABLE, message);
         }

@@ -97,12 +97,14 @@ impl Emitter<'_> {
     }
 
     fn require_an_extension_of(&mut self, entry: &Entry) {
-        let is_met = |name: &str| self.is_core(name) || self.requirements.extensions.iter().any(|known| **known == *name);
+        let is_met =
+            |name: &str| self.is_core(name) || self.requirements.extensions.iter().any(|known| **known == *name);
         if entry.extensions().any(is_met) {
             return;
         }
         // These became core in 1.3 under the same numbers, with a capability of their own.
-        let options = entry.extensions().filter(|&name| name != "SPV_KHR_shader_ballot" || entry.capabilities().len() < 2);
+        let options =
+            entry.extensions().filter(|&name| name != "SPV_KHR_shader_ballot" || entry.capabilities().len() < 2);
         if let Some(best) = options.min_by_key(|name| (!self.is_allowed(name), vendor_rank(name))) {
             self.require_extension(best);
         }
@@ -205,7 +207,10 @@ fn capability_rank(capability: u32) -> u8 {
     match Capability::from_u32(capability) {
         Some(Capability::Kernel | Capability::Addresses | Capability::Groups) => 9,
         Some(Capability::RayTracingKHR | Capability::SubgroupBallotKHR) => 3,
-        _ => Kind::Capability.by_value(capability).and_then(|entry| entry.extensions().map(vendor_rank).min()).unwrap_or(0),
+        _ => Kind::Capability
+            .by_value(capability)
+            .and_then(|entry| entry.extensions().map(vendor_rank).min())
+            .unwrap_or(0),
     }
 }
 

@@ -102,9 +102,10 @@ impl Emitter<'_> {
             TypeKind::Array(_, Length::Fixed(0)) => Contents::default(),
             TypeKind::Array(element, Length::Unbounded) => Contents { unbounded: true, ..self.contents(element) },
             TypeKind::Array(element, _) => self.contents(element),
-            TypeKind::Struct(id) => {
-                types.structs[id].fields.iter().fold(Contents::default(), |all, field| all.union(self.contents(field.ty)))
-            }
+            TypeKind::Struct(id) => types.structs[id]
+                .fields
+                .iter()
+                .fold(Contents::default(), |all, field| all.union(self.contents(field.ty))),
             TypeKind::Pointer(_) => Contents { pointers: true, ..data },
             TypeKind::RayQuery | TypeKind::Spirv(_) => Contents { opaque: true, ..data },
             _ => Contents::default(),
@@ -331,7 +332,10 @@ impl Emitter<'_> {
     /// a pointer to a struct can be used before it is defined.
     pub fn is_wrapped(&self, pointer: Pointer) -> bool {
         pointer.space == Space::Device
-            && matches!(self.module.types[pointer.pointee], TypeKind::Matrix { .. } | TypeKind::Array(..) | TypeKind::Void)
+            && matches!(
+                self.module.types[pointer.pointee],
+                TypeKind::Matrix { .. } | TypeKind::Array(..) | TypeKind::Void
+            )
     }
 
     fn declare_device_pointer(&mut self, ty: Type, pointer: Pointer) -> Id {

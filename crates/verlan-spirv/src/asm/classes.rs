@@ -37,8 +37,17 @@ impl Class {
             Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateString => Class::Decoration,
             Variable => Class::Variable,
             Label => Class::Label,
-            Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable | Kill | TerminateInvocation
-            | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT => Class::Terminator,
+            Branch
+            | BranchConditional
+            | Switch
+            | Return
+            | ReturnValue
+            | Unreachable
+            | Kill
+            | TerminateInvocation
+            | IgnoreIntersectionKHR
+            | TerminateRayKHR
+            | EmitMeshTasksEXT => Class::Terminator,
             MemoryModel | EntryPoint | Function | FunctionParameter | FunctionEnd | Source | SourceContinued
             | SourceExtension | ModuleProcessed | DecorationGroup | GroupDecorate | GroupMemberDecorate
             | TypeForwardPointer => Class::Reserved,

@@ -43,7 +43,9 @@ fn of_instruction(inst: &AsmInst) -> Effects {
         // A pointer that comes out of a block hides where it points, so such a block stays where it is.
         AccessChain | InBoundsAccessChain | PtrAccessChain | ImageTexelPointer => READS,
         Nop | Undef | Phi | LoopMerge | SelectionMerge | CopyLogical | ImageSparseTexelsResident => PURE,
-        _ if within(VectorExtractDynamic, BitCount) || within(ImageSparseSampleImplicitLod, ImageSparseDrefGather) => PURE,
+        _ if within(VectorExtractDynamic, BitCount) || within(ImageSparseSampleImplicitLod, ImageSparseDrefGather) => {
+            PURE
+        }
         _ if within(SDot, SUDotAccSat) => PURE,
         // Which invocations take part can change with no change in control flow, as after a demotion.
         _ if name.starts_with("OpGroupNonUniform") => Effects { reads: true, ..CONVERGENT },

@@ -148,7 +148,11 @@ fn resolve_truncation(inst: &mut AsmInst) -> Outcome<()> {
             resolve_operand(result, Kind::IdResult, "")?;
             resolve_operand(value, Kind::IdRef, "")
         }
-        _ => fault(codes::BAD_SPIRV_OPERANDS, inst.opcode.span, "`__truncate` takes a type, a result, a type and a value"),
+        _ => fault(
+            codes::BAD_SPIRV_OPERANDS,
+            inst.opcode.span,
+            "`__truncate` takes a type, a result, a type and a value",
+        ),
     }
 }
 
@@ -188,7 +192,9 @@ fn resolve_operand(operand: &mut AsmOperand, kind: Kind, set: &str) -> Outcome<(
             fault(codes::UNKNOWN_SPIRV_NAME, span, format!("SPIR-V has no built-in `{name}`"))
         }
         Operand::Id(_) => Ok(()),
-        _ if kind == Kind::IdResult => fault(codes::BAD_SPIRV_OPERANDS, span, "a result must be `result` or an id like `%x`"),
+        _ if kind == Kind::IdResult => {
+            fault(codes::BAD_SPIRV_OPERANDS, span, "a result must be `result` or an id like `%x`")
+        }
         Operand::Literal(_) | Operand::Value(_) if kind == Kind::IdResultType => {
             fault(codes::BAD_SPIRV_OPERANDS, span, "expected a type, such as `$$float`")
         }

@@ -17,7 +17,12 @@ use crate::writer::{Id, Words};
 
 impl<'a> Emitter<'a> {
     /// Handles an instruction that is not written as it is given. Returns its id, and the IR value that it equals.
-    pub(super) fn write_shortcut(&mut self, opcode: u32, inst: &AsmInst, scene: &Scene<'a>) -> Option<(Id, Option<Value>)> {
+    pub(super) fn write_shortcut(
+        &mut self,
+        opcode: u32,
+        inst: &AsmInst,
+        scene: &Scene<'a>,
+    ) -> Option<(Id, Option<Value>)> {
         match (Spv::from_u32(opcode)?, &inst.operands.get(2)?.kind) {
             // One body then serves both combined and separate textures.
             (Spv::Image, &Operand::Value(index)) => {
@@ -43,7 +48,12 @@ impl<'a> Emitter<'a> {
 
     /// Notes what an instruction needs and adjusts its words. Returns its id if that has also written it.
     pub(super) fn adapt(&mut self, encoded: &mut Encoded) -> Option<Id> {
-        use Spv::*;
+        use Spv::{
+            ExtInst, GroupNonUniformBroadcast, GroupNonUniformIAdd, GroupNonUniformLogicalXor,
+            GroupNonUniformQuadBroadcast,
+        };
+        use Spv::{GroupNonUniformShuffle, ImageRead, ImageSparseRead, ImageWrite};
+        use Spv::{SDot, SDotAccSat, SUDot, SUDotAccSat, UDot, UDotAccSat};
         let op = Spv::from_u32(encoded.opcode)?;
         let first = encoded.find(Kind::IdRef).and_then(|note| note.value);
         for note in &encoded.notes {
@@ -51,7 +61,8 @@ impl<'a> Emitter<'a> {
                 self.restrict(Stages::SYNCHRONISED, "a barrier or an operation over a workgroup");
             }
             let is_plain = note.number.is_some_and(|number| number <= GroupOperation::ExclusiveScan as u32);
-            let is_arithmetic = (GroupNonUniformIAdd as u32..=GroupNonUniformLogicalXor as u32).contains(&encoded.opcode);
+            let is_arithmetic =
+                (GroupNonUniformIAdd as u32..=GroupNonUniformLogicalXor as u32).contains(&encoded.opcode);
             if note.kind == Kind::GroupOperation && is_plain && is_arithmetic {
                 self.require(Capability::GroupNonUniformArithmetic);
             }
@@ -63,17 +74,22 @@ impl<'a> Emitter<'a> {
             }
             ExtInst => {
                 let function = encoded.notes.get(3)?.number.and_then(Glsl::from_u32);
-                let interpolates = matches!(function, Some(Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset));
+                let interpolates = matches!(
+                    function,
+                    Some(Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset)
+                );
                 if interpolates && encoded.words[2] == self.import(GLSL_SET) {
                     self.require(Capability::InterpolationFunction);
                     self.restrict(Stages::FRAGMENT, "evaluating an attribute");
                 }
             }
-            SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => self.require(match self.shape(self.type_of(first?))? {
-                (_, 1) => Capability::DotProductInput4x8BitPacked,
-                (Scalar::I8 | Scalar::U8, 4) => Capability::DotProductInput4x8Bit,
-                _ => Capability::DotProductInputAll,
-            }),
+            SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => {
+                self.require(match self.shape(self.type_of(first?))? {
+                    (_, 1) => Capability::DotProductInput4x8BitPacked,
+                    (Scalar::I8 | Scalar::U8, 4) => Capability::DotProductInput4x8Bit,
+                    _ => Capability::DotProductInputAll,
+                })
+            }
             GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast if self.version < (1, 5) => {
                 // Before 1.5 the lane must be constant. A shuffle does the same for any lane of a whole subgroup.
                 if op == GroupNonUniformBroadcast && encoded.notes.last()?.number.is_none() {
@@ -82,7 +98,9 @@ impl<'a> Emitter<'a> {
                     return self.write_quad_selection(encoded);
                 }
             }
-            _ if Kind::Opcode.by_value(encoded.opcode)?.name().starts_with("OpAtomic") => self.require_for_atomic(op, first?),
+            _ if Kind::Opcode.by_value(encoded.opcode)?.name().starts_with("OpAtomic") => {
+                self.require_for_atomic(op, first?)
+            }
             _ => {}
         }
         self.adapt_offsets(encoded, op)
@@ -96,10 +114,15 @@ impl<'a> Emitter<'a> {
             _ if count > 1 => return self.require(AtomicFloat16VectorNV),
             _ if scalar.is_integer() && scalar.bits() == 64 => return self.require(Int64Atomics),
             _ if !scalar.is_float() && (scalar.bits() < 32 || scalar == Scalar::Bool) => {
-                return self.error(codes::NOT_REPRESENTABLE, format!("Vulkan has no atomic operations on `{}`", scalar.name()));
+                return self.error(
+                    codes::NOT_REPRESENTABLE,
+                    format!("Vulkan has no atomic operations on `{}`", scalar.name()),
+                );
             }
             Spv::AtomicFAddEXT => [AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT],
-            Spv::AtomicFMinEXT | Spv::AtomicFMaxEXT => [AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT],
+            Spv::AtomicFMinEXT | Spv::AtomicFMaxEXT => {
+                [AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT]
+            }
             _ => return,
         };
         self.require(by_width[scalar.bits() as usize / 32]);
@@ -120,7 +143,8 @@ impl<'a> Emitter<'a> {
             if position == encoded.words.len() {
                 encoded.words.push(0);
             }
-            let sharing = if is_write { ImageOperands::MAKE_TEXEL_AVAILABLE } else { ImageOperands::MAKE_TEXEL_VISIBLE };
+            let sharing =
+                if is_write { ImageOperands::MAKE_TEXEL_AVAILABLE } else { ImageOperands::MAKE_TEXEL_VISIBLE };
             if encoded.words[position] & sharing.bits() == 0 {
                 encoded.words[position] |= (sharing | ImageOperands::NON_PRIVATE_TEXEL).bits();
                 encoded.words.push(self.uint(Scope::QueueFamily as u32));
@@ -162,7 +186,8 @@ impl<'a> Emitter<'a> {
         let before = Kind::ImageOperands.parts(mask.bits() & (ImageOperands::CONST_OFFSET.bits() - 1));
         let offset = *encoded.notes.get(at + 1 + before.map(|entry| entry.operands().len()).sum::<usize>())?;
         let is_constant = offset.value?.as_constant().is_some();
-        let is_gather = matches!(op, Spv::ImageGather | Spv::ImageDrefGather | Spv::ImageSparseGather | Spv::ImageSparseDrefGather);
+        let is_gather =
+            matches!(op, Spv::ImageGather | Spv::ImageDrefGather | Spv::ImageSparseGather | Spv::ImageSparseDrefGather);
         let with = |kind: ImageOperands| (mask.difference(OFFSETS) | kind).bits();
         match (mask.contains(ImageOperands::CONST_OFFSETS), is_constant) {
             (true, true) => {}
@@ -190,7 +215,8 @@ impl<'a> Emitter<'a> {
 
         let (mut words, mut parts, mut last) = (encoded.words.clone(), Words::new(), 0);
         for corner in 0..4 {
-            words[offsets.position] = self.compute(Spv::CompositeExtract, offset_type, &[encoded.words[offsets.position], corner]);
+            words[offsets.position] =
+                self.compute(Spv::CompositeExtract, offset_type, &[encoded.words[offsets.position], corner]);
             last = self.compute(op, ty, &words[2..]);
             let path: &[u32] = if is_sparse { &[last, 1, corner] } else { &[last, corner] };
             parts.push(self.compute(Spv::CompositeExtract, element, path));

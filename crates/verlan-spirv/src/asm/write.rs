@@ -50,7 +50,10 @@ impl<'a> Emitter<'a> {
                 None => {
                     let encoded = self.encode(opcode, inst, scene);
                     let result_type = encoded.find(Kind::IdResultType).map(|note| encoded.words[note.position]);
-                    if name == Some("") && block_type != Type::VOID && result_type.is_some_and(|it| it != self.ty(block_type)) {
+                    if name == Some("")
+                        && block_type != Type::VOID
+                        && result_type.is_some_and(|it| it != self.ty(block_type))
+                    {
                         self.error(codes::BAD_SPIRV_OPERANDS, "the type of `result` is not that of the block's value");
                     }
                     (self.write_encoded(encoded), None)
