@@ -45,3 +45,5 @@ pub const BAD_STAGE_ATTRIBUTE: Code = Code(628);
 pub const BAD_STAGE_PARAMETER: Code = Code(629);
 /// An operation that needs a fragment input is given another value.
 pub const NOT_AN_INPUT: Code = Code(630);
+/// By slangc's rules, `SV_TargetN` gets a location other than `N`. A warning.
+pub const TARGET_OUT_OF_ORDER: Code = Code(631);

@@ -4,6 +4,7 @@
 //! a shader happens to use changes nothing. [`place`] runs after it, when each access is a chain from one parameter,
 //! and moves those chains to the variables that are really bound.
 
+mod asm;
 mod binding;
 pub mod codes;
 mod place;

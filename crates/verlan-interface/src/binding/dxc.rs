@@ -91,7 +91,11 @@ impl Unit {
         let slot = if is_globals {
             options.bindings.globals
         } else if options.bindings.registers.is_empty() {
-            let from_register = numbered.map(|(class, binding)| shifted(options, Some(class), Slot { set, binding }));
+            // A combined sampler has to stay with its texture.
+            let is_combined = declared.annotations.has(Attr::VkCombinedImageSampler);
+            let shift =
+                |(class, binding)| shifted(options, Some(if is_combined { 't' } else { class }), Slot { set, binding });
+            let from_register = numbered.map(shift);
             explicit_slot(&declared.annotations, default_set, diagnostics).or(from_register)
         } else {
             let mut mapped = options.bindings.registers.iter().filter(|mapped| mapped.space == set);

@@ -1,8 +1,10 @@
 //! After optimisation, moves each access from the parameter that the source names to the variable that is bound.
 
+mod derivatives;
 mod outputs;
 mod per_vertex;
 mod resources;
+mod task_payload;
 mod variables;
 
 use verlan_base::{Diagnostics, Options};
@@ -14,6 +16,8 @@ use crate::Parameters;
 pub fn place(module: &mut Module, parameters: &Parameters, options: &Options, diagnostics: &Diagnostics) {
     let functions = module.reachable();
     outputs::place(module, &functions, &parameters.stages, options, diagnostics);
+    task_payload::place(module);
+    derivatives::add_modes(module, options, diagnostics);
     per_vertex::place(module, &functions, diagnostics);
     resources::place(module, &functions, &parameters.bindings, options, diagnostics);
 }

@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use verlan_base::{BinaryOp, Diagnostic, Diagnostics, Options, Scalar};
-use verlan_ir::types::{BufferKind, Length};
-use verlan_ir::{Builder, FunctionId, GlobalId, Inst, Module, Op, Space, Type, TypeKind, Value};
+use verlan_base::{Attr, BinaryOp, Diagnostic, Diagnostics, Options, Scalar};
+use verlan_ir::types::{BufferKind, Length, Texture};
+use verlan_ir::{Builder, Effects, FunctionId, GlobalId, Inst, Module, Op, Space, Type, TypeKind, Value};
 
 use super::used_globals;
 use super::variables::{Variables, View};
 use crate::binding::tree::{NodeId, Shape};
 use crate::binding::{Bindings, space_of};
-use crate::codes;
 use crate::stage::uint;
+use crate::{asm, codes};
 
 /// What a pointer into a parameter, or a buffer handle, stands for.
 #[derive(Clone)]
@@ -128,7 +128,19 @@ impl Placer<'_> {
             }
             (Op::Load, Shape::Descriptor(descriptor)) if descriptor.space == Space::Handle => {
                 let address = self.address(module, builder, &access, View::Whole);
-                return Some(builder.load(module, address));
+                let loaded = builder.load(module, address);
+                // The marked sampler is another variable at the same binding, as Vulkan allows.
+                let is_combined_by_attribute = node.declared.annotations.has(Attr::VkCombinedImageSampler);
+                return Some(match module.types[builder.type_of(module, loaded)] {
+                    TypeKind::Texture(texture)
+                        if is_combined_by_attribute
+                            && matches!(module.types[ty], TypeKind::Texture(it) if !it.is_combined) =>
+                    {
+                        let image = module.types.intern(TypeKind::Texture(Texture { is_combined: false, ..texture }));
+                        asm::push(module, builder, spirv::Op::Image, image, &[loaded], Effects::default())
+                    }
+                    _ => loaded,
+                });
             }
             (Op::Load, Shape::Descriptor(_)) => access,
             (Op::BufferContent, Shape::Descriptor(descriptor)) if descriptor.content.is_some() => {

@@ -130,6 +130,7 @@ impl<'a> Variables<'a> {
             }
             (TypeKind::Texture(mut texture), _) => {
                 texture.format = format::of(module, texture, annotations, self.options);
+                texture.is_combined |= annotations.has(Attr::VkCombinedImageSampler);
                 let access = Some(texture.access).filter(|&access| access != Access::Read);
                 (module.types.intern(TypeKind::Texture(texture)), access)
             }

@@ -10,13 +10,14 @@ use verlan_ir::types::MemoryLayout;
 use verlan_ir::{Annotations, EntryPoint, GlobalId, Module, Space, TypeKind};
 
 use super::types::{Describer, Home, binding, bindings_of, payload_size, set_if, with_bindings, with_user_attributes};
-use super::workgroup_size;
+
 use crate::Parameters;
 use crate::binding::tree::{Binding, NodeId};
 use crate::binding::usage::{Kind, Usage};
 use crate::binding::{Parameter, Scope, pointee_of, shifted, space_of};
 use crate::place::used_globals;
 use crate::stage::signature::Varying;
+use crate::stage::workgroup_size;
 use crate::stage::{Connected, Port};
 
 /// The parameters and entry points of a module that has been placed.

@@ -6,10 +6,10 @@ use verlan_ir::module::Decoration;
 use verlan_ir::types::{Access, BufferKind, Length, MemoryLayout, TextureShape};
 use verlan_ir::{Module, Space, Type, TypeKind};
 
-use super::workgroup_size;
 use crate::Parameters;
 use crate::binding::pointee_of;
 use crate::binding::tree::{Binding, Descriptor, Node, Nodes};
+use crate::stage::workgroup_size;
 
 type Row = Vec<String>;
 

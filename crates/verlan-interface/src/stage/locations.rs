@@ -34,7 +34,7 @@ pub fn assign(
             leaves.sort_by_cached_key(|leaf| leaf.semantic.as_ref().map(|semantic| semantic.spelling.clone()));
         }
     }
-    for leaf in leaves.iter_mut().filter(|leaf| leaf.has_semantic("SV_TARGET")) {
+    for leaf in leaves.iter_mut().filter(|leaf| is_dxc && leaf.has_semantic("SV_TARGET")) {
         leaf.location = leaf.location.or(leaf.semantic.as_ref().map(|semantic| semantic.index));
     }
 
@@ -55,7 +55,15 @@ pub fn assign(
         return pack(module, &mut leaves, taken);
     }
     for leaf in leaves {
-        leaf.location = Some(taken.take_next(0, location_count(module, leaf.stored)));
+        let location = taken.take_next(0, location_count(module, leaf.stored));
+        leaf.location = Some(location);
+        if let Some(target) = leaf.semantic.as_ref().filter(|it| leaf.has_semantic("SV_TARGET") && it.index != location)
+        {
+            let message =
+                format!("`{}` goes to attachment {location}, since slangc numbers outputs in order", target.spelling);
+            let help = format!("write `[[vk::location({})]]` to choose the attachment", target.index);
+            diagnostics.report(Diagnostic::warning(codes::TARGET_OUT_OF_ORDER, leaf.source.span, message).help(help));
+        }
     }
 }
 

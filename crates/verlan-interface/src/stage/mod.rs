@@ -16,6 +16,7 @@ use verlan_ir::module::{ParamRole, StageSignature};
 use verlan_ir::{Annotations, EntryPoint, FunctionId, GlobalId, Module, Type, Value};
 
 use crate::codes;
+pub use modes::workgroup_size;
 pub use ports::Port;
 use signature::{Leaf, Leaves, Rate, Side, Source, Splitter, Varying};
 use system::{Meaning, Place};

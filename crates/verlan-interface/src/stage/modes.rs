@@ -217,3 +217,14 @@ impl<'a> Modes<'a> {
         self.add("OutputPrimitivesEXT", &[indices.or(primitives).unwrap_or(1)]);
     }
 }
+
+/// An extent that is a specialisation constant counts as its default.
+pub fn workgroup_size(module: &Module, entry: &EntryPoint) -> Option<Vec<u64>> {
+    let extent = |operand: &ModeOperand| match *operand {
+        ModeOperand::Literal(extent) => extent.into(),
+        ModeOperand::Specialized(constant) => {
+            module.globals[constant].initial.and_then(|value| module.as_number(value.into())).map_or(0, |it| it.bits)
+        }
+    };
+    Some(entry.modes.iter().find(|mode| mode.name == "LocalSize")?.operands.iter().map(extent).collect())
+}

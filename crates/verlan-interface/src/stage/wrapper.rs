@@ -1,13 +1,13 @@
 //! The function that a stage really starts in.
 
 use verlan_base::{BinaryOp, Options};
-use verlan_ir::asm::{AsmBlock, AsmInst, AsmOperand, AsmOperandKind};
+
 use verlan_ir::function::{Hint, Inlining};
 use verlan_ir::{Builder, ControlKind, Effects, EntryPoint, Function, FunctionId, Module, Op, Type, Value};
 
 use super::{Call, Connected, Port, Transfer, uint};
+use crate::asm;
 
-const OP_CONTROL_BARRIER: u32 = 224;
 const SCOPE_WORKGROUP: u32 = 2;
 const SCOPE_INVOCATION: u32 = 4;
 /// Acquire and release, of output memory.
@@ -102,16 +102,8 @@ fn argument(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, 
 
 /// The patch constant function may read what every invocation has written.
 fn wait_for_control_points(module: &mut Module, builder: &mut Builder, options: &Options) {
-    let operand = |kind| AsmOperand { kind, is_ored: false, span: builder.span };
-    let barrier = AsmInst {
-        opcode: operand(AsmOperandKind::Literal(OP_CONTROL_BARRIER)),
-        result: None,
-        result_type: None,
-        operands: (0..3).map(|index| operand(AsmOperandKind::Value(index))).collect(),
-    };
-    let block = module.asm_blocks.push(AsmBlock { insts: vec![barrier], effects: Effects::ALL });
     let (scope, semantics) =
         if options.spirv.vulkan_memory_model { (SCOPE_WORKGROUP, SEMANTICS_OUTPUTS) } else { (SCOPE_INVOCATION, 0) };
     let operands = [SCOPE_WORKGROUP, scope, semantics].map(|number| uint(module, number));
-    builder.push(Op::Asm(block), Type::VOID, &operands);
+    asm::push(module, builder, spirv::Op::ControlBarrier, Type::VOID, &operands, Effects::ALL);
 }
