@@ -1,0 +1,130 @@
+//! Preprocesses the library and regroups it under the keys that `verlan_base::CoreLibrary` describes.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use bumpalo::Bump;
+use verlan_base::options::Language;
+use verlan_base::{Options, Span};
+use verlan_syntax::ast::{Decl, DeclKind, Expr, ExprKind};
+use verlan_syntax::{FileSystem, Name, Session};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=library");
+    let (arena, options) = (Bump::new(), Options::default());
+    let session = Session::new(&arena, &options, &Disk);
+    let root = session.open(Path::new("library/core.slang")).expect("the library's root file");
+    let expanded = session.preprocess_file(root, Language::Slang, false);
+    let text: &str = expanded.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").leak();
+
+    let mut index = Index { session: &session, text, pieces: BTreeMap::new() };
+    session.parse_core(text, 0).iter().for_each(|decl| index.add(decl));
+    report_errors(&session, text);
+    index.write(&PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")))
+}
+
+struct Disk;
+
+impl FileSystem for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        fs::read(path)
+    }
+}
+
+fn report_errors(session: &Session, expanded: &str) {
+    let sources = session.sources();
+    for diagnostic in session.diagnostics.take_since(0) {
+        let start = diagnostic.span.start;
+        let place = match sources.file_at(diagnostic.span).map(|file| sources.file(file)) {
+            Some(file) => format!("{}:{}", file.path.display(), file.line_number(start)),
+            None => format!("at `{:.100}`", expanded[start as usize..].replace('\n', " ")),
+        };
+        println!("cargo::error={place}: {}", diagnostic.message);
+    }
+}
+
+struct Index<'a> {
+    session: &'a Session<'a>,
+    text: &'a str,
+    pieces: BTreeMap<String, Vec<Group<'a>>>,
+}
+
+/// Declarations of one name, and the head of the extension or namespace around them, if any.
+struct Group<'a> {
+    head: Option<&'a str>,
+    decls: Vec<&'a str>,
+}
+
+impl<'a> Index<'a> {
+    fn add(&mut self, decl: &Decl) {
+        let name = self.name(decl.name.name);
+        let source = self.source(decl.span);
+        let head = source.split('{').next().unwrap_or(source).trim_end();
+        match decl.kind {
+            DeclKind::Namespace { members } => {
+                self.group(name.into(), Some(head));
+                self.add_members(name, head, members);
+            }
+            DeclKind::Extension { target, bases, members } => {
+                let owner = self.owner(decl, target);
+                if !bases.is_empty() {
+                    self.group(format!("{owner}.:"), Some(head));
+                }
+                self.add_members(owner, self.source(Span { end: target.span.end, ..decl.span }), members);
+            }
+            _ => self.group(name.into(), None).decls.push(source),
+        }
+    }
+
+    fn add_members(&mut self, owner: &str, head: &'a str, members: &[Decl]) {
+        for member in members {
+            let source = self.source(member.span);
+            self.group(format!("{owner}.{}", self.name(member.name.name)), Some(head)).decls.push(source);
+        }
+    }
+
+    fn group(&mut self, key: String, head: Option<&'a str>) -> &mut Group<'a> {
+        let groups = self.pieces.entry(key).or_default();
+        if groups.last().is_none_or(|last| last.head != head) {
+            groups.push(Group { head, decls: Vec::new() });
+        }
+        groups.last_mut().expect("a group was just added")
+    }
+
+    fn owner(&self, extension: &Decl, target: &Expr) -> &'a str {
+        let is_parameter = |name| extension.generics.iter().flat_map(|list| list.params).any(|each| each.name.name == name);
+        match target.kind {
+            ExprKind::Generic { base, .. } => self.owner(extension, base),
+            ExprKind::Name(name) if is_parameter(name) => "",
+            ExprKind::Name(name) => self.name(name),
+            _ => panic!("`{}` cannot be indexed: extend a type by its plain name", self.source(target.span)),
+        }
+    }
+
+    fn name(&self, name: Name) -> &'a str {
+        self.session.names.text(name)
+    }
+
+    fn source(&self, span: Span) -> &'a str {
+        &self.text[span.start as usize..span.end as usize]
+    }
+
+    fn write(&self, folder: &Path) -> io::Result<()> {
+        let (mut text, mut keys, mut entries) = (String::new(), String::new(), String::new());
+        for (key, groups) in &self.pieces {
+            let starts = (keys.len(), text.len());
+            keys.push_str(key);
+            for Group { head, decls } in groups {
+                let decls = decls.join("\n");
+                text.push_str(&head.map_or_else(|| format!("{decls}\n"), |head| format!("{head} {{\n{decls}\n}}\n")));
+            }
+            let (key, piece) = ([starts.0, keys.len()], [starts.1, text.len()]);
+            _ = writeln!(entries, "CoreEntry {{ key: {key:?}, text: {piece:?} }},");
+        }
+        fs::write(folder.join("library.slang"), text)?;
+        fs::write(folder.join("keys.txt"), keys)?;
+        fs::write(folder.join("entries.rs"), format!("[{entries}]"))
+    }
+}

@@ -1,0 +1,37 @@
+// Barriers.
+
+#define BARRIERS(name, scope, memory) \
+    void name() { ASM(OpMemoryBarrier scope AcquireRelease|memory) } \
+    void name##WithGroupSync() { ASM(OpControlBarrier Workgroup scope AcquireRelease|memory) }
+
+BARRIERS(GroupMemoryBarrier, Workgroup, WorkgroupMemory)
+BARRIERS(DeviceMemoryBarrier, Device, UniformMemory|ImageMemory)
+BARRIERS(AllMemoryBarrier, Device, UniformMemory|WorkgroupMemory|ImageMemory)
+
+[__slangOnly] void GroupMemoryBarrierWithWaveSync() { ASM(OpControlBarrier Subgroup Subgroup AcquireRelease|WorkgroupMemory) }
+
+[__slangOnly] void AllMemoryBarrierWithWaveSync() {
+    ASM(OpControlBarrier Subgroup Subgroup AcquireRelease|UniformMemory|WorkgroupMemory|ImageMemory)
+}
+
+#define HLSL_CONSTANT(name, value) [__hlslOnly] static const uint name = value;
+
+HLSL_CONSTANT(UAV_MEMORY, 1)
+HLSL_CONSTANT(GROUP_SHARED_MEMORY, 2)
+HLSL_CONSTANT(NODE_INPUT_MEMORY, 4)
+HLSL_CONSTANT(NODE_OUTPUT_MEMORY, 8)
+HLSL_CONSTANT(ALL_MEMORY, 15)
+HLSL_CONSTANT(GROUP_SYNC, 1)
+HLSL_CONSTANT(GROUP_SCOPE, 2)
+HLSL_CONSTANT(DEVICE_SCOPE, 4)
+
+// Shader Model 6.8's general form.
+[__hlslOnly] void Barrier(constexpr uint memory, constexpr uint flags) {
+    uint classes = (memory & UAV_MEMORY ? 0x840u : 0u) | (memory & GROUP_SHARED_MEMORY ? 0x100u : 0u);
+    uint semantics = classes != 0 ? classes | uint(MemoryOrder.AcquireRelease) : 0u;
+    uint scope = uint(flags & DEVICE_SCOPE ? MemoryScope.Device : MemoryScope.Workgroup);
+    if (flags & GROUP_SYNC) { ASM(OpControlBarrier Workgroup $scope $semantics) }
+    else if (classes != 0) { ASM(OpMemoryBarrier $scope $semantics) }
+}
+
+[__hlslOnly] void Barrier<Resource : IOpaqueDescriptor>(Resource resource, constexpr uint flags) { Barrier(UAV_MEMORY, flags); }

@@ -1,0 +1,115 @@
+// How scalars, vectors, matrices and arrays meet the built-in interfaces.
+
+extension<T : __BuiltinType> T : ITexelElement {
+    typealias Element = T;
+    static const int elementCount = 1;
+}
+
+extension<T : __BuiltinType, let N : int> vector<T, N> : ITexelElement {
+    typealias Element = T;
+    static const int elementCount = N;
+}
+
+extension<T : __BuiltinArithmeticType, let N : int> vector<T, N> : IArithmetic {}
+extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat {}
+extension<T : __BuiltinLogicalType, let N : int> vector<T, N> : ILogical {}
+extension<T : __BuiltinArithmeticType, let R : int, let C : int> matrix<T, R, C> : IArithmetic {}
+extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C> : IFloat {}
+extension<T : __BuiltinLogicalType, let R : int, let C : int> matrix<T, R, C> : ILogical {}
+
+extension<T : __Numeric> T : IDefaultInitializable {
+    __init() { this = __convert<T>(0); }
+    __init(int value) { this = __convert<T>(value); }
+
+    bool equals(T other) { return all(this == other); }
+    // Vectors and matrices are ordered by their first element.
+    bool lessThan(T other) { return __convert<bool>(this < other); }
+    bool lessThanOrEquals(T other) { return __convert<bool>(this <= other); }
+}
+
+extension<T : __Arithmetic> T {
+    T add(T other) { return this + other; }
+    T sub(T other) { return this - other; }
+    T mul(T other) { return this * other; }
+    T div(T other) { return this / other; }
+    T mod(T other) { return this % other; }
+    T neg() { return -this; }
+}
+
+#define LOGICAL_MEMBERS \
+    This and(This other) { return __convert<This>(CONVERT(This, bool, this) & CONVERT(This, bool, other)); } \
+    This or(This other) { return __convert<This>(CONVERT(This, bool, this) | CONVERT(This, bool, other)); } \
+    This not() { return __convert<This>(!CONVERT(This, bool, this)); } \
+    This bitAnd(This other) { return this & other; } \
+    This bitOr(This other) { return this | other; } \
+    This bitXor(This other) { return this ^ other; }
+
+#define BOOLEAN_MEMBERS \
+    LOGICAL_MEMBERS \
+    This bitNot() { return !this; } \
+    This shl(int count) { return this; } \
+    This shr(int count) { return this & __convert<This>(count == 0); }
+
+extension bool { BOOLEAN_MEMBERS }
+extension<let N : int> vector<bool, N> { BOOLEAN_MEMBERS }
+extension<let R : int, let C : int> matrix<bool, R, C> { BOOLEAN_MEMBERS }
+
+extension<T : __Integral> T {
+    LOGICAL_MEMBERS
+    T bitNot() { return ~this; }
+    T shl(int count) { return this << __convert<T>(count); }
+    T shr(int count) { return this >> __convert<T>(count); }
+}
+
+extension<T : __BuiltinIntegerType> T {
+    int toInt() { return __convert<int>(this); }
+    int64_t toInt64() { return __convert<int64_t>(this); }
+    uint toUInt() { return __convert<uint>(this); }
+    uint64_t toUInt64() { return __convert<uint64_t>(this); }
+}
+
+extension<T : __Floating> T {
+    __init(float value) { this = __convert<T>(value); }
+    float toFloat() { return __convert<float>(this); }
+    T scale<U : __BuiltinFloatingPointType>(U factor) { return this * __convert<T>(factor); }
+
+    typealias Differential = T;
+    static T dzero() { return __convert<T>(0); }
+    static T dadd(T a, T b) { return a + b; }
+}
+
+extension<T : __BuiltinFloatingPointType> T {
+    static T getPi() { return __convert<T>(3.14159265358979323846l); }
+}
+
+#define RANGE(Type, lowest, highest) \
+    extension Type : IRangedValue { \
+        static const Type minValue = Type(lowest); \
+        static const Type maxValue = Type(highest); \
+    }
+
+RANGE(int8_t, -128, 127)
+RANGE(uint8_t, 0, 255)
+RANGE(int16_t, -32768, 32767)
+RANGE(uint16_t, 0, 65535)
+RANGE(int, 0x80000000u, 0x7fffffff)
+RANGE(uint, 0, 0xffffffffu)
+RANGE(int64_t, 0x8000000000000000ull, 0x7fffffffffffffffll)
+RANGE(uint64_t, 0, 0xffffffffffffffffull)
+RANGE(half, -65504.0, 65504.0)
+RANGE(float, -3.402823466e38, 3.402823466e38)
+RANGE(double, -1.7976931348623157e308l, 1.7976931348623157e308l)
+
+// Indexing is built in; these subscripts are what the interfaces see.
+#define INDEXED(Element, count) \
+    int getCount() { return count; } \
+    __subscript(int index) -> Element { \
+        __intrinsic_op(element) get; \
+        set { this[index] = newValue; } \
+    }
+
+#define ROW vector<T, C>
+extension<T, let N : int> Array<T, N> : IRWArray<T> { INDEXED(T, N) }
+extension<T, let N : int> vector<T, N> : IRWArray<T> { INDEXED(T, N) }
+extension<T, let R : int, let C : int> matrix<T, R, C> : IRWArray<ROW> { INDEXED(ROW, R) }
+extension<T : IDifferentiable, let N : int> Array<T, N> : IDifferentiable {}

@@ -1,0 +1,45 @@
+// Values that hold other values.
+
+struct Optional<T> {
+    T value;
+    bool hasValue;
+}
+
+extension<T> Optional<T> {
+    __implicit_conversion(150) __init(T value) {
+        this.value = value;
+        this.hasValue = true;
+    }
+}
+
+// A value that takes no room when `hasValue` is false.
+struct Conditional<T, let hasValue : bool> {
+    T storage[int(hasValue)];
+}
+
+extension<T, let hasValue : bool> Conditional<T, hasValue> {
+    __implicit_conversion(150) __init(T value) { set(value); }
+
+    __implicit_conversion(150) __init(Optional<T> value) {
+        if (hasValue) storage[0] = value.value;
+    }
+
+    Optional<T> get() {
+        if (hasValue) return Optional<T>(storage[0]);
+        else return none;
+    }
+
+    [mutating] void set(T value) {
+        if (hasValue) storage[0] = value;
+    }
+}
+
+extension<T> Optional<T> {
+    __implicit_conversion(150) __init<let present : bool>(Conditional<T, present> value) { this = value.get(); }
+}
+
+Array<T, N> makeArrayFromElement<T, let N : int>(T element) {
+    Array<T, N> array;
+    for (int i = 0; i < N; i++) array[i] = element;
+    return array;
+}

@@ -1,0 +1,95 @@
+// Resources that are chosen by a number.
+
+enum DescriptorKind {
+    Unknown, Texture, CombinedTextureSampler, Buffer, Sampler, AccelerationStructure, ConstantBuffer, StorageBuffer,
+    UniformTexelBuffer, StorageTexelBuffer
+}
+
+enum DescriptorAccess { Unknown = -1, Read, ReadWrite, WriteOnly, RasterizerOrdered, Feedback }
+enum BindlessDescriptorOptions { None, VkMutable }
+
+interface IOpaqueDescriptor {
+    static const DescriptorKind kind;
+    static const DescriptorAccess descriptorAccess;
+}
+
+__intrinsic_op(heapResource) T __heapResource<T>(uint index);
+
+// An entry of a heap has no type until it is converted to one.
+struct __ResourceSlot { uint index; }
+struct __SamplerSlot { uint index; }
+struct __ResourceHeap { __subscript(uint index) -> __ResourceSlot { get { return { index }; } } }
+struct __SamplerHeap { __subscript(uint index) -> __SamplerSlot { get { return { index }; } } }
+
+static const __ResourceHeap ResourceDescriptorHeap = {};
+static const __SamplerHeap SamplerDescriptorHeap = {};
+
+struct DescriptorHandle<T : IOpaqueDescriptor> {
+    uint2 __bits;
+}
+
+extension<T : IOpaqueDescriptor> DescriptorHandle<T> : IComparable {
+    __init(uint2 bits) { __bits = bits; }
+    __init(uint64_t bits) { __bits = __bitcast<uint2>(bits); }
+    __implicit_conversion(150) __init(__ResourceSlot slot) { __bits = uint2(slot.index, 0); }
+    __implicit_conversion(150) __init(__SamplerSlot slot) { __bits = uint2(slot.index, 0); }
+
+    T __get() { return getDescriptorFromHandle(this); }
+
+    bool equals(This other) { return all(__bits == other.__bits); }
+    bool lessThan(This other) { return __bits.x < other.__bits.x || __bits.x == other.__bits.x && __bits.y < other.__bits.y; }
+    bool lessThanOrEquals(This other) { return !other.lessThan(this); }
+}
+
+extension vector<uint, 2> {
+    __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = handle.__bits; }
+}
+
+extension uint64_t {
+    __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = __bitcast<uint64_t>(handle.__bits); }
+}
+
+// A program may export its own definition of this.
+extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) {
+    return defaultGetDescriptorFromHandle(handle);
+}
+
+T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) {
+    if (T is RaytracingAccelerationStructure) return __accelerationStructureAt<T>(handle.__bits);
+    else return __heapResource<T>(handle.__bits.x);
+}
+
+T __accelerationStructureAt<T, Address>(Address address) {
+    RETURN_ASM(result : $$T = OpConvertUToAccelerationStructureKHR $address)
+}
+
+#define DESCRIPTOR(Slot, kindValue, accessValue) : IOpaqueDescriptor { \
+        static const DescriptorKind kind = kindValue; \
+        static const DescriptorAccess descriptorAccess = accessValue; \
+        typealias Handle = DescriptorHandle<This>; \
+        __implicit_conversion(150) __init(Slot slot) { this = __heapResource<This>(slot.index); } \
+        __implicit_conversion(150) __init(DescriptorHandle<This> handle) { this = handle.__get(); } \
+    }
+
+#define RESOURCE(kind, access) DESCRIPTOR(__ResourceSlot, DescriptorKind.kind, DescriptorAccess.access)
+#define BUFFER_RESOURCE(Name, kind, access) extension<T, L : IBufferDataLayout> Name<T, L> RESOURCE(kind, access)
+
+extension SamplerState DESCRIPTOR(__SamplerSlot, DescriptorKind.Sampler, DescriptorAccess.Read)
+extension SamplerComparisonState DESCRIPTOR(__SamplerSlot, DescriptorKind.Sampler, DescriptorAccess.Read)
+extension RaytracingAccelerationStructure RESOURCE(AccelerationStructure, Read)
+extension ByteAddressBuffer RESOURCE(StorageBuffer, Read)
+extension RWByteAddressBuffer RESOURCE(StorageBuffer, ReadWrite)
+extension RasterizerOrderedByteAddressBuffer RESOURCE(StorageBuffer, RasterizerOrdered)
+extension<T> TextureBuffer<T> RESOURCE(StorageBuffer, Read)
+BUFFER_RESOURCE(ConstantBuffer, ConstantBuffer, Read)
+BUFFER_RESOURCE(StructuredBuffer, StorageBuffer, Read)
+BUFFER_RESOURCE(RWStructuredBuffer, StorageBuffer, ReadWrite)
+BUFFER_RESOURCE(RasterizerOrderedStructuredBuffer, StorageBuffer, RasterizerOrdered)
+BUFFER_RESOURCE(AppendStructuredBuffer, StorageBuffer, ReadWrite)
+BUFFER_RESOURCE(ConsumeStructuredBuffer, StorageBuffer, ReadWrite)
+
+#define TEXTURE_KIND \
+    (Shape is __ShapeBuffer ? (access == READ ? DescriptorKind.UniformTexelBuffer : DescriptorKind.StorageTexelBuffer) \
+                            : (isCombined == 1 ? DescriptorKind.CombinedTextureSampler : DescriptorKind.Texture))
+
+EVERY_TEXTURE DESCRIPTOR(__ResourceSlot, TEXTURE_KIND, DescriptorAccess(access))

@@ -1,0 +1,35 @@
+// Device addresses.
+
+[__returnsRef] __intrinsic_op(deref) T __at<T, Address>(Address address);
+[__slangOnly] __intrinsic_op(addressOf) Ptr<T> __getAddress<T>(__ref T place);
+
+// A promised alignment changes no result.
+[__slangOnly] T loadAligned<let alignment : int, T>(Ptr<T> pointer) { return *pointer; }
+[__slangOnly] void storeAligned<let alignment : int, T>(Ptr<T> pointer, T value) { *pointer = value; }
+
+__intrinsic_type(pointer) struct ConstBufferPointer<T, let alignment : int = 16> {
+    T get() { return __at<T>(this); }
+    __subscript(int index) -> T { get { return __bitcast<Ptr<T>>(this)[index]; } }
+    uint64_t toUInt() { return __bitcast<uint64_t>(this); }
+    bool isValid() { return toUInt() != 0; }
+    static This fromUInt(uint64_t address) { return __bitcast<This>(address); }
+}
+
+namespace vk {
+    T RawBufferLoad<T = uint>(uint64_t address, uint alignment = 4) { return __at<T>(address); }
+    void RawBufferStore<T>(uint64_t address, T value, uint alignment = 4) { __at<T>(address) = value; }
+
+    __intrinsic_type(pointer) struct BufferPointer<T, let alignment : int = 0> {
+        __init(uint64_t address) { this = __bitcast<This>(address); }
+        [__returnsRef] __intrinsic_op(deref) T Get();
+        operator uint64_t() { return __bitcast<uint64_t>(this); }
+        operator bool() { return __bitcast<uint64_t>(this) != 0; }
+    }
+
+#define POINTER_CAST(name) \
+    BufferPointer<To, alignment> name<To, let alignment : int = 0, From = To, let old : int = 0>( \
+        BufferPointer<From, old> pointer) { return __bitcast<BufferPointer<To, alignment>>(pointer); }
+
+    POINTER_CAST(static_pointer_cast)
+    POINTER_CAST(reinterpret_pointer_cast)
+}

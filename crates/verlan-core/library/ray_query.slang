@@ -1,0 +1,62 @@
+// Inline ray tracing.
+
+typealias COMMITTED_STATUS = uint;
+CONSTANT(COMMITTED_NOTHING, 0)
+CONSTANT(COMMITTED_TRIANGLE_HIT, 1)
+CONSTANT(COMMITTED_PROCEDURAL_PRIMITIVE_HIT, 2)
+
+typealias CANDIDATE_TYPE = uint;
+CONSTANT(CANDIDATE_NON_OPAQUE_TRIANGLE, 0)
+CONSTANT(CANDIDATE_PROCEDURAL_PRIMITIVE, 1)
+
+typealias RAYQUERY_FLAG = uint;
+CONSTANT(RAYQUERY_FLAG_NONE, 0)
+CONSTANT(RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS, 1)
+
+__intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFlags : uint = 0> {}
+
+#define QUERY(Type, name, instruction, ...) \
+    [__ref] Type name() { RETURN_ASM(result : $$Type = OpRayQuery##instruction##KHR &this __VA_ARGS__) }
+
+// `which` is 0 for the candidate intersection and 1 for the committed one.
+#define INTERSECTION(Prefix, which) \
+    QUERY(uint, Prefix##InstanceIndex, GetIntersectionInstanceId, $(which)) \
+    QUERY(uint, Prefix##InstanceID, GetIntersectionInstanceCustomIndex, $(which)) \
+    QUERY(uint, Prefix##InstanceContributionToHitGroupIndex, GetIntersectionInstanceShaderBindingTableRecordOffset, $(which)) \
+    QUERY(uint, Prefix##GeometryIndex, GetIntersectionGeometryIndex, $(which)) \
+    QUERY(uint, Prefix##PrimitiveIndex, GetIntersectionPrimitiveIndex, $(which)) \
+    QUERY(float3, Prefix##ObjectRayOrigin, GetIntersectionObjectRayOrigin, $(which)) \
+    QUERY(float3, Prefix##ObjectRayDirection, GetIntersectionObjectRayDirection, $(which)) \
+    QUERY(float4x3, Prefix##ObjectToWorld4x3, GetIntersectionObjectToWorld, $(which)) \
+    QUERY(float4x3, Prefix##WorldToObject4x3, GetIntersectionWorldToObject, $(which)) \
+    QUERY(float2, Prefix##TriangleBarycentrics, GetIntersectionBarycentrics, $(which)) \
+    QUERY(bool, Prefix##TriangleFrontFace, GetIntersectionFrontFace, $(which)) \
+    [__slangOnly] QUERY(__Triangle, Prefix##GetIntersectionTriangleVertexPositions, GetIntersectionTriangleVertexPositions, $(which)) \
+    [__ref] float3x4 Prefix##ObjectToWorld3x4() { return transpose(Prefix##ObjectToWorld4x3()); } \
+    [__ref] float3x4 Prefix##WorldToObject3x4() { return transpose(Prefix##WorldToObject4x3()); }
+
+extension<let rayFlags : uint, let queryFlags : uint> RayQuery<rayFlags, queryFlags> {
+    [__ref] void TraceRayInline(RaytracingAccelerationStructure scene, uint flags, uint mask, RayDesc ray) {
+        ASM(OpRayQueryInitializeKHR &this $scene $(flags | rayFlags) $mask RAY_OPERANDS)
+    }
+
+    QUERY(bool, Proceed, Proceed)
+    [__ref] void Abort() { ASM(OpRayQueryTerminateKHR &this) }
+    [__ref] void CommitNonOpaqueTriangleHit() { ASM(OpRayQueryConfirmIntersectionKHR &this) }
+    [__ref] void CommitProceduralPrimitiveHit(float t) { ASM(OpRayQueryGenerateIntersectionKHR &this $t) }
+
+    QUERY(uint, RayFlags, GetRayFlags)
+    QUERY(float, RayTMin, GetRayTMin)
+    QUERY(float3, WorldRayOrigin, GetWorldRayOrigin)
+    QUERY(float3, WorldRayDirection, GetWorldRayDirection)
+
+    QUERY(uint, CandidateType, GetIntersectionType, $(0))
+    QUERY(float, CandidateTriangleRayT, GetIntersectionT, $(0))
+    QUERY(bool, __candidateIsOpaque, GetIntersectionCandidateAABBOpaque)
+    [__ref] bool CandidateProceduralPrimitiveNonOpaque() { return !__candidateIsOpaque(); }
+    INTERSECTION(Candidate, 0)
+
+    QUERY(uint, CommittedStatus, GetIntersectionType, $(1))
+    QUERY(float, CommittedRayT, GetIntersectionT, $(1))
+    INTERSECTION(Committed, 1)
+}

@@ -1,0 +1,80 @@
+// Operations across the lanes of a wave or a quad.
+
+#define WAVE(Result, instruction, ...) RETURN_ASM(result : $$Result = OpGroupNonUniform##instruction Subgroup __VA_ARGS__)
+
+uint WaveGetLaneCount() { RETURN_BUILTIN(SubgroupSize, uint) }
+uint WaveGetLaneIndex() { RETURN_BUILTIN(SubgroupLocalInvocationId, uint) }
+[__slangOnly] uint WaveGetNumWaves() { RETURN_BUILTIN(NumSubgroups, uint) }
+[__slangOnly] uint WaveGetWaveIndex() { RETURN_BUILTIN(SubgroupId, uint) }
+[__hlslOnly] uint GetGroupWaveCount() { RETURN_BUILTIN(NumSubgroups, uint) }
+[__hlslOnly] uint GetGroupWaveIndex() { RETURN_BUILTIN(SubgroupId, uint) }
+
+bool WaveIsFirstLane() { WAVE(bool, Elect) }
+bool WaveActiveAnyTrue(bool condition) { WAVE(bool, Any, $condition) }
+bool WaveActiveAllTrue(bool condition) { WAVE(bool, All, $condition) }
+uint4 WaveActiveBallot(bool condition) { WAVE(uint4, Ballot, $condition) }
+uint WaveActiveCountBits(bool condition) { WAVE(uint, BallotBitCount, Reduce $(WaveActiveBallot(condition))) }
+uint WavePrefixCountBits(bool condition) { WAVE(uint, BallotBitCount, ExclusiveScan $(WaveActiveBallot(condition))) }
+
+// Slang has one answer for a whole value, and HLSL one for each element.
+[__perRow] WITH(T, bool) __rowsAllEqual<T : __Numeric>(T x) { return CONVERT(T, bool, __allEqual(x)); }
+bool __allEqual<T>(T x) { WAVE(bool, AllEqual, $x) }
+
+[__slangOnly] bool WaveActiveAllEqual<T : __Numeric>(T x) { return all(__rowsAllEqual(x)); }
+
+[__hlslOnly] [__perRow] WITH(T, bool) WaveActiveAllEqual<T : __Numeric>(T x) {
+    typealias Element = __ElementOf<T>;
+    bool4 equal = __allEqual(__convert<Element>(x));
+    if (sizeof(T) >= 2 * sizeof(Element)) equal.y = __allEqual(__convert<vector<Element, 2>>(x).y);
+    if (sizeof(T) >= 3 * sizeof(Element)) equal.z = __allEqual(__convert<vector<Element, 3>>(x).z);
+    if (sizeof(T) >= 4 * sizeof(Element)) equal.w = __allEqual(__convert<vector<Element, 4>>(x).w);
+    return CONVERT(T, bool, equal);
+}
+
+// The bodies of the reductions, by kind of element. The arguments follow the scope in the instruction.
+#define WAVE_ARITHMETIC(op, ...) if (IS_FLOAT(T)) { WAVE(T, F##op, __VA_ARGS__) } else { WAVE(T, I##op, __VA_ARGS__) }
+#define WAVE_BITWISE(op, ...) if (IS_BOOL(T)) { WAVE(T, Logical##op, __VA_ARGS__) } else { WAVE(T, Bitwise##op, __VA_ARGS__) }
+#define WAVE_ORDERING(op, ...) \
+    if (IS_FLOAT(T)) { WAVE(T, F##op, __VA_ARGS__) } \
+    else if (IS_SIGNED(T)) { WAVE(T, S##op, __VA_ARGS__) } \
+    else { WAVE(T, U##op, __VA_ARGS__) }
+
+// Calls `DEFINE(name, Interface, BODY, op)` for each reduction.
+#define EACH_REDUCTION(DEFINE) \
+    DEFINE(Sum, __Arithmetic, WAVE_ARITHMETIC, Add) \
+    DEFINE(Product, __Arithmetic, WAVE_ARITHMETIC, Mul) \
+    DEFINE(Min, __Arithmetic, WAVE_ORDERING, Min) \
+    DEFINE(Max, __Arithmetic, WAVE_ORDERING, Max) \
+    DEFINE(BitAnd, __Integral, WAVE_BITWISE, And) \
+    DEFINE(BitOr, __Integral, WAVE_BITWISE, Or) \
+    DEFINE(BitXor, __Integral, WAVE_BITWISE, Xor)
+
+#define WHOLE_WAVE(name, Interface, BODY, op) \
+    [__perRow] T WaveActive##name<T : Interface>(T x) { BODY(op, Reduce $x) } \
+    [__perRow] T WavePrefix##name<T : Interface>(T x) { BODY(op, ExclusiveScan $x) }
+
+EACH_REDUCTION(WHOLE_WAVE)
+
+#define EXCHANGE(name, instruction, operand, ...) \
+    [__perRow] T name<T : __Numeric>(T x __VA_ARGS__) { WAVE(T, instruction, $x operand) }
+
+EXCHANGE(WaveReadLaneFirst, BroadcastFirst, )
+EXCHANGE(WaveReadLaneAt, Shuffle, $lane, , uint lane)
+[__slangOnly] EXCHANGE(WaveShuffle, Shuffle, $lane, , uint lane)
+[__slangOnly] EXCHANGE(WaveBroadcastLaneAt, Broadcast, $lane, , constexpr uint lane)
+[__slangOnly] EXCHANGE(WaveRotate, RotateKHR, $delta, , uint delta)
+[__slangOnly] EXCHANGE(WaveClusteredRotate, RotateKHR, $delta $size, , uint delta, constexpr uint size)
+EXCHANGE(QuadReadAcrossX, QuadSwap, $(0u))
+EXCHANGE(QuadReadAcrossY, QuadSwap, $(1u))
+EXCHANGE(QuadReadAcrossDiagonal, QuadSwap, $(2u))
+EXCHANGE(QuadReadLaneAt, QuadBroadcast, $lane, , uint lane)
+
+// Two swaps need no extension, unlike the instructions of SPV_KHR_quad_control.
+#define QUAD_VOTE(name, operation) \
+    bool name(bool condition) { \
+        bool pair = condition operation QuadReadAcrossX(condition); \
+        return pair operation QuadReadAcrossY(pair); \
+    }
+
+QUAD_VOTE(QuadAny, |)
+QUAD_VOTE(QuadAll, &)
