@@ -17,7 +17,8 @@ fn main() -> io::Result<()> {
     let session = Session::new(&arena, &options, &Disk);
     let root = session.open(Path::new("library/core.slang")).expect("the library's root file");
     let expanded = session.preprocess_file(root, Language::Slang, false);
-    let text: &str = expanded.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").leak();
+    let text: &str =
+        expanded.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").leak();
 
     let mut index = Index { session: &session, text, pieces: BTreeMap::new() };
     session.parse_core(text, 0).iter().for_each(|decl| index.add(decl));
@@ -94,7 +95,8 @@ impl<'a> Index<'a> {
     }
 
     fn owner(&self, extension: &Decl, target: &Expr) -> &'a str {
-        let is_parameter = |name| extension.generics.iter().flat_map(|list| list.params).any(|each| each.name.name == name);
+        let is_parameter =
+            |name| extension.generics.iter().flat_map(|list| list.params).any(|each| each.name.name == name);
         match target.kind {
             ExprKind::Generic { base, .. } => self.owner(extension, base),
             ExprKind::Name(name) if is_parameter(name) => "",

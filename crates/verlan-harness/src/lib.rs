@@ -1,0 +1,33 @@
+//! Runs shader files that carry their own expectations. `docs/testing.md` defines the format.
+
+mod case;
+mod check;
+mod data;
+mod errors;
+mod gpu;
+mod reflect;
+mod tools;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+use walkdir::WalkDir;
+
+/// Runs each `.slang` and `.hlsl` file under `root` as one test, with the arguments of `cargo test`. Files in a folder
+/// named `support` are there to be included or imported.
+///
+/// Call this first in `main`: it sets environment variables.
+pub fn run(compiler: &'static str, root: &Path) -> ExitCode {
+    tools::choose_driver();
+    let files = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != "support");
+    let trials = files
+        .map(|entry| entry.expect("the test folder is readable").into_path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "slang" || extension == "hlsl"))
+        .map(|path| {
+            let name = path.strip_prefix(root).expect("a path under the root").display().to_string();
+            Trial::test(name, move || check::check_file(compiler, &path).map_err(|error| format!("{error:#}").into()))
+        })
+        .collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}

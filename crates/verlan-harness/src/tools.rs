@@ -1,0 +1,52 @@
+//! Finds SPIRV-Tools and the Vulkan driver: in the prefix that `scripts/test` fills, or else on the system.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+fn in_prefix(relative: &str) -> Option<PathBuf> {
+    let cache = || env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
+    let prefix = env::var_os("VERLAN_TOOLS").map(PathBuf::from).or_else(|| Some(cache()?.join("verlan/tools")))?;
+    Some(prefix.join(relative)).filter(|path| path.exists())
+}
+
+pub fn vulkan_loader() -> Option<PathBuf> {
+    in_prefix("lib/libvulkan.so.1")
+}
+
+/// Points the Vulkan loader at the prefix's lavapipe, unless the user has named a driver.
+#[expect(unsafe_code)]
+pub fn choose_driver() {
+    if env::var_os("VK_DRIVER_FILES").is_none()
+        && let Some(manifests) = in_prefix("share/vulkan/icd.d")
+    {
+        // SAFETY: no other thread has started.
+        unsafe { env::set_var("VK_DRIVER_FILES", manifests) };
+    }
+}
+
+fn run(tool: &str, arguments: &[&str], module: &Path) -> Result<String> {
+    let program = in_prefix(&format!("bin/{tool}")).unwrap_or_else(|| tool.into());
+    let output = Command::new(program).args(arguments).arg(module).output();
+    let output = output.with_context(|| format!("cannot run {tool}; scripts/test installs it"))?;
+    ensure!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Validates for the oldest Vulkan that takes the module's version of SPIR-V.
+pub fn validate(module: &Path, version: (u8, u8)) -> Result<()> {
+    let environment = match version {
+        (1, 0) => "vulkan1.0",
+        (1, 1..=3) => "vulkan1.1",
+        (1, 4) => "vulkan1.1spv1.4",
+        (1, 5) => "vulkan1.2",
+        _ => "vulkan1.3",
+    };
+    run("spirv-val", &["--scalar-block-layout", "--target-env", environment], module).map(drop)
+}
+
+pub fn disassemble(module: &Path) -> Result<String> {
+    run("spirv-dis", &["--no-indent", "--no-color"], module)
+}
