@@ -65,7 +65,11 @@ pub enum Decoration {
     Coherent,
     Volatile,
     Aliased,
+    /// Fragments use it in the order of their primitives.
+    RasterizerOrdered,
     Semantic(Box<str>),
+    /// The HLSL type of a resource, for reflection: `texture2d:<float4>`.
+    UserType(Box<str>),
     Counter(GlobalId),
 }
 

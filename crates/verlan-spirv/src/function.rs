@@ -30,6 +30,7 @@ pub struct Body {
     /// SPIR-V wants these first.
     pub variables: Section,
     pub usage: Usage,
+    pub holds_interlock: bool,
     /// Set while a specialisation constant is derived: whether SPIR-V has had a form for every operation so far.
     pub is_derivable: Option<bool>,
 }
@@ -122,7 +123,7 @@ impl<'a> Emitter<'a> {
         self.out.functions.push(Spv::Label, &[first]);
         self.body.block = Some(first);
         self.lines.start_block();
-        self.write_region(function.body);
+        self.write_body(id);
         self.out.functions.append(&mut self.body.variables);
         self.out.functions.append(&mut self.body.code);
         self.out.functions.push(Spv::FunctionEnd, &[]);
@@ -272,6 +273,7 @@ impl<'a> Emitter<'a> {
             Op::Exit(control) => return self.write_exit(control, operands),
             Op::Repeat(control) => return self.write_repeat(control, operands),
             Op::Return => {
+                self.release_interlock();
                 let value = self.values(operands);
                 let has_value = !value.is_empty() && function.result != Type::VOID;
                 return if has_value {

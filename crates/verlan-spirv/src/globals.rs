@@ -133,7 +133,12 @@ impl Emitter<'_> {
                 self.require_for(Kind::Decoration, Decoration::CounterBuffer as u32);
                 return self.write_decoration(Op::DecorateId as u32, &[id, Decoration::CounterBuffer as u32, counter]);
             }
-            Ir::Semantic(_) | Ir::Counter(_) | Ir::SpecializationId(_) => return,
+            Ir::UserType(ref name) if reflects && self.is_allowed("SPV_GOOGLE_user_type") => {
+                return self.decorate_with_text(id, Decoration::UserTypeGOOGLE, name);
+            }
+            Ir::Semantic(_) | Ir::UserType(_) | Ir::Counter(_) | Ir::SpecializationId(_) | Ir::RasterizerOrdered => {
+                return;
+            }
             // The Vulkan memory model marks each access instead.
             Ir::Coherent | Ir::Volatile if self.uses_vulkan_memory_model() => return,
             Ir::Flat => Decoration::Flat,

@@ -17,6 +17,7 @@ mod function;
 mod globals;
 mod grammar;
 mod images;
+mod interlock;
 mod math;
 mod memory;
 mod requirements;
