@@ -43,3 +43,9 @@ Array<T, N> makeArrayFromElement<T, let N : int>(T element) {
     for (int i = 0; i < N; i++) array[i] = element;
     return array;
 }
+
+[__slangOnly] Tuple<expand each T> makeTuple<each T>(expand each T values) { return Tuple<expand each T>(expand each values); }
+
+[__slangOnly] Tuple<expand each A, expand each B> concat<each A, each B>(Tuple<expand each A> a, Tuple<expand each B> b) {
+    return Tuple<expand each A, expand each B>(expand each a, expand each b);
+}

@@ -37,4 +37,5 @@
 #include "primitives.slang"
 #include "ray_tracing.slang"
 #include "ray_query.slang"
+#include "cooperative_matrix.slang"
 #include "vulkan.slang"

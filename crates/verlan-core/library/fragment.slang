@@ -25,18 +25,19 @@ void clip<T : __Floating>(T x) {
 
 bool IsHelperLane() { RETURN_ASM(result : $$bool = OpIsHelperInvocationEXT) }
 
-__intrinsic_op(inputAtVertex) T GetAttributeAtVertex<T>(__constref T attribute, uint vertex);
+// `attribute` is traced back to the stage input that it was read from.
+__intrinsic_op(inputAtVertex) T GetAttributeAtVertex<T>(T attribute, uint vertex);
 
-T EvaluateAttributeAtCentroid<T : __Floating>(__constref T attribute) { RETURN_GLSL(T, InterpolateAtCentroid &attribute) }
-T EvaluateAttributeCentroid<T : __Floating>(__constref T attribute) { return EvaluateAttributeAtCentroid(attribute); }
+T EvaluateAttributeAtCentroid<T : __Floating>(T attribute) { RETURN_GLSL(T, InterpolateAtCentroid $attribute) }
+T EvaluateAttributeCentroid<T : __Floating>(T attribute) { return EvaluateAttributeAtCentroid(attribute); }
 
-T EvaluateAttributeAtSample<T : __Floating>(__constref T attribute, uint index) {
-    RETURN_GLSL(T, InterpolateAtSample &attribute $index)
+T EvaluateAttributeAtSample<T : __Floating>(T attribute, uint index) {
+    RETURN_GLSL(T, InterpolateAtSample $attribute $index)
 }
 
 // The offset is in sixteenths of a pixel, and only its low four bits count.
-T EvaluateAttributeSnapped<T : __Floating>(__constref T attribute, int2 offset) {
-    RETURN_GLSL(T, InterpolateAtOffset &attribute $(float2(offset << 28 >> 28) / 16.0))
+T EvaluateAttributeSnapped<T : __Floating>(T attribute, int2 offset) {
+    RETURN_GLSL(T, InterpolateAtOffset $attribute $(float2(offset << 28 >> 28) / 16.0))
 }
 
 #define INTERLOCK \

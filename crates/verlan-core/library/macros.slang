@@ -18,4 +18,7 @@
 #define CONVERT(T, Element, value) __convert<WITH(T, Element)>(value)
 #define BITCAST(T, Element, value) __bitcast<WITH(T, Element)>(value)
 
+// Removes the parentheses around a macro argument that has commas.
+#define UNWRAP(...) __VA_ARGS__
+
 #define UNROLLED(index, count) [ForceUnroll] for (int index = 0; index < count; index++)

@@ -1,4 +1,10 @@
-// Device addresses.
+// Pointers and device addresses.
+
+[__slangOnly] enum Access { ReadWrite, Read, Immutable }
+[__slangOnly] enum AddressSpace { Device, GroupShared }
+[__slangOnly] typealias LayoutPtr<T, L : IBufferDataLayout = DefaultDataLayout> = Ptr<T, Access.ReadWrite, AddressSpace.Device, L>;
+
+#define SHARED_POINTER(T) Ptr<T, Access.ReadWrite, AddressSpace.GroupShared>
 
 [__returnsRef] __intrinsic_op(deref) T __at<T, Address>(Address address);
 [__slangOnly] __intrinsic_op(addressOf) Ptr<T> __getAddress<T>(__ref T place);
@@ -6,6 +12,19 @@
 // A promised alignment changes no result.
 [__slangOnly] T loadAligned<let alignment : int, T>(Ptr<T> pointer) { return *pointer; }
 [__slangOnly] void storeAligned<let alignment : int, T>(Ptr<T> pointer, T value) { *pointer = value; }
+
+#define COHERENT_ACCESS(Pointer) \
+    [__slangOnly] T loadCoherent<let alignment : int, let scope : MemoryScope, T>(Pointer pointer) { \
+        RETURN_ASM(OpCapability VulkanMemoryModel; \
+                   result : $$T = OpLoad $pointer Aligned|MakePointerVisible|NonPrivatePointer !alignment $(uint(scope))) \
+    } \
+    [__slangOnly] void storeCoherent<let alignment : int, let scope : MemoryScope, T>(Pointer pointer, T value) { \
+        ASM(OpCapability VulkanMemoryModel; \
+            OpStore $pointer $value Aligned|MakePointerAvailable|NonPrivatePointer !alignment $(uint(scope))) \
+    }
+
+COHERENT_ACCESS(Ptr<T>)
+COHERENT_ACCESS(SHARED_POINTER(T))
 
 __intrinsic_type(pointer) struct ConstBufferPointer<T, let alignment : int = 16> {
     T get() { return __at<T>(this); }

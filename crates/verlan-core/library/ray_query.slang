@@ -35,6 +35,24 @@ __intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFla
     [__ref] float3x4 Prefix##ObjectToWorld3x4() { return transpose(Prefix##ObjectToWorld4x3()); } \
     [__ref] float3x4 Prefix##WorldToObject3x4() { return transpose(Prefix##WorldToObject4x3()); }
 
+#define NV_QUERY(Type, name, instruction, which) \
+    [__slangOnly] [__ref] Type name() { RETURN_ASM(result : $$Type = OpRayQuery##instruction##NV &this $(which)) }
+
+#define SPHERES(Prefix, Opacity, which) \
+    NV_QUERY(bool, Prefix##Is##Opacity##SphereNV, IsSphereHit, which) \
+    NV_QUERY(bool, Prefix##Is##Opacity##LssNV, IsLSSHit, which) \
+    NV_QUERY(float, Prefix##LssHitParameterNV, GetIntersectionLSSHitValue, which) \
+    NV_QUERY(float3, __centre##Prefix, GetIntersectionSpherePosition, which) \
+    NV_QUERY(float, __radius##Prefix, GetIntersectionSphereRadius, which) \
+    NV_QUERY(__Ends, __ends##Prefix, GetIntersectionLSSPositions, which) \
+    NV_QUERY(__Radii, __radii##Prefix, GetIntersectionLSSRadii, which) \
+    [__slangOnly] [__ref] float4 Prefix##SphereObjectPositionAndRadiusNV() { \
+        return float4(__centre##Prefix(), __radius##Prefix()); \
+    } \
+    [__slangOnly] [__ref] float2x4 Prefix##LssObjectPositionsAndRadiiNV() { \
+        return __sweptSphere(__ends##Prefix(), __radii##Prefix()); \
+    }
+
 extension<let rayFlags : uint, let queryFlags : uint> RayQuery<rayFlags, queryFlags> {
     [__ref] void TraceRayInline(RaytracingAccelerationStructure scene, uint flags, uint mask, RayDesc ray) {
         ASM(OpRayQueryInitializeKHR &this $scene $(flags | rayFlags) $mask RAY_OPERANDS)
@@ -55,8 +73,10 @@ extension<let rayFlags : uint, let queryFlags : uint> RayQuery<rayFlags, queryFl
     QUERY(bool, __candidateIsOpaque, GetIntersectionCandidateAABBOpaque)
     [__ref] bool CandidateProceduralPrimitiveNonOpaque() { return !__candidateIsOpaque(); }
     INTERSECTION(Candidate, 0)
+    SPHERES(Candidate, NonOpaque, 0)
 
     QUERY(uint, CommittedStatus, GetIntersectionType, $(1))
     QUERY(float, CommittedRayT, GetIntersectionT, $(1))
     INTERSECTION(Committed, 1)
+    SPHERES(Committed, , 1)
 }

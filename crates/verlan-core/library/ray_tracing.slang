@@ -71,7 +71,7 @@ bool ReportHit<Attributes>(float t, uint kind, Attributes attributes) {
 void IgnoreHit() { ASM(OpIgnoreIntersectionKHR) }
 void AcceptHitAndEndSearch() { ASM(OpTerminateRayKHR) }
 
-#define SYSTEM_VALUE(Type, name, builtin) Type name() { RETURN_BUILTIN(builtin, Type) }
+#define SYSTEM_VALUE(Type, name, variable) Type name() { RETURN_BUILTIN(variable, Type) }
 
 SYSTEM_VALUE(uint3, DispatchRaysIndex, LaunchIdKHR)
 SYSTEM_VALUE(uint3, DispatchRaysDimensions, LaunchSizeKHR)
@@ -99,9 +99,20 @@ float3x4 WorldToObject() { return WorldToObject3x4(); }
 
 typealias __Triangle = Array<float3, 3>;
 
-[__slangOnly] float3 HitTriangleVertexPosition(uint corner) {
-    __target_switch {
-    case spirv:
-        return spirv_asm { result : $$__Triangle = OpLoad builtin(HitTriangleVertexPositionsKHR : __Triangle) }[corner];
-    }
-}
+SYSTEM_VALUE(__Triangle, __hitTriangle, HitTriangleVertexPositionsKHR)
+[__slangOnly] float3 HitTriangleVertexPosition(uint corner) { return __hitTriangle()[corner]; }
+
+// NVIDIA's spheres and swept spheres. A row of the result is a centre and a radius.
+typealias __Ends = Array<float3, 2>;
+typealias __Radii = Array<float, 2>;
+
+float2x4 __sweptSphere(__Ends ends, __Radii radii) { return float2x4(ends[0], radii[0], ends[1], radii[1]); }
+
+SYSTEM_VALUE(float3, __sphereCentre, HitSpherePositionNV)
+SYSTEM_VALUE(float, __sphereRadius, HitSphereRadiusNV)
+SYSTEM_VALUE(__Ends, __sweptEnds, HitLSSPositionsNV)
+SYSTEM_VALUE(__Radii, __sweptRadii, HitLSSRadiiNV)
+[__slangOnly] SYSTEM_VALUE(bool, IsSphereHit, HitIsSphereNV)
+[__slangOnly] SYSTEM_VALUE(bool, IsLssHit, HitIsLSSNV)
+[__slangOnly] float4 GetSpherePositionAndRadius() { return float4(__sphereCentre(), __sphereRadius()); }
+[__slangOnly] float2x4 GetLssPositionsAndRadii() { return __sweptSphere(__sweptEnds(), __sweptRadii()); }

@@ -52,8 +52,6 @@ SAMPLED(Shape, isArray, 0, IS_COMBINED, Shape : __ITextureShape, let isArray : i
 
 // The overloads of one method that add a lowest level and a status, and those that add only a status. `parameters` and
 // `operands` are in parentheses.
-#define UNWRAP(...) __VA_ARGS__
-
 #define CLAMPED(Result, name, parameters, BODY, Lod, mask, operands) \
     Result name(UNWRAP parameters, float lowest) BODY(Lod, mask MinLod UNWRAP operands $lowest) \
     Result name(UNWRAP parameters, float lowest, STATUS) SPARSE_##BODY(Lod, mask MinLod UNWRAP operands $lowest)

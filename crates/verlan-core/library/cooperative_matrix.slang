@@ -1,0 +1,167 @@
+// Matrices whose elements are spread over the invocations of a scope.
+
+#define COOPERATIVE \
+    OpExtension "SPV_KHR_cooperative_matrix"; OpCapability CooperativeMatrixKHR; OpCapability VulkanMemoryModel
+#define COOPERATIVE_RESULT(Result, ...) RETURN_ASM(COOPERATIVE; result : $$Result = __VA_ARGS__)
+
+#define MATRIX_PARAMETERS T : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let N : int, let use : CoopMatMatrixUse
+#define MATRIX CoopMat<T, S, M, N, use>
+#define LAYOUT let layout : CoopMatMatrixLayout
+
+// Calls `DEFINE(generic parameters, parameter, element at "at")` for each kind of memory. The first is in parentheses.
+#define EACH_WRITABLE_MEMORY(DEFINE) \
+    DEFINE((), RWByteAddressBuffer memory, __bufferElement<T>(memory, at)) \
+    DEFINE((, E, L : IBufferDataLayout), UNWRAP(RWStructuredBuffer<E, L> memory), __bufferElement<E>(memory, at)) \
+    DEFINE((, E, let length : int), __ref E memory[length], memory[at]) \
+    DEFINE((, E), Ptr<E> memory, memory[at])
+
+#define EACH_MEMORY(DEFINE) \
+    DEFINE((), ByteAddressBuffer memory, __bufferElement<T>(memory, at)) \
+    DEFINE((, E, L : IBufferDataLayout), UNWRAP(StructuredBuffer<E, L> memory), __bufferElement<E>(memory, at)) \
+    EACH_WRITABLE_MEMORY(DEFINE)
+
+#define LOAD_METHOD(generics, parameter, element) \
+    static This Load<LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { return __load<layout>(element, stride); }
+
+#define STORE_METHOD(generics, parameter, element) \
+    void Store<LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { __store<layout>(element, stride); }
+
+#define LOAD_FUNCTION(generics, parameter, element) \
+    MATRIX coopMatLoad<MATRIX_PARAMETERS, LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { \
+        return MATRIX.__load<layout>(element, stride); \
+    }
+
+#define ELEMENTWISE(name, floating, signedInteger, unsignedInteger) \
+    This name(This other) { \
+        if (IS_FLOAT(T)) { COOPERATIVE_RESULT(This, floating $this $other) } \
+        else if (IS_SIGNED(T)) { COOPERATIVE_RESULT(This, signedInteger $this $other) } \
+        else { COOPERATIVE_RESULT(This, unsignedInteger $this $other) } \
+    }
+
+// By the first of this invocation's elements that differs.
+#define ORDERING(name, whenEqual) \
+    bool name(This other) { \
+        for (int i = 0; i < GetLength(); i++) { \
+            if (this[i] != other[i]) return this[i] < other[i]; \
+        } \
+        return whenEqual; \
+    }
+
+#define ELEMENT_POINTER %Pointer = OpTypePointer Function $$T; %element : %Pointer = OpAccessChain &copy $index
+
+namespace linalg {
+    enum CoopMatMatrixUse { MatrixA, MatrixB, MatrixAccumulator }
+    enum CoopMatMatrixLayout { RowMajor, ColumnMajor }
+
+    __intrinsic_type(spirv, 4456) struct CoopMat<MATRIX_PARAMETERS> : IArithmetic, IArray<T> {
+        __init(T value) { this = __filled(value); }
+        __init(int value) { this = __filled(__convert<T>(value)); }
+        __init<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) { this = __converted(other); }
+
+        [mutating] void fill(T value) { this = __filled(value); }
+        [mutating] void copyFrom<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) { this = __converted(other); }
+
+        static This __filled(T value) { COOPERATIVE_RESULT(This, OpCompositeConstruct $value) }
+
+        static This __converted<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) {
+            if (T is U) { COOPERATIVE_RESULT(This, OpCopyObject $other) }
+            else if (IS_FLOAT(U) && IS_FLOAT(T)) { COOPERATIVE_RESULT(This, OpFConvert $other) }
+            else if (IS_FLOAT(U) && IS_SIGNED(T)) { COOPERATIVE_RESULT(This, OpConvertFToS $other) }
+            else if (IS_FLOAT(U)) { COOPERATIVE_RESULT(This, OpConvertFToU $other) }
+            else if (IS_FLOAT(T) && IS_SIGNED(U)) { COOPERATIVE_RESULT(This, OpConvertSToF $other) }
+            else if (IS_FLOAT(T)) { COOPERATIVE_RESULT(This, OpConvertUToF $other) }
+            else if (sizeof(T) == sizeof(U)) { COOPERATIVE_RESULT(This, OpBitcast $other) }
+            else if (IS_SIGNED(U) || sizeof(T) < sizeof(U)) { COOPERATIVE_RESULT(This, OpSConvert $other) }
+            else if (!IS_SIGNED(T)) { COOPERATIVE_RESULT(This, OpUConvert $other) }
+            else {
+                // `OpUConvert` cannot give a signed type.
+                This widened = This(0);
+                for (int i = 0; i < GetLength(); i++) widened[i] = __convert<T>(other[i]);
+                return widened;
+            }
+        }
+
+        static int GetRowCount() { return M; }
+        static int GetColumnCount() { return N; }
+
+        // How many elements this invocation holds.
+        static int GetLength() { return int(__length()); }
+        static uint __length() { COOPERATIVE_RESULT(uint, OpCooperativeMatrixLengthKHR $$This) }
+        int getCount() { return GetLength(); }
+
+        __subscript(int index) -> T {
+            get {
+                This copy = this;
+                RETURN_ASM(ELEMENT_POINTER; result : $$T = OpLoad %element)
+            }
+            set {
+                This copy = this;
+                ASM(ELEMENT_POINTER; OpStore %element $newValue)
+                this = copy;
+            }
+        }
+
+        ELEMENTWISE(add, OpFAdd, OpIAdd, OpIAdd)
+        ELEMENTWISE(sub, OpFSub, OpISub, OpISub)
+        ELEMENTWISE(mul, OpFMul, OpIMul, OpIMul)
+        ELEMENTWISE(div, OpFDiv, OpSDiv, OpUDiv)
+
+        This mod(This other) {
+            This remainders = this;
+            for (int i = 0; i < GetLength(); i++) remainders[i] = this[i] % other[i];
+            return remainders;
+        }
+
+        This neg() {
+            if (IS_FLOAT(T)) { COOPERATIVE_RESULT(This, OpFNegate $this) } else { COOPERATIVE_RESULT(This, OpSNegate $this) }
+        }
+
+        This operator*(T factor) { COOPERATIVE_RESULT(This, OpMatrixTimesScalar $this $factor) }
+
+        ORDERING(lessThan, false)
+        ORDERING(lessThanOrEquals, true)
+        bool equals(This other) { return lessThanOrEquals(other) && other.lessThanOrEquals(this); }
+
+        // The stride is in elements of the memory.
+        static This __load<LAYOUT, E>(__constref E first, uint stride) {
+            COOPERATIVE_RESULT(This, OpCooperativeMatrixLoadKHR &first $(int(layout)) $stride Aligned 16)
+        }
+
+        void __store<LAYOUT, E>(__ref E first, uint stride) {
+            ASM(COOPERATIVE; OpCooperativeMatrixStoreKHR &first $this $(int(layout)) $stride Aligned 16)
+        }
+
+        EACH_MEMORY(LOAD_METHOD)
+        EACH_WRITABLE_MEMORY(STORE_METHOD)
+
+        static This Load<LAYOUT, E>(SHARED_POINTER(E) first, uint stride) { return __load<layout>(*first, stride); }
+        void Store<LAYOUT, E>(SHARED_POINTER(E) first, uint stride) { __store<layout>(*first, stride); }
+
+        static This LoadCoherent<LAYOUT>(Ptr<T> memory, uint at, uint stride, constexpr MemoryScope scope) {
+            COOPERATIVE_RESULT(This, OpCooperativeMatrixLoadKHR $(memory + at) $(int(layout)) $stride
+                               Aligned|MakePointerVisible|NonPrivatePointer 16 $(uint(scope)))
+        }
+
+        void StoreCoherent<LAYOUT>(Ptr<T> memory, uint at, uint stride, constexpr MemoryScope scope) {
+            ASM(COOPERATIVE; OpCooperativeMatrixStoreKHR $(memory + at) $this $(int(layout)) $stride
+                Aligned|MakePointerAvailable|NonPrivatePointer 16 $(uint(scope)))
+        }
+    }
+
+    EACH_MEMORY(LOAD_FUNCTION)
+
+    MATRIX coopMatLoadCoherent<MATRIX_PARAMETERS, LAYOUT>(Ptr<T> memory, uint at, uint stride, constexpr MemoryScope scope) {
+        return MATRIX.LoadCoherent<layout>(memory, at, stride, scope);
+    }
+
+    CoopMat<T, S, M, N, CoopMatMatrixUse.MatrixAccumulator> coopMatMulAdd<
+        T : __BuiltinArithmeticType, let saturates : bool, A : __BuiltinArithmeticType, B : __BuiltinArithmeticType,
+        C : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let K : int, let N : int>(
+        CoopMat<A, S, M, K, CoopMatMatrixUse.MatrixA> a, CoopMat<B, S, K, N, CoopMatMatrixUse.MatrixB> b,
+        CoopMat<C, S, M, N, CoopMatMatrixUse.MatrixAccumulator> c) {
+        typealias Sum = CoopMat<T, S, M, N, CoopMatMatrixUse.MatrixAccumulator>;
+#define IF_SIGNED(Type, bit) (IS_SIGNED(Type) && !IS_FLOAT(Type) ? bit : 0)
+        int flags = IF_SIGNED(A, 1) | IF_SIGNED(B, 2) | IF_SIGNED(C, 4) | IF_SIGNED(T, 8) | (saturates ? 16 : 0);
+        COOPERATIVE_RESULT(Sum, OpCooperativeMatrixMulAddKHR $a $b $c !flags)
+    }
+}
