@@ -20,7 +20,7 @@ macro_rules! attributes {
             /// `: NAME`. Its argument is the name as a string, with any index.
             Semantic,
             /// `: register(t3, space1)`. Its arguments are the class as a lower-case string (empty if there is none),
-            /// the number (-1 if there is none) and the space.
+            /// the number and the space (each -1 if there is none).
             Register,
             /// `: packoffset(c1.y)`. Its argument is the offset in bytes.
             PackOffset,

@@ -24,10 +24,28 @@ impl fmt::Display for Code {
     }
 }
 
+impl std::str::FromStr for Code {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Code, String> {
+        let number = text.strip_prefix(['V', 'v']).and_then(|digits| digits.parse().ok());
+        number.map(Code).ok_or_else(|| format!("`{text}` is not a code such as V0114"))
+    }
+}
+
+/// Whether a diagnostic stops the compile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
+    /// It does.
     Error,
+    /// It does not.
     Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Severity::Error { "error" } else { "warning" })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! Every setting of a compile, whichever command line or library call gave it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::Stage;
 
@@ -48,17 +48,33 @@ impl Target {
     }
 }
 
+/// Whose rules give bindings, buffer layout and stage interfaces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Convention {
+    /// As `slangc -target spirv`.
     #[default]
     Slangc,
+    /// As `dxc -spirv`.
     Dxc,
 }
 
+/// The rules by which source text is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
+    /// Slang, and HLSL as `slangc` reads it.
     Slang,
+    /// HLSL as DXC reads it.
     Hlsl,
+}
+
+impl Language {
+    /// The language that a file's extension implies.
+    pub fn of_path(path: &Path) -> Language {
+        let extension = path.extension().unwrap_or_default();
+        let is_hlsl =
+            ["hlsl", "hlsli", "fx", "fxh", "usf", "ush"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+        if is_hlsl { Language::Hlsl } else { Language::Slang }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -129,19 +145,26 @@ impl Default for SourceOptions {
 /// In the source language's terms: the elements of one `m[i]` of a row-major matrix are adjacent in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum MatrixOrder {
+    /// Each column is contiguous.
     #[default]
     ColumnMajor,
+    /// Each row is contiguous.
     RowMajor,
 }
 
 /// The family of buffer layout rules that the user asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BufferLayout {
+    /// That of the [`Convention`].
     #[default]
     Default,
+    /// `std140` and `std430`.
     Gl,
+    /// Direct3D's.
     Dx,
+    /// Each value is aligned as its scalars are.
     Scalar,
+    /// As a C compiler lays out structs.
     C,
 }
 
@@ -224,6 +247,9 @@ pub struct SpirvOptions {
     pub maximal_reconvergence: bool,
     /// For 16-, 32- and 64-bit floats.
     pub denorm_modes: [Option<DenormMode>; 3],
+    /// Bytes between the descriptors of a heap of `SPV_EXT_descriptor_heap`; 0 leaves it to the driver.
+    pub resource_heap_stride: u32,
+    pub sampler_heap_stride: u32,
 }
 
 impl Default for SpirvOptions {
@@ -236,6 +262,8 @@ impl Default for SpirvOptions {
             vulkan_memory_model: false,
             maximal_reconvergence: false,
             denorm_modes: [None; 3],
+            resource_heap_stride: 0,
+            sampler_heap_stride: 0,
         }
     }
 }

@@ -266,10 +266,10 @@ fn number_length(bytes: &[u8]) -> usize {
         let is_plain = is_hex || bytes[..length].iter().all(|&byte| byte.is_ascii_digit() || byte == b'_');
         if is_plain && !is_swizzle && !after.starts_with(b"..") {
             length += 1 + word.len();
-            if bytes[length..].starts_with(b"#INF") {
-                length += 1 + word_length(&bytes[length + 1..]);
-            }
         }
+    }
+    if bytes[length..].starts_with(b"#INF") {
+        return length + 1 + word_length(&bytes[length + 1..]);
     }
     if bytes[length - 1].to_ascii_lowercase() == exponent && matches!(bytes[length..], [b'+' | b'-', b'0'..=b'9', ..]) {
         length += 1 + word_length(&bytes[length + 1..]);

@@ -10,6 +10,12 @@ pub(crate) fn number(text: &str) -> Result<ExprKind<'static>, String> {
     if text.contains('_') {
         return number(&text.replace('_', ""));
     }
+    if let Some((_, suffix)) = text.split_once("#INF") {
+        return Ok(ExprKind::Float {
+            value: f64::INFINITY,
+            suffix: float_suffix(suffix).ok_or_else(|| invalid(text))?.1,
+        });
+    }
     let (radix, body) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
@@ -61,9 +67,6 @@ fn float_suffix(text: &str) -> Option<(&str, Option<Scalar>)> {
 }
 
 fn decimal_float(text: &str) -> Option<ExprKind<'static>> {
-    if let Some((_, suffix)) = text.split_once("#INF") {
-        return Some(ExprKind::Float { value: f64::INFINITY, suffix: float_suffix(suffix)?.1 });
-    }
     let (digits, suffix) = float_suffix(text)?;
     // Rounding twice, through a double, could give the float next to the right one.
     let value = if suffix == Some(Scalar::F32) { digits.parse::<f32>().ok()?.into() } else { digits.parse().ok()? };
@@ -99,35 +102,42 @@ pub(crate) fn unescape(literal: &str, out: &mut String) -> Option<()> {
             rest = &rest[splice..];
             continue;
         }
-        let escape = rest[1..].chars().next()?;
-        let after = &rest[1 + escape.len_utf8()..];
-        let character;
-        (character, rest) = match escape {
-            '0'..='7' => numeric_escape(&rest[1..], 8, 3)?,
-            'x' | 'u' if after.starts_with('{') => {
-                let (character, tail) = numeric_escape(&after[1..], 16, 8)?;
-                (character, tail.strip_prefix('}')?)
-            }
-            'x' | 'U' => numeric_escape(after, 16, 8)?,
-            'u' => numeric_escape(after, 16, 4)?,
-            _ => ("abfnrtv".find(escape).map_or(escape, |index| b"\x07\x08\x0c\n\r\t\x0b"[index].into()), after),
-        };
-        out.push(character);
+        let code;
+        (code, rest) = escape(&rest[1..])?;
+        out.push(char::from_u32(code)?);
     }
     out.push_str(rest);
     Some(())
 }
 
-fn numeric_escape(text: &str, radix: u32, most_digits: usize) -> Option<(char, &str)> {
+/// The code that the text after a backslash stands for, and the rest of that text.
+fn escape(text: &str) -> Option<(u32, &str)> {
+    let first = text.chars().next()?;
+    let after = &text[first.len_utf8()..];
+    match first {
+        '0'..='7' => numeric_escape(text, 8, 3),
+        'x' | 'u' if after.starts_with('{') => {
+            numeric_escape(&after[1..], 16, usize::MAX).and_then(|(code, rest)| Some((code, rest.strip_prefix('}')?)))
+        }
+        'x' => numeric_escape(after, 16, usize::MAX),
+        'u' => numeric_escape(after, 16, 4),
+        'U' => numeric_escape(after, 16, 8),
+        _ => Some(("abfnrtv".find(first).map_or(first.into(), |index| b"\x07\x08\x0c\n\r\t\x0b"[index].into()), after)),
+    }
+}
+
+fn numeric_escape(text: &str, radix: u32, most_digits: usize) -> Option<(u32, &str)> {
     let (digits, rest) = text.split_at(text.chars().take(most_digits).take_while(|c| c.is_digit(radix)).count());
-    Some((char::from_u32(u32::from_str_radix(digits, radix).ok()?)?, rest))
+    Some((u32::from_str_radix(digits, radix).ok()?, rest))
 }
 
 /// The code of a character literal.
 pub(crate) fn character(literal: &str) -> Option<u64> {
-    let mut text = String::new();
-    unescape(literal, &mut text)?;
-    text.parse::<char>().ok().map(u64::from)
+    let inside = &literal[1..literal.len() - 1];
+    match inside.strip_prefix('\\') {
+        Some(escaped) => escape(escaped).filter(|(_, rest)| rest.is_empty()).map(|(code, _)| code.into()),
+        None => inside.parse::<char>().ok().map(u64::from),
+    }
 }
 
 /// The string literal that stands for `text`.

@@ -100,13 +100,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn language_of(&self, file: FileId) -> Language {
-        self.options.language.unwrap_or(if self.has_hlsl_extension(file) { Language::Hlsl } else { Language::Slang })
-    }
-
-    pub(crate) fn has_hlsl_extension(&self, file: FileId) -> bool {
-        let sources = self.sources();
-        let extension = sources.file(file).path.extension().unwrap_or_default();
-        ["hlsl", "hlsli", "fx", "fxh", "usf", "ush"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        self.options.language.unwrap_or_else(|| Language::of_path(&self.sources().file(file).path))
     }
 
     /// The year of the file's `#language`, or else that of the options. It is known once the file is parsed.

@@ -179,11 +179,12 @@ impl<'a> Parser<'_, 'a> {
             words::INCLUDE => (DeclKind::Include, self.module_path()?),
             words::IMPLEMENTING => (DeclKind::Implementing, self.module_path()?),
             words::MODULE => (DeclKind::Module, if self.at(words::SEMICOLON) { unnamed } else { self.module_path()? }),
-            words::USING if self.ahead(1).text != words::ASSIGN => {
+            words::USING if !matches!(self.ahead(1).text, words::ASSIGN | words::OPEN_BRACKET) => {
                 (DeclKind::Using { is_namespace: self.eat(words::NAMESPACE), path: self.boxed_type()? }, unnamed)
             }
             words::USING | words::TYPEALIAS => {
                 let name = self.ident()?;
+                self.attributes(&mut start.modifiers)?;
                 self.generics_suffix(&mut start.header)?;
                 self.where_clauses(&mut start.header)?;
                 self.expect(words::ASSIGN)?;

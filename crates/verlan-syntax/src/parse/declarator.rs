@@ -116,7 +116,7 @@ impl<'a> Parser<'_, 'a> {
         if self.at(words::ASSIGN) && self.text(self.ahead(1).text) == "sampler_state" {
             self.position += 2;
         }
-        if self.at(words::OPEN_BRACE) && self.classify.is_none() {
+        if self.at(words::OPEN_BRACE) && !self.is_in_body() {
             self.skip_effect_syntax(words::OPEN_BRACE, words::CLOSE_BRACE)?;
         }
         Ok(())
@@ -216,7 +216,8 @@ impl<'a> Parser<'_, 'a> {
             let ty = self.dimensions(ty)?;
             decls.push(self.decl(DeclKind::Alias { ty: self.alloc(ty) }, name, start));
             if !self.eat(words::COMMA) {
-                return self.expect_semicolon();
+                // slangc does not ask for this `;`.
+                return if self.is_slang() && !self.at(words::SEMICOLON) { Ok(()) } else { self.expect_semicolon() };
             }
         }
     }

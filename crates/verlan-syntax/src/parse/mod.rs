@@ -113,6 +113,10 @@ impl<'p, 'a> Parser<'p, 'a> {
         self.alloc(parsed.unwrap_or(Expr { kind: ExprKind::Error, span: self.end.span }))
     }
 
+    fn is_in_body(&self) -> bool {
+        self.classify.is_some()
+    }
+
     fn is_slang(&self) -> bool {
         self.language == Language::Slang
     }
@@ -155,11 +159,15 @@ impl<'p, 'a> Parser<'p, 'a> {
         let next = self.peek();
         let ends_line = next.has(Token::STARTS_LINE) && next.is_word() || next.text == words::CLOSE_BRACE;
         if ends_line && !self.attempting {
-            let end = self.previous_span().end;
-            self.error(codes::UNEXPECTED_TOKEN, Span { start: end, end }, "expected `;`");
+            self.missing_semicolon();
             return Ok(());
         }
         self.expect(words::SEMICOLON)
+    }
+
+    fn missing_semicolon(&mut self) {
+        let end = self.previous_span().end;
+        self.error(codes::UNEXPECTED_TOKEN, Span { start: end, end }, "expected `;`");
     }
 
     fn is_name(token: Token) -> bool {
@@ -212,7 +220,9 @@ impl<'p, 'a> Parser<'p, 'a> {
                 if !items.is_empty() && !parser.eat(words::COMMA) {
                     return parser.expected(&format!("`,` or `{}`", parser.text(close)));
                 }
-                if close != words::CLOSE_BRACE || items.is_empty() || !parser.at(close) {
+                let may_end_with_comma =
+                    close == words::CLOSE_BRACE || close == words::CLOSE_PAREN && parser.is_slang();
+                if !(may_end_with_comma && parser.at(close)) {
                     items.push(item(parser)?);
                 }
             }

@@ -38,7 +38,7 @@ impl<'a> Parser<'_, 'a> {
             | In | Out | InOut | Ref | ConstRef | RowMajor | ColumnMajor | NoInterpolation | Public | Private
                 if !self.is_local_value(token.text) =>
             {
-                next.text != words::OPEN_PAREN
+                next.is_word() || next.text == words::SCOPE || next.text == words::OPEN_BRACKET && !self.is_in_body()
             }
             // The other words are good names too: `point p;` may declare a `point`, and `sample[0]` is no attribute.
             _ if next.is_word() => {
@@ -57,9 +57,7 @@ impl<'a> Parser<'_, 'a> {
                     && !(ends_declarator && self.kind_of(token.text) == NameKind::Type)
             }
             _ => {
-                next.text == words::OPEN_BRACKET
-                    && self.kind_of(token.text) == NameKind::Unknown
-                    && self.classify.is_none()
+                next.text == words::OPEN_BRACKET && self.kind_of(token.text) == NameKind::Unknown && !self.is_in_body()
             }
         };
         is_keyword.then_some(attr)
@@ -209,7 +207,7 @@ impl<'a> Parser<'_, 'a> {
             Ok((name, offset))
         })?;
         let minus_one = Expr { kind: ExprKind::Unary(UnaryOp::Negate, self.alloc(int(1, span))), span };
-        let mut args = [Expr { kind: ExprKind::String(""), span }, minus_one, int(0, span)];
+        let mut args = [Expr { kind: ExprKind::String(""), span }, minus_one, minus_one];
         for (index, &(Ident { name, span }, offset)) in parts.iter().enumerate() {
             let text = self.text(name).to_ascii_lowercase();
             let (class, digits) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));

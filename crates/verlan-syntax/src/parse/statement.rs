@@ -106,7 +106,10 @@ impl<'a> Parser<'_, 'a> {
         }
         let may_go_on =
             matches!(second.text, words::DOT | words::SCOPE | words::LESS | words::OPEN_BRACKET | words::STAR);
-        if !(may_go_on || second.is_word() || first.text == words::DECLTYPE) || self.is_local_value(first.text) {
+        // In Slang the type of a value can be named through it: `shape.Element x`.
+        let is_value = self.is_local_value(first.text)
+            && !(self.is_slang() && second.text == words::DOT && self.ahead(3).is_word());
+        if !(may_go_on || second.is_word() || first.text == words::DECLTYPE) || is_value {
             return false;
         }
         let start = self.position;

@@ -52,7 +52,7 @@ impl<'a> Preprocessor<'_, 'a> {
     }
 
     fn predefine_as_slangc(&mut self) {
-        let is_hlsl = self.session.has_hlsl_extension(self.root);
+        let is_hlsl = Language::of_path(&self.session.sources().file(self.root).path) == Language::Hlsl;
         self.add_number("__SLANG_COMPILER__", 1);
         self.add_number("__SLANG__", (!is_hlsl).into());
         self.add_number("__HLSL__", is_hlsl.into());

@@ -1,0 +1,221 @@
+//! verlan's own command line.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use verlan::{BufferLayout, Code, Convention, Language, MatrixOrder, Options, Stage};
+
+use crate::Request;
+use crate::flags::{choose, definition};
+use crate::job::{Action, Job, Product};
+use crate::messages::Format;
+use crate::shared_flags::{self, HLSL_VERSIONS, TARGET_ENVIRONMENTS};
+
+const EXAMPLES: &str = "\
+Examples:
+  verlan compile shader.slang -o shader.spv
+  verlan compile light.hlsl --entry shade --stage fragment -o light.spv
+  verlan slangc shader.slang -target spirv -o shader.spv
+  verlan dxc -spirv -T ps_6_0 -E shade light.hlsl -Fo light.spv";
+
+/// A fast shader compiler for Slang and HLSL
+#[derive(Parser)]
+#[command(name = "verlan", version, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile shaders into one SPIR-V module
+    Compile {
+        /// Where to write; `-` is standard output [default: the first input's name with .spv, or for text, `-`]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// What to write [default: by the output's extension, or else spirv]
+        #[arg(short, long)]
+        target: Option<Target>,
+        /// Also write the files that were read, as a Make rule
+        #[arg(long, value_name = "FILE")]
+        depfile: Option<PathBuf>,
+        /// Also write the parameters and entry points, as JSON
+        #[arg(long, value_name = "FILE")]
+        reflection: Option<PathBuf>,
+        #[command(flatten)]
+        source: Source,
+    },
+    /// Report errors and warnings, and write nothing
+    Check(Source),
+    /// Show the parameters and entry points, with their bindings and offsets
+    Reflect {
+        /// Print the JSON of `slangc -reflection-json` rather than a table
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        source: Source,
+    },
+    /// Take slangc's flags and rules; so does a link named `slangc`
+    Slangc,
+    /// Take the flags and rules of `dxc -spirv`; so does a link named `dxc`
+    Dxc,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// A binary module
+    Spirv,
+    /// The module as readable assembly
+    SpirvAsm,
+    /// The source after preprocessing
+    Preprocessed,
+}
+
+#[derive(Args)]
+struct Source {
+    /// Slang or HLSL files
+    #[arg(required = true, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// An entry point, as NAME or NAME:STAGE; repeatable [default: the functions marked [shader]]
+    #[arg(short, long, value_name = "NAME")]
+    entry: Vec<String>,
+    /// The stage of entry points, or of `main`: vertex, fragment, compute, ... [default: from [shader], or from an HLSL
+    /// file's name such as x.frag.hlsl]
+    #[arg(short, long, value_parser = shared_flags::stage)]
+    stage: Option<Stage>,
+    /// Define a macro; its value is 1 unless given
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// Search this folder for included and imported files
+    #[arg(short = 'I', long, value_name = "FOLDER")]
+    include: Vec<PathBuf>,
+
+    /// slang or hlsl [default: by each file's extension]
+    #[arg(long, help_heading = "Language", value_parser = |name: &str| choose(name, &[("slang", Language::Slang), ("hlsl", Language::Hlsl)]))]
+    language: Option<Language>,
+    /// 2016, 2017, 2018, 2021 or 202x
+    #[arg(long, help_heading = "Language", value_name = "YEAR", default_value = "2021", value_parser = |name: &str| choose(name, &HLSL_VERSIONS))]
+    hlsl_version: u16,
+    /// legacy, 2025, 2026 or latest
+    #[arg(long, help_heading = "Language", value_name = "YEAR", default_value = "legacy", value_parser = shared_flags::slang_version)]
+    slang_version: u16,
+    /// In HLSL, make half and the min16 types 16 bits wide
+    #[arg(long, help_heading = "Language")]
+    enable_16bit_types: bool,
+
+    /// Whose rules give bindings and layout: slangc or dxc [default: dxc if the first input is HLSL]
+    #[arg(long, help_heading = "Module", value_parser = |name: &str| choose(name, &[("slangc", Convention::Slangc), ("dxc", Convention::Dxc)]))]
+    convention: Option<Convention>,
+    /// The layout of buffers: default, gl, dx, scalar or c
+    #[arg(long, help_heading = "Module", default_value = "default", value_parser = |name: &str| choose(name, &LAYOUTS))]
+    layout: BufferLayout,
+    /// Make matrices in buffers row-major unless the source says otherwise
+    #[arg(long, help_heading = "Module")]
+    row_major: bool,
+    /// vulkan1.0 to vulkan1.4 [default: SPIR-V 1.5, or later if the shader needs it]
+    #[arg(long, help_heading = "Module", value_name = "ENV", value_parser = |name: &str| choose(name, &TARGET_ENVIRONMENTS))]
+    target_env: Option<(u8, u8)>,
+    /// 0 does only what a valid module needs; 1 to 3 optimise alike
+    #[arg(short = 'O', help_heading = "Module", value_name = "LEVEL", default_value = "2", value_parser = clap::value_parser!(u8).range(..=3))]
+    optimize: u8,
+    /// Put the source and line numbers in the module
+    #[arg(short = 'g', long, help_heading = "Module")]
+    debug: bool,
+
+    /// Make every warning an error
+    #[arg(long, help_heading = "Diagnostics")]
+    deny_warnings: bool,
+    /// Drop the warnings with this code, such as V0114
+    #[arg(long, help_heading = "Diagnostics", value_name = "CODE")]
+    allow: Vec<Code>,
+    /// How to print errors and warnings
+    #[arg(long, help_heading = "Diagnostics", value_name = "FORMAT", default_value = "human")]
+    diagnostic_format: Format,
+/// Print the IR after each step
+#[arg(long, help_heading = "Diagnostics")] dump_ir: bool, }
+
+const LAYOUTS: [(&str, BufferLayout); 5] = [
+    ("default", BufferLayout::Default),
+    ("gl", BufferLayout::Gl),
+    ("dx", BufferLayout::Dx),
+    ("scalar", BufferLayout::Scalar),
+    ("c", BufferLayout::C),
+];
+
+pub fn version() -> String {
+    format!("verlan {}\n", env!("CARGO_PKG_VERSION"))
+}
+
+pub fn parse(args: Vec<OsString>) -> Result<Request, String> {
+    let job = match CommandLine::parse_from(args).command {
+        Command::Compile { output, target, depfile, reflection, source } => {
+            let job = source.into_job()?;
+            let is_assembly = output.as_ref().and_then(|path| path.extension()).is_some_and(|found| found == "spvasm");
+            let (action, product, output) = match target.unwrap_or(if is_assembly { Target::SpirvAsm } else { Target::Spirv }) {
+                Target::Spirv => (Action::Compile, Product::Module, output.or_else(|| Some(job.inputs[0].with_extension("spv")))),
+                Target::SpirvAsm => (Action::Compile, Product::Assembly, output),
+                Target::Preprocessed if reflection.is_some() => return Err("preprocessing gives no reflection".to_owned()),
+                Target::Preprocessed => (Action::Preprocess, Product::Text, output),
+            };
+            let rule = Product::Dependencies(output.as_ref().unwrap_or(&job.inputs[0]).clone());
+            let extras = [(Product::Reflection, reflection), (rule, depfile)].into_iter().filter(|(_, path)| path.is_some());
+            Job { action, outputs: std::iter::once((product, output)).chain(extras).collect(), ..job }
+        }
+        Command::Check(source) => Job { action: Action::Check, ..source.into_job()? },
+        Command::Reflect { json, source } => {
+            Job { outputs: vec![(if json { Product::Reflection } else { Product::ReflectionTable }, None)], ..source.into_job()? }
+        }
+        Command::Slangc | Command::Dxc => return Err("`slangc` or `dxc` must be the first argument".to_owned()),
+    };
+    Ok(Request::Run(vec![job]))
+}
+
+impl Source {
+    fn into_job(self) -> Result<Job, String> {
+        let is_hlsl = self.language.unwrap_or_else(|| Language::of_path(&self.inputs[0])) == Language::Hlsl;
+        let mut options = Options::new()
+            .convention(self.convention.unwrap_or(if is_hlsl { Convention::Dxc } else { Convention::Slangc }))
+            .buffer_layout(self.layout)
+            .matrix_order(if self.row_major { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor })
+            .enable_16bit_types(self.enable_16bit_types)
+            .optimize(self.optimize > 0)
+            .debug_info(self.debug)
+            .deny_warnings(self.deny_warnings);
+        if let Some((major, minor)) = self.target_env {
+            options = options.spirv_version(major, minor);
+        }
+        let stage = self.stage.or_else(|| stage_in_name(&self.inputs[0]).filter(|_| is_hlsl));
+        if self.entry.is_empty() && stage.is_some() {
+            options = options.entry_point("main", stage);
+        }
+        for entry in &self.entry {
+            options = match entry.rsplit_once(':').filter(|(name, _)| !name.ends_with(':')) {
+                Some((name, own_stage)) => options.entry_point(name, Some(shared_flags::stage(own_stage)?)),
+                None => options.entry_point(entry, stage),
+            };
+        }
+        options.warnings.allowed.codes = self.allow; options.trace = self.dump_ir.then_some(crate::messages::print_ir);
+        let settings = &mut options.settings;
+        settings.language = self.language;
+        settings.defines = self.define.iter().map(|text| definition(text, "1")).collect();
+        settings.search_paths = self.include;
+        settings.source.hlsl_version = self.hlsl_version;
+        settings.source.slang_version = self.slang_version;
+        Ok(Job { inputs: self.inputs, options, format: self.diagnostic_format, ..Job::default() })
+    }
+}
+
+/// The stage in a name such as `sky.frag.hlsl` or `sky_ps.hlsl`.
+fn stage_in_name(path: &Path) -> Option<Stage> {
+    let (_, tag) = path.file_stem()?.to_str()?.rsplit_once(['.', '_'])?;
+    shared_flags::profile_stage(match tag {
+        "vert" => "vs",
+        "tesc" => "hs",
+        "tese" => "ds",
+        "geom" => "gs",
+        "frag" => "ps",
+        "comp" => "cs",
+        letters => letters,
+    })
+}

@@ -1,0 +1,229 @@
+//! The command line of `slangc`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use verlan::Stage;
+use verlan::internal::{BufferLayout, DebugInfo, EntryRequest, Language, MatrixOrder, Options};
+
+use crate::Request;
+use crate::dxc::denorm_mode;
+use crate::flags::{Applied, Dialect, Flag, NO_EFFECT, choose, definition, ignore, number, push, set};
+use crate::job::{Action, Job, Product};
+use crate::shared_flags::{self, slang_version, warnings};
+
+#[derive(Default)]
+struct Slangc {
+    job: Job,
+    target: Option<Product>,
+    /// From a `-stage` or `-profile` that no `-entry` came before.
+    stage: Option<Stage>,
+    /// The least version of SPIR-V that the profile implies, and that the capabilities do.
+    profile_version: Option<(u8, u8)>,
+    capability_version: Option<(u8, u8)>,
+    outputs: Vec<OutputRequest>,
+    reflection: Option<PathBuf>,
+    dependencies: Option<PathBuf>,
+    print: Option<String>,
+}
+
+/// An `-o`, with the `-target` and `-entry` that came last before it.
+struct OutputRequest {
+    path: PathBuf,
+    target: Option<Product>,
+    entry: Option<usize>,
+}
+
+const DIALECT: Dialect<Slangc> = Dialect { name: "slangc", flags: FLAGS, job: |slangc| &mut slangc.job, takes_slashes: false };
+
+#[rustfmt::skip]
+const FLAGS: &[Flag<Slangc>] = &[
+    Flag("-target FORMAT", "spirv or spirv-asm", Slangc::set_target),
+    Flag("-o FILE", "Write the module; one after each -entry writes a module for each", Slangc::add_output),
+    Flag("-entry NAME", "Add an entry point", |s, v| push(&mut s.settings().entry_points, EntryRequest { name: v[0].into(), ..EntryRequest::default() })),
+    Flag("-stage STAGE", "The stage of the last entry point, or of main", |s, v| s.set_stage(shared_flags::stage(v[0])?)),
+    Flag("-specialize TYPE", "A generic argument of the last entry point", Slangc::specialize),
+    Flag("-profile PROFILE[+CAPABILITY..]", "A shader model, or a version of GLSL or SPIR-V", Slangc::set_profile),
+    Flag("-capability NAME[+NAME..]", "Capabilities that the target has", |s, v| v[0].split('+').try_for_each(|name| s.add_capability(name))),
+    Flag("-lang LANGUAGE", "slang or hlsl; both are read by Slang's rules", |_, v| choose(v[0], &[("slang", ()), ("hlsl", ())])),
+    Flag("-std VERSION", "The version of Slang: legacy (the default), 2025, 2026 or latest", |s, v| set(&mut s.settings().source.slang_version, slang_version(v[0])?)),
+    Flag("-D NAME[=VALUE]", "Define a macro (default value: empty)", |s, v| push(&mut s.settings().defines, definition(v[0], ""))),
+    Flag("-E|-output-preprocessor", "Only preprocess", |s, _| set(&mut s.job.action, Action::Preprocess)),
+    Flag("-no-codegen|-skip-codegen", "Only check", |s, _| set(&mut s.job.action, Action::Check)),
+    Flag("-depfile FILE", "Write the files read, as a Make rule", |s, v| set(&mut s.dependencies, Some(v[0].into()))),
+    Flag("-reflection-json FILE", "Write the parameters and entry points as JSON", |s, v| set(&mut s.reflection, Some(v[0].into()))),
+    Flag("-g0", "No line numbers (the default)", |s, _| set(&mut s.settings().debug_info, DebugInfo::Names)),
+    Flag("-g1", "Put line numbers in the module", |s, _| set(&mut s.settings().debug_info, DebugInfo::Lines)),
+    Flag("-g|-g2|-g3", "Put the source and line numbers in the module", |s, _| set(&mut s.settings().debug_info, DebugInfo::Source)),
+    Flag("-matrix-layout-row-major", "Matrices are row-major by default", |s, _| set(&mut s.settings().layout.matrix_order, MatrixOrder::RowMajor)),
+    Flag("-matrix-layout-column-major", "Matrices are column-major by default (the default)", |s, _| set(&mut s.settings().layout.matrix_order, MatrixOrder::ColumnMajor)),
+    Flag("-fvk-use-c-layout", "Lay buffers out as C does", |s, _| set(&mut s.settings().layout.buffers, BufferLayout::C)),
+    Flag("-fvk-use-entrypoint-name", "Do not rename a lone entry point to main", |s, _| set(&mut s.settings().stages.keep_entry_name, true)),
+    Flag("-preserve-params", "Keep unused parameters", |s, _| set(&mut s.settings().bindings.preserve_unused, true)),
+    Flag("-default-image-format-unknown", "Do not infer the formats of storage images", |s, _| set(&mut s.settings().bindings.unknown_image_format, true)),
+    Flag("-bindless-space-index SET", "The set of the heaps behind DescriptorHandle", |s, v| set(&mut s.settings().bindings.bindless_space, Some(number(v[0])?))),
+    Flag("-spirv-resource-heap-stride BYTES", "The stride of the resource heap", |s, v| set(&mut s.settings().spirv.resource_heap_stride, number(v[0])?)),
+    Flag("-spirv-sampler-heap-stride BYTES", "The stride of the sampler heap", |s, v| set(&mut s.settings().spirv.sampler_heap_stride, number(v[0])?)),
+    Flag("-fp-mode|-floating-point-mode MODE", "precise, fast or default", |s, v| set(&mut s.settings().source.precise_floats, choose(v[0], &[("precise", true), ("fast", false), ("default", false)])?)),
+    Flag("-denorm-mode-fp16 MODE", "What 16-bit floats do with subnormals: any, preserve or ftz", |s, v| set(&mut s.settings().spirv.denorm_modes[0], denorm_mode(v[0])?)),
+    Flag("-denorm-mode-fp32 MODE", "The same for 32-bit floats", |s, v| set(&mut s.settings().spirv.denorm_modes[1], denorm_mode(v[0])?)),
+    Flag("-denorm-mode-fp64 MODE", "The same for 64-bit floats", |s, v| set(&mut s.settings().spirv.denorm_modes[2], denorm_mode(v[0])?)),
+    Flag("-conformance TYPE:INTERFACE[=ID]", "Include a type in dynamic dispatch", |s, v| push(&mut s.settings().source.conformances, v[0].into())),
+    Flag("-unscoped-enum", "The cases of enums need no qualifier", |s, _| set(&mut s.settings().source.unscoped_enums, true)),
+    Flag("-msvc-style-bitfield-packing", "Pack bit-fields as MSVC does", |s, _| set(&mut s.settings().source.msvc_bitfields, true)),
+    Flag("-zero-initialize", "Variables with no initial value start as zero", |s, _| set(&mut s.settings().source.zero_initialize, true)),
+    Flag("-disable-short-circuit", "&& and || evaluate both sides", |s, _| set(&mut s.settings().source.no_short_circuit, true)),
+    Flag("-ignore-capabilities", "Do not check capabilities", |s, _| set(&mut s.settings().source.ignore_capabilities, true)),
+    Flag("-restrictive-capability-check", "A capability that the profile lacks is an error", |s, _| set(&mut s.settings().source.restrictive_capability_check, true)),
+    Flag("-warnings-as-errors all|WARNING,..", "Make warnings errors", |s, v| warnings(&mut s.job.options.warnings.denied, v[0])),
+    Flag("-warnings-disable WARNING,..", "Drop warnings", |s, v| warnings(&mut s.job.options.warnings.allowed, v[0])),
+    Flag("-emit-spirv-directly|-skip-spirv-validation|-validate-ir|-whole-program|-verbose-paths|-enable-effect-annotations", NO_EFFECT, ignore),
+    Flag("-minimum-slang-optimization|-disable-non-essential-validations|-disable-source-map|-debug-info-include-source", NO_EFFECT, ignore),
+    Flag("-experimental-feature|-enable-experimental-rich-diagnostics|-loop-inversion|-no-mangle", NO_EFFECT, ignore),
+    Flag("-module-name|-line-directive-mode|-diagnostic-color VALUE", NO_EFFECT, ignore),
+    Flag("-allow-glsl", "An error: GLSL is not supported as input", |_, _| Err("GLSL is not supported as input".to_owned())),
+    Flag("-r MODULE", "An error: precompiled modules are not supported", |_, _| Err(NO_PRECOMPILED.to_owned())),
+    Flag("-h|-help|--help", "Print this list", |s, _| set(&mut s.print, Some(DIALECT.help()))),
+    Flag("-v|-version", "Print the version", |s, _| set(&mut s.print, Some(crate::native::version()))),
+];
+
+const NO_PRECOMPILED: &str = "precompiled `.slang-module` files are not supported; give the source instead";
+
+pub fn parse(args: &[OsString]) -> Result<Request, String> {
+    let mut slangc = Slangc::default();
+    slangc.settings().language = Some(Language::Slang);
+    slangc.settings().stages.keep_entry_name = false;
+    DIALECT.read(args, &mut slangc)?;
+    match slangc.print.take() {
+        Some(text) => Ok(Request::Print(text)),
+        None => slangc.into_jobs().map(Request::Run),
+    }
+}
+
+impl Slangc {
+    fn settings(&mut self) -> &mut Options {
+        &mut self.job.options.settings
+    }
+
+    fn set_target(&mut self, values: &[&str]) -> Applied {
+        self.target = Some(match values[0] {
+            "spirv" | "spv" => Product::Module,
+            "spirv-asm" | "spirv-assembly" | "spv-asm" => Product::Assembly,
+            other => return Err(format!("verlan produces `spirv` and `spirv-asm`, but not `{other}`")),
+        });
+        Ok(())
+    }
+
+    fn add_output(&mut self, values: &[&str]) -> Applied {
+        let entry = self.settings().entry_points.len().checked_sub(1);
+        push(&mut self.outputs, OutputRequest { path: values[0].into(), target: self.target.clone(), entry })
+    }
+
+    fn set_stage(&mut self, stage: Stage) -> Applied {
+        let last = self.job.options.settings.entry_points.last_mut();
+        set(last.map_or(&mut self.stage, |entry| &mut entry.stage), Some(stage))
+    }
+
+    fn specialize(&mut self, values: &[&str]) -> Applied {
+        let entry = self.settings().entry_points.last_mut().ok_or("an `-entry` must come first")?;
+        push(&mut entry.specializations, values[0].into())
+    }
+
+    fn set_profile(&mut self, values: &[&str]) -> Applied {
+        let mut parts = values[0].split('+');
+        let name = parts.next().unwrap_or_default();
+        self.profile_version = Some(if let Some(profile) = shared_flags::profile(name) {
+            self.settings().shader_model = Some(profile.shader_model);
+            self.settings().library = profile.is_library;
+            self.stage = self.stage.or(profile.stage);
+            match profile.shader_model {
+                (..6, _) => (1, 0),
+                (6, ..3) => (1, 3),
+                _ => (1, 4),
+            }
+        } else if name.starts_with("glsl_") {
+            (1, 3)
+        } else {
+            spirv_version(name).ok_or_else(|| format!("`{name}` is not a profile such as sm_6_5, glsl_460 or spirv_1_5"))?
+        });
+        self.settings().capabilities.push(name.into());
+        parts.try_for_each(|name| self.add_capability(name))
+    }
+
+    fn add_capability(&mut self, name: &str) -> Applied {
+        self.capability_version = self.capability_version.max(spirv_version(name));
+        self.settings().spirv.vulkan_memory_model |= name == "vk_mem_model";
+        push(&mut self.settings().capabilities, name.into())
+    }
+
+    fn into_jobs(mut self) -> Result<Vec<Job>, String> {
+        self.check_inputs()?;
+        let settings = &mut self.job.options.settings;
+        settings.spirv.version = self.profile_version.unwrap_or(settings.spirv.version).max(self.capability_version.unwrap_or_default());
+        if settings.entry_points.is_empty() && self.stage.is_some() {
+            settings.entry_points.push(EntryRequest { name: "main".to_owned(), ..EntryRequest::default() });
+        }
+        for entry in &mut settings.entry_points {
+            entry.stage = entry.stage.or(self.stage);
+        }
+        let mut jobs = self.job_for_each_entry()?;
+        let rule = Product::Dependencies(self.outputs.first().map_or(&self.job.inputs[0], |output| &output.path).clone());
+        let extras = [(Product::Reflection, self.reflection), (rule, self.dependencies)];
+        jobs[0].outputs.extend(extras.into_iter().filter(|(_, path)| path.is_some()));
+        Ok(jobs)
+    }
+
+    fn check_inputs(&self) -> Applied {
+        for input in &self.job.inputs {
+            match extension(input) {
+                "slang-module" | "slang-lib" => return Err(NO_PRECOMPILED.to_owned()),
+                "glsl" | "vert" | "frag" | "geom" | "tesc" | "tese" | "comp" => {
+                    return Err(format!("`{}` is named as GLSL, which is not supported as input", input.display()));
+                }
+                _ => {}
+            }
+        }
+        if self.job.inputs.is_empty() { Err("there is no input file".to_owned()) } else { Ok(()) }
+    }
+
+    /// One job, unless the outputs belong to different entry points.
+    fn job_for_each_entry(&self) -> Result<Vec<Job>, String> {
+        let groups: Vec<_> = self.outputs.chunk_by(|a, b| a.entry == b.entry).collect();
+        if groups.is_empty() {
+            let outputs = vec![(self.target.clone().unwrap_or(Product::Text), None)];
+            let is_silent = self.target.is_none() && self.reflection.is_none() && self.job.action == Action::Compile;
+            let action = if is_silent { Action::Check } else { self.job.action };
+            return Ok(vec![Job { action, outputs, ..self.job.clone() }]);
+        }
+        let job_for = |group: &&[OutputRequest]| {
+            let mut job = self.job.clone();
+            if let Some(entry) = group[0].entry.filter(|_| groups.len() > 1) {
+                job.options.settings.entry_points = vec![job.options.settings.entry_points.swap_remove(entry)];
+            }
+            for output in *group {
+                job.outputs.push((self.product(output)?, Some(output.path.clone())));
+            }
+            Ok(job)
+        };
+        groups.iter().map(job_for).collect()
+    }
+
+    fn product(&self, output: &OutputRequest) -> Result<Product, String> {
+        match (output.target.as_ref().or(self.target.as_ref()), extension(&output.path)) {
+            _ if self.job.action == Action::Preprocess => Ok(Product::Text),
+            (_, "slang-module" | "slang-lib") => Err(NO_PRECOMPILED.to_owned()),
+            (Some(target), _) => Ok(target.clone()),
+            (None, "spv") => Ok(Product::Module),
+            (None, "spv-asm" | "spvasm") => Ok(Product::Assembly),
+            _ => Err(format!("the name `{}` implies no target; add `-target spirv`", output.path.display())),
+        }
+    }
+}
+
+fn extension(path: &Path) -> &str {
+    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+fn spirv_version(name: &str) -> Option<(u8, u8)> {
+    Some((1, name.strip_prefix("spirv_1_")?.parse().ok().filter(|minor| *minor <= 6)?))
+}

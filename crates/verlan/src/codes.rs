@@ -1,0 +1,10 @@
+//! The diagnostics of the driver and the command line.
+
+use verlan_base::Code;
+
+/// The command line is malformed, or asks for something that cannot be done.
+pub const USAGE: Code = Code(800);
+/// An output file could not be written.
+pub const CANNOT_WRITE: Code = Code(801);
+/// There were more diagnostics than are shown.
+pub const TOO_MANY: Code = Code(802);

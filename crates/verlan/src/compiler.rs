@@ -1,0 +1,157 @@
+//! The library's entry points.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use bumpalo::Bump;
+use verlan_syntax::{FileId, Session};
+
+use crate::{Code, Diagnostic, Error, FileSystem, Options, Severity, pipeline, report};
+
+/// Enough for input at every limit on depth, whatever stack the caller has. Only the pages that are used cost memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Compiles the shaders of one file system.
+#[derive(Clone, Debug, Default)]
+pub struct Compiler<F> {
+    files: F,
+}
+
+/// A compiled module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The words of the SPIR-V module.
+    pub spirv: Vec<u32>,
+    /// Present if [`Options::reflect`] asked for it.
+pub reflection: Option<Reflection>,
+    /// What did not stop the compile.
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read.
+    pub dependencies: Vec<PathBuf>,
+}
+
+/// A module's parameters and entry points, with their bindings and offsets.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Reflection {
+/// In the format of `slangc -reflection-json`.
+pub json: String,
+/// As a table for people.
+pub table: String,
+}
+
+/// Source text after preprocessing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preprocessed {
+    /// The text, with `#line` directives that lead back to the sources.
+    pub text: String,
+    /// What did not stop the preprocessor.
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read.
+    pub dependencies: Vec<PathBuf>,
+}
+
+impl Output {
+    /// The module as the bytes of a `.spv` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.spirv.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// The module as readable assembly.
+    pub fn to_assembly(&self) -> String {
+        verlan_spirv::disassemble(&self.spirv)
+    }
+}
+
+struct Finished<T> {
+    product: T,
+    warnings: Vec<Diagnostic>,
+    dependencies: Vec<PathBuf>,
+}
+
+impl<F: FileSystem> Compiler<F> {
+    /// A compiler that reads its sources from `files`.
+    pub fn new(files: F) -> Self {
+        Self { files }
+    }
+
+    /// Compiles files into one module.
+    ///
+    /// # Errors
+    /// What is wrong with the sources. A fault in the compiler itself has the code [`Code::INTERNAL`].
+    pub fn compile(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Output, Error> {
+        let Finished { product: (spirv, reflection), warnings, dependencies } =
+            run(&self.files, &paths(inputs), options, |session, files| {
+                pipeline::compile(session, files, options)
+            })?;
+        Ok(Output { spirv, reflection, warnings, dependencies })
+    }
+
+    /// Finds the errors that [`compile`](Self::compile) would, and gives the warnings. There need be no entry point.
+    ///
+    /// # Errors
+    /// As for `compile`.
+    pub fn check(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Vec<Diagnostic>, Error> {
+        let mut options = options.clone();
+        options.settings.library |= options.settings.entry_points.is_empty();
+        Ok(run(&self.files, &paths(inputs), &options, |session, files| pipeline::check(session, files, &options))?.warnings)
+    }
+
+    /// Runs only the preprocessor, on each file in turn.
+    ///
+    /// # Errors
+    /// As for `compile`.
+    pub fn preprocess(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Preprocessed, Error> {
+        let Finished { product: text, warnings, dependencies } =
+            run(&self.files, &paths(inputs), options, |session, files| {
+                Some(files.iter().map(|&file| session.preprocess_file(file, session.language_of(file), true)).collect())
+            })?;
+        Ok(Preprocessed { text, warnings, dependencies })
+    }
+}
+
+fn paths(inputs: &[impl AsRef<Path>]) -> Vec<&Path> {
+    inputs.iter().map(AsRef::as_ref).collect()
+}
+
+/// Runs `steps` in a new session, on a deep stack, and turns a panic into a diagnostic.
+fn run<T: Send>(
+    file_system: &dyn FileSystem,
+    inputs: &[&Path],
+    options: &Options,
+    steps: impl for<'a> Fn(&'a Session<'a>, &[FileId]) -> Option<T> + Sync,
+) -> Result<Finished<T>, Error> {
+    let in_session = || {
+        let arena = Bump::with_capacity(1 << 20);
+        let session = Session::new(&arena, &options.settings, file_system);
+        let files: Vec<_> = inputs.iter().map(|path| session.open(path)).collect();
+        let files: Option<Vec<_>> = files.into_iter().collect();
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| steps(&session, &files?)));
+        let mut diagnostics = report::collect(&session, &options.warnings);
+        let product = outcome.map_err(|panic| diagnostics.push(internal_fault(&*panic))).ok().flatten();
+        let Some(product) = product.filter(|_| diagnostics.iter().all(|item| item.severity == Severity::Warning))
+        else {
+            return Err(Error { diagnostics });
+        };
+        let sources = session.sources();
+        let dependencies =
+            sources.files().iter().filter(|file| !file.is_generated).map(|file| file.path.clone()).collect();
+        Ok(Finished { product, warnings: diagnostics, dependencies })
+    };
+    thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, in_session) {
+        Ok(worker) => worker.join().unwrap_or_else(|panic| Err(internal_fault(&*panic).into())),
+        // WebAssembly has no threads.
+        Err(_) => in_session(),
+    })
+}
+
+fn internal_fault(panic: &(dyn Any + Send)) -> Diagnostic {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    let message = format!("internal fault: {}", text.unwrap_or("a panic with no message"));
+    let help = Some("this is a bug in verlan; please report it with the source that shows it".to_owned());
+    Diagnostic { help, ..Diagnostic::error(Code::INTERNAL, message) }
+}

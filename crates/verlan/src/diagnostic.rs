@@ -1,0 +1,93 @@
+//! Errors and warnings, with their places worked out.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use crate::{Code, Severity, Style};
+
+/// Why a compile failed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Error {
+    /// At least one error, and any warnings, in the order in which they were found.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// An error or a warning. It is displayed with its source line; [`render`](Self::render) has other styles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether this stops the compile.
+    pub severity: Severity,
+    /// The kind of fault. Codes do not change from one version to the next; messages may.
+    pub code: Code,
+    /// What is wrong.
+    pub message: String,
+    /// Where, unless the fault is in no file.
+    pub location: Option<Location>,
+    /// Related facts and places.
+    pub notes: Vec<Note>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+/// A fact that bears on a diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note {
+    /// The fact.
+    pub message: String,
+    /// The place that it is about, if any.
+    pub location: Option<Location>,
+}
+
+/// A stretch of one line of source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file, or what a `#line` directive calls it.
+    pub path: PathBuf,
+    /// From 1, after any `#line` directive.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// The whole line.
+    pub line_text: String,
+    /// The bytes of `line_text` that are meant.
+    pub range: Range<usize>,
+}
+
+impl Diagnostic {
+    /// An error that is in no file.
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, code, message: message.into(), location: None, notes: Vec::new(), help: None }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.render(Style::Plain))
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.path.display(), self.line, self.column)
+    }
+}
+
+impl std::error::Error for Error {}
+impl std::error::Error for Diagnostic {}

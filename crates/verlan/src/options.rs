@@ -1,0 +1,124 @@
+//! The settings of a compile.
+
+use std::path::PathBuf;
+
+use verlan_base::options::{DebugInfo, EntryRequest, Optimization};
+
+use crate::report::{WarningPolicy, WarningSet};
+use crate::{BufferLayout, Code, Convention, Language, MatrixOrder, Stage};
+
+/// The settings of a compile.
+///
+/// By default each file's language goes by its extension, the functions marked `[shader]` are the entry points and keep
+/// their names, parameters are laid out as `slangc` does, and the output is optimised SPIR-V 1.5.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Options {
+    #[doc(hidden)]
+    pub settings: verlan_base::Options,
+    #[doc(hidden)]
+    pub warnings: WarningPolicy,
+    /// Called with each step's name and the IR that it leaves.
+#[doc(hidden)] pub trace: Option<fn(&str, &str)>, pub(crate) reflect: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let mut settings = verlan_base::Options::default();
+        settings.stages.keep_entry_name = true;
+        Self { settings, warnings: WarningPolicy::default(), trace: None, reflect: false }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads every input by this language's rules, whatever its extension.
+    pub fn language(mut self, language: Language) -> Self {
+        self.settings.language = Some(language);
+        self
+    }
+
+    /// Chooses whose rules give bindings, buffer layout and stage interfaces.
+    pub fn convention(mut self, convention: Convention) -> Self {
+        self.settings.convention = convention;
+        self
+    }
+
+    /// Defines a macro. The name may have parameters: `TWICE(x)`.
+    pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.settings.defines.push((name.into(), value.into()));
+        self
+    }
+
+    /// Adds a folder to those searched by `#include` and `import`.
+    pub fn search_path(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.search_paths.push(folder.into());
+        self
+    }
+
+    /// Adds an entry point. It needs a stage unless it has a `[shader]` attribute.
+    pub fn entry_point(mut self, name: impl Into<String>, stage: Option<Stage>) -> Self {
+        self.settings.entry_points.push(EntryRequest { name: name.into(), stage, ..EntryRequest::default() });
+        self
+    }
+
+    /// Without optimisation, only what a valid module needs is done.
+    pub fn optimize(mut self, optimize: bool) -> Self {
+        self.settings.optimization = if optimize { Optimization::Default } else { Optimization::None };
+        self
+    }
+
+    /// Puts the source text and line numbers in the module, for debuggers.
+    pub fn debug_info(mut self, debug_info: bool) -> Self {
+        self.settings.debug_info = if debug_info { DebugInfo::Source } else { DebugInfo::Names };
+        self
+    }
+
+    /// The order of matrices in buffers, where the source does not say.
+    pub fn matrix_order(mut self, order: MatrixOrder) -> Self {
+        self.settings.layout.matrix_order = order;
+        self
+    }
+
+    /// The rules by which data is laid out in buffers.
+    pub fn buffer_layout(mut self, layout: BufferLayout) -> Self {
+        self.settings.layout.buffers = layout;
+        self
+    }
+
+    /// Emits exactly this version of SPIR-V: a feature that needs a later one is an error.
+    pub fn spirv_version(mut self, major: u8, minor: u8) -> Self {
+        self.settings.spirv.version = (major, minor);
+        self.settings.spirv.may_raise_version = false;
+        self
+    }
+
+    /// In HLSL, makes `half` and the `min16` types 16 bits wide.
+    pub fn enable_16bit_types(mut self, enable: bool) -> Self {
+        self.settings.source.enable_16bit_types = enable;
+        self
+    }
+
+    /// Fills in [`Output::reflection`](crate::Output::reflection).
+    pub fn reflect(mut self, reflect: bool) -> Self {
+        self.reflect = reflect;
+        self
+    }
+
+    /// Makes every warning an error.
+    pub fn deny_warnings(mut self, deny: bool) -> Self {
+        self.warnings.denied = WarningSet { all: deny, codes: Vec::new() };
+        self
+    }
+
+    /// Drops the warnings that have this code.
+    pub fn allow_warning(mut self, code: Code) -> Self {
+        self.warnings.allowed.codes.push(code);
+        self
+    }
+}
