@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use verlan::internal::{Convention, DebugInfo, DenormMode, EntryRequest, Language, MatrixOrder, Optimization, Options, RegisterBinding};
+use verlan::internal::{
+    Convention, DebugInfo, DenormMode, EntryRequest, Language, MatrixOrder, Optimization, Options, RegisterBinding,
+};
 
 use crate::Request;
 use crate::flags::{Applied, Dialect, Flag, NO_EFFECT, choose, definition, ignore, number, push, set};
@@ -109,7 +111,10 @@ impl Dxc {
 
     fn set_profile(&mut self, values: &[&str]) -> Applied {
         self.profile = shared_flags::profile(values[0]).filter(|profile| profile.stage.is_some() || profile.is_library);
-        self.profile.as_ref().map(drop).ok_or_else(|| format!("`{}` is not a profile such as ps_6_0 or lib_6_5", values[0]))
+        self.profile
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| format!("`{}` is not a profile such as ps_6_0 or lib_6_5", values[0]))
     }
 
     fn add_debug_info(&mut self, values: &[&str]) -> Applied {
@@ -125,7 +130,12 @@ impl Dxc {
     fn bind_register(&mut self, values: &[&str]) -> Applied {
         let class = values[0].chars().next().filter(|class| "bstu".contains(*class));
         let class = class.ok_or_else(|| format!("`{}` is not a register such as t0", values[0]))?;
-        let binding = RegisterBinding { class, number: number(&values[0][1..])?, space: number(values[1])?, slot: slot(&values[2..])? };
+        let binding = RegisterBinding {
+            class,
+            number: number(&values[0][1..])?,
+            space: number(values[1])?,
+            slot: slot(&values[2..])?,
+        };
         push(&mut self.settings().bindings.registers, binding)
     }
 
@@ -142,7 +152,9 @@ impl Dxc {
         let rule = Product::Dependencies(self.module.clone().unwrap_or_else(|| input.clone()));
         if self.preprocess.is_some() {
             self.job.action = Action::Preprocess;
-            self.job.outputs.push((Product::Text, self.preprocessed.take().or_else(|| Some(input.with_extension("i")))));
+            self.job
+                .outputs
+                .push((Product::Text, self.preprocessed.take().or_else(|| Some(input.with_extension("i")))));
         } else if self.only_dependencies {
             self.job.action = Action::Preprocess;
         } else {
@@ -180,7 +192,11 @@ impl Dxc {
 
     fn add_outputs(&mut self, entry: &str) {
         let variable = self.header_variable.take().unwrap_or_else(|| format!("g_{entry}"));
-        let wanted = [(Product::Module, self.module.take()), (Product::Assembly, self.assembly.take()), (Product::Header(variable), self.header.take())];
+        let wanted = [
+            (Product::Module, self.module.take()),
+            (Product::Assembly, self.assembly.take()),
+            (Product::Header(variable), self.header.take()),
+        ];
         self.job.outputs.extend(wanted.into_iter().filter(|(_, path)| path.is_some()));
         if self.job.outputs.is_empty() {
             self.job.outputs.push((Product::Assembly, None));

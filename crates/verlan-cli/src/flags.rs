@@ -40,7 +40,13 @@ impl<State> Flag<State> {
         names.filter(fits).map(str::len).max()
     }
 
-    fn apply<'w>(&self, state: &mut State, flag: &str, joined: &'w str, rest: &mut impl Iterator<Item = &'w str>) -> Applied {
+    fn apply<'w>(
+        &self,
+        state: &mut State,
+        flag: &str,
+        joined: &'w str,
+        rest: &mut impl Iterator<Item = &'w str>,
+    ) -> Applied {
         let joined = Some(joined.strip_prefix('=').unwrap_or(joined)).filter(|_| !joined.is_empty());
         let values: Vec<_> = joined.into_iter().chain(rest).take(self.value_count()).collect();
         if values.len() < self.value_count() {
@@ -73,7 +79,10 @@ impl<State> Dialect<State> {
                 (self.job)(state).inputs.extend(words.by_ref().map(Into::into));
             } else if !(word.starts_with('-') || is_slashed) || !self.read_flag(word, &mut words, state)? {
                 if word.starts_with('-') {
-                    return Err(format!("`{word}` is not a flag that verlan supports; `verlan {} -help` lists them", self.name));
+                    return Err(format!(
+                        "`{word}` is not a flag that verlan supports; `verlan {} -help` lists them",
+                        self.name
+                    ));
                 }
                 (self.job)(state).inputs.push(word.into());
             }
@@ -82,7 +91,12 @@ impl<State> Dialect<State> {
     }
 
     /// Says whether the word is a known flag.
-    fn read_flag<'w>(&self, word: &'w str, rest: &mut impl Iterator<Item = &'w str>, state: &mut State) -> Result<bool, String> {
+    fn read_flag<'w>(
+        &self,
+        word: &'w str,
+        rest: &mut impl Iterator<Item = &'w str>,
+        state: &mut State,
+    ) -> Result<bool, String> {
         let name = &word[1..];
         let (own, shared) = (find(self.flags, name), find(crate::shared_flags::FLAGS, name));
         match (own, shared) {
@@ -108,7 +122,9 @@ fn expand(word: &str, depth: u32, words: &mut Vec<String>) -> Applied {
         return Ok(());
     };
     if depth >= RESPONSE_FILE_DEPTH {
-        return Err(format!("files of arguments are nested too deeply at `{path}`: the limit is {RESPONSE_FILE_DEPTH}"));
+        return Err(format!(
+            "files of arguments are nested too deeply at `{path}`: the limit is {RESPONSE_FILE_DEPTH}"
+        ));
     }
     let bytes = fs::read(path).map_err(|error| format!("cannot read `{path}`: {error}"))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;

@@ -65,14 +65,16 @@ impl Job {
                 (result.warnings, contents)
             }
             Action::Compile => {
-                let reflect = products().any(|product| matches!(product, Product::Reflection | Product::ReflectionTable));
+                let reflect =
+                    products().any(|product| matches!(product, Product::Reflection | Product::ReflectionTable));
                 let result = compiler.compile(&self.inputs, &self.options.clone().reflect(reflect))?;
-                
+
                 let content = |product: &Product| match product {
                     Product::Module => result.to_bytes(),
                     Product::Assembly | Product::Text => result.to_assembly().into(),
                     Product::Header(name) => output::c_array(name, &result.to_bytes()).into(),
-                    Product::Reflection => result.reflection.clone().unwrap_or_default().json.into(), Product::ReflectionTable => result.reflection.clone().unwrap_or_default().table.into(),
+                    Product::Reflection => result.reflection.clone().unwrap_or_default().json.into(),
+                    Product::ReflectionTable => result.reflection.clone().unwrap_or_default().table.into(),
                     Product::Dependencies(target) => output::make_rule(target, &result.dependencies).into(),
                 };
                 let contents = products().map(content).collect();

@@ -37,7 +37,8 @@ fn to_json(diagnostic: &Diagnostic) -> Value {
             json!({ "file": file, "line": line, "column": column, "end_column": column + length })
         })
     };
-    let notes = diagnostic.notes.iter().map(|note| json!({ "message": note.message, "location": place(&note.location) }));
+    let notes =
+        diagnostic.notes.iter().map(|note| json!({ "message": note.message, "location": place(&note.location) }));
     json!({
         "severity": diagnostic.severity.to_string(),
         "code": diagnostic.code.to_string(),

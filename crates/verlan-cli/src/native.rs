@@ -132,8 +132,10 @@ struct Source {
     /// How to print errors and warnings
     #[arg(long, help_heading = "Diagnostics", value_name = "FORMAT", default_value = "human")]
     diagnostic_format: Format,
-/// Print the IR after each step
-#[arg(long, help_heading = "Diagnostics")] dump_ir: bool, }
+    /// Print the IR after each step
+    #[arg(long, help_heading = "Diagnostics")]
+    dump_ir: bool,
+}
 
 const LAYOUTS: [(&str, BufferLayout); 5] = [
     ("default", BufferLayout::Default),
@@ -152,20 +154,27 @@ pub fn parse(args: Vec<OsString>) -> Result<Request, String> {
         Command::Compile { output, target, depfile, reflection, source } => {
             let job = source.into_job()?;
             let is_assembly = output.as_ref().and_then(|path| path.extension()).is_some_and(|found| found == "spvasm");
-            let (action, product, output) = match target.unwrap_or(if is_assembly { Target::SpirvAsm } else { Target::Spirv }) {
-                Target::Spirv => (Action::Compile, Product::Module, output.or_else(|| Some(job.inputs[0].with_extension("spv")))),
-                Target::SpirvAsm => (Action::Compile, Product::Assembly, output),
-                Target::Preprocessed if reflection.is_some() => return Err("preprocessing gives no reflection".to_owned()),
-                Target::Preprocessed => (Action::Preprocess, Product::Text, output),
-            };
+            let (action, product, output) =
+                match target.unwrap_or(if is_assembly { Target::SpirvAsm } else { Target::Spirv }) {
+                    Target::Spirv => {
+                        (Action::Compile, Product::Module, output.or_else(|| Some(job.inputs[0].with_extension("spv"))))
+                    }
+                    Target::SpirvAsm => (Action::Compile, Product::Assembly, output),
+                    Target::Preprocessed if reflection.is_some() => {
+                        return Err("preprocessing gives no reflection".to_owned());
+                    }
+                    Target::Preprocessed => (Action::Preprocess, Product::Text, output),
+                };
             let rule = Product::Dependencies(output.as_ref().unwrap_or(&job.inputs[0]).clone());
-            let extras = [(Product::Reflection, reflection), (rule, depfile)].into_iter().filter(|(_, path)| path.is_some());
+            let extras =
+                [(Product::Reflection, reflection), (rule, depfile)].into_iter().filter(|(_, path)| path.is_some());
             Job { action, outputs: std::iter::once((product, output)).chain(extras).collect(), ..job }
         }
         Command::Check(source) => Job { action: Action::Check, ..source.into_job()? },
-        Command::Reflect { json, source } => {
-            Job { outputs: vec![(if json { Product::Reflection } else { Product::ReflectionTable }, None)], ..source.into_job()? }
-        }
+        Command::Reflect { json, source } => Job {
+            outputs: vec![(if json { Product::Reflection } else { Product::ReflectionTable }, None)],
+            ..source.into_job()?
+        },
         Command::Slangc | Command::Dxc => return Err("`slangc` or `dxc` must be the first argument".to_owned()),
     };
     Ok(Request::Run(vec![job]))
@@ -195,7 +204,8 @@ impl Source {
                 None => options.entry_point(entry, stage),
             };
         }
-        options.warnings.allowed.codes = self.allow; options.trace = self.dump_ir.then_some(crate::messages::print_ir);
+        options.warnings.allowed.codes = self.allow;
+        options.trace = self.dump_ir.then_some(crate::messages::print_ir);
         let settings = &mut options.settings;
         settings.language = self.language;
         settings.defines = self.define.iter().map(|text| definition(text, "1")).collect();

@@ -98,7 +98,8 @@ pub const TARGET_ENVIRONMENTS: [(&str, (u8, u8)); 7] = [
     ("universal1.5", (1, 5)),
 ];
 
-pub const HLSL_VERSIONS: [(&str, u16); 5] = [("2016", 2016), ("2017", 2017), ("2018", 2018), ("2021", 2021), ("202x", 2029)];
+pub const HLSL_VERSIONS: [(&str, u16); 5] =
+    [("2016", 2016), ("2017", 2017), ("2018", 2018), ("2021", 2021), ("202x", 2029)];
 
 pub fn slang_version(name: &str) -> Result<u16, String> {
     verlan::internal::slang_version(name).ok_or_else(|| format!("`{name}` is not one of legacy, 2025, 2026, latest"))

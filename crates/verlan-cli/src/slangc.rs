@@ -34,7 +34,8 @@ struct OutputRequest {
     entry: Option<usize>,
 }
 
-const DIALECT: Dialect<Slangc> = Dialect { name: "slangc", flags: FLAGS, job: |slangc| &mut slangc.job, takes_slashes: false };
+const DIALECT: Dialect<Slangc> =
+    Dialect { name: "slangc", flags: FLAGS, job: |slangc| &mut slangc.job, takes_slashes: false };
 
 #[rustfmt::skip]
 const FLAGS: &[Flag<Slangc>] = &[
@@ -144,7 +145,8 @@ impl Slangc {
         } else if name.starts_with("glsl_") {
             (1, 3)
         } else {
-            spirv_version(name).ok_or_else(|| format!("`{name}` is not a profile such as sm_6_5, glsl_460 or spirv_1_5"))?
+            spirv_version(name)
+                .ok_or_else(|| format!("`{name}` is not a profile such as sm_6_5, glsl_460 or spirv_1_5"))?
         });
         self.settings().capabilities.push(name.into());
         parts.try_for_each(|name| self.add_capability(name))
@@ -159,7 +161,8 @@ impl Slangc {
     fn into_jobs(mut self) -> Result<Vec<Job>, String> {
         self.check_inputs()?;
         let settings = &mut self.job.options.settings;
-        settings.spirv.version = self.profile_version.unwrap_or(settings.spirv.version).max(self.capability_version.unwrap_or_default());
+        settings.spirv.version =
+            self.profile_version.unwrap_or(settings.spirv.version).max(self.capability_version.unwrap_or_default());
         if settings.entry_points.is_empty() && self.stage.is_some() {
             settings.entry_points.push(EntryRequest { name: "main".to_owned(), ..EntryRequest::default() });
         }
@@ -167,7 +170,8 @@ impl Slangc {
             entry.stage = entry.stage.or(self.stage);
         }
         let mut jobs = self.job_for_each_entry()?;
-        let rule = Product::Dependencies(self.outputs.first().map_or(&self.job.inputs[0], |output| &output.path).clone());
+        let rule =
+            Product::Dependencies(self.outputs.first().map_or(&self.job.inputs[0], |output| &output.path).clone());
         let extras = [(Product::Reflection, self.reflection), (rule, self.dependencies)];
         jobs[0].outputs.extend(extras.into_iter().filter(|(_, path)| path.is_some()));
         Ok(jobs)

@@ -26,7 +26,7 @@ pub struct Output {
     /// The words of the SPIR-V module.
     pub spirv: Vec<u32>,
     /// Present if [`Options::reflect`] asked for it.
-pub reflection: Option<Reflection>,
+    pub reflection: Option<Reflection>,
     /// What did not stop the compile.
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read.
@@ -37,10 +37,10 @@ pub reflection: Option<Reflection>,
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Reflection {
-/// In the format of `slangc -reflection-json`.
-pub json: String,
-/// As a table for people.
-pub table: String,
+    /// In the format of `slangc -reflection-json`.
+    pub json: String,
+    /// As a table for people.
+    pub table: String,
 }
 
 /// Source text after preprocessing.
@@ -85,9 +85,7 @@ impl<F: FileSystem> Compiler<F> {
     /// What is wrong with the sources. A fault in the compiler itself has the code [`Code::INTERNAL`].
     pub fn compile(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Output, Error> {
         let Finished { product: (spirv, reflection), warnings, dependencies } =
-            run(&self.files, &paths(inputs), options, |session, files| {
-                pipeline::compile(session, files, options)
-            })?;
+            run(&self.files, &paths(inputs), options, |session, files| pipeline::compile(session, files, options))?;
         Ok(Output { spirv, reflection, warnings, dependencies })
     }
 
@@ -98,7 +96,8 @@ impl<F: FileSystem> Compiler<F> {
     pub fn check(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Vec<Diagnostic>, Error> {
         let mut options = options.clone();
         options.settings.library |= options.settings.entry_points.is_empty();
-        Ok(run(&self.files, &paths(inputs), &options, |session, files| pipeline::check(session, files, &options))?.warnings)
+        Ok(run(&self.files, &paths(inputs), &options, |session, files| pipeline::check(session, files, &options))?
+            .warnings)
     }
 
     /// Runs only the preprocessor, on each file in turn.

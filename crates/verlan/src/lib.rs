@@ -25,6 +25,7 @@ mod compiler;
 mod diagnostic;
 mod disk;
 mod options;
+mod pending;
 mod pipeline;
 mod render;
 mod report;

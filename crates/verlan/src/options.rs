@@ -20,7 +20,9 @@ pub struct Options {
     #[doc(hidden)]
     pub warnings: WarningPolicy,
     /// Called with each step's name and the IR that it leaves.
-#[doc(hidden)] pub trace: Option<fn(&str, &str)>, pub(crate) reflect: bool,
+    #[doc(hidden)]
+    pub trace: Option<fn(&str, &str)>,
+    pub(crate) reflect: bool,
 }
 
 impl Default for Options {

@@ -1,8 +1,8 @@
 //! The steps of a compile, in order. Each runs only if those before it reported no error.
 
+use crate::pending::{Checker, verlan_lower};
 use verlan_base::options::DebugInfo;
 use verlan_ir::Module;
-use verlan_sema::Checker;
 use verlan_spirv::DebugSource;
 use verlan_syntax::{FileId, Session};
 
@@ -61,6 +61,7 @@ fn emit(session: &Session, module: &mut Module) -> Vec<u32> {
     let has_lines = session.options.debug_info > DebugInfo::Names;
     let files = sources.files().iter().filter(|file| has_lines && !file.is_generated);
     let files: Vec<_> = files.map(|file| (file.path.to_string_lossy(), file)).collect();
-    let debug_sources: Vec<_> = files.iter().map(|(path, file)| DebugSource { path, text: file.text, start: file.start }).collect();
+    let debug_sources: Vec<_> =
+        files.iter().map(|(path, file)| DebugSource { path, text: file.text, start: file.start }).collect();
     verlan_spirv::emit(module, session.options, &debug_sources, &session.diagnostics)
 }

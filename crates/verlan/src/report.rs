@@ -13,18 +13,21 @@ const MOST_SHOWN: usize = 50;
 const MOST_NOTES: usize = 16;
 
 /// What becomes of each warning.
-#[derive(Clone, Debug, Default)] pub struct WarningPolicy {
-/// Dropped, even if also denied.
-pub allowed: WarningSet,
-/// Made errors.
-pub denied: WarningSet, }
+#[derive(Clone, Debug, Default)]
+pub struct WarningPolicy {
+    /// Dropped, even if also denied.
+    pub allowed: WarningSet,
+    /// Made errors.
+    pub denied: WarningSet,
+}
 
 /// Some of the warnings.
-#[derive(Clone, Debug, Default)] pub struct WarningSet {
-/// Every one.
-pub all: bool,
-/// Those with these codes.
-pub codes: Vec<Code>,
+#[derive(Clone, Debug, Default)]
+pub struct WarningSet {
+    /// Every one.
+    pub all: bool,
+    /// Those with these codes.
+    pub codes: Vec<Code>,
 }
 
 impl WarningSet {
