@@ -12,8 +12,8 @@ pub const UNMAPPED_REGISTER: Code = Code(602);
 pub const MISPLACED_ATTRIBUTE: Code = Code(603);
 /// Two specialisation constants have the same id.
 pub const DUPLICATE_CONSTANT_ID: Code = Code(604);
-/// An image format has a name that is not known.
-pub const UNKNOWN_FORMAT: Code = Code(605);
+/// An image format is not known, or does not suit the texture's type.
+pub const BAD_FORMAT: Code = Code(605);
 /// An entry point uses more than one block of push constants.
 pub const SEVERAL_PUSH_CONSTANTS: Code = Code(606);
 /// An array of resources has a shape or an index that no descriptor array can express.
@@ -22,6 +22,10 @@ pub const BAD_RESOURCE_ARRAY: Code = Code(607);
 pub const UNBOUND_RESOURCE: Code = Code(608);
 /// A subpass input has no attachment index.
 pub const MISSING_ATTACHMENT_INDEX: Code = Code(609);
+/// A buffer holds a resource or an array of no length, where its kind does not allow one.
+pub const BAD_BUFFER_CONTENT: Code = Code(610);
+/// A register's letter is not that of its resource's type.
+pub const WRONG_REGISTER_CLASS: Code = Code(611);
 
 /// A stage input or output has no semantic.
 pub const MISSING_SEMANTIC: Code = Code(620);
@@ -47,3 +51,5 @@ pub const BAD_STAGE_PARAMETER: Code = Code(629);
 pub const NOT_AN_INPUT: Code = Code(630);
 /// By slangc's rules, `SV_TargetN` gets a location other than `N`. A warning.
 pub const TARGET_OUT_OF_ORDER: Code = Code(631);
+/// A mesh shader reads one of its outputs.
+pub const MESH_OUTPUT_READ: Code = Code(632);

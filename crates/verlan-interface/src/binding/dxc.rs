@@ -24,7 +24,7 @@ struct Unit {
 pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagnostics: &Diagnostics) {
     let mut order = Vec::new();
     for scope in std::iter::once(&bindings.globals).chain(&bindings.entries) {
-        list_units(module, &mut bindings.nodes, scope, &mut order);
+        list_units(&mut bindings.nodes, scope, &mut order);
     }
     let Bindings { nodes, taken, globals, .. } = bindings;
     order.retain(|&node| nodes[node].size[Kind::Binding] > 0);
@@ -60,14 +60,13 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     }
 }
 
-fn list_units(module: &Module, nodes: &mut Nodes, scope: &Scope, order: &mut Vec<NodeId>) {
+fn list_units(nodes: &mut Nodes, scope: &Scope, order: &mut Vec<NodeId>) {
     for parameter in &scope.parameters {
         if parameter.field == Some(0) {
             order.extend(scope.block);
         }
         // The resources in a `cbuffer` are bound as if they were declared just before it.
-        if let (true, &[content]) = (module.globals[parameter.global].is_transparent, nodes[parameter.node].children())
-        {
+        if let (true, &[content]) = (nodes[parameter.node].declared.is_transparent, nodes[parameter.node].children()) {
             order.extend(nodes[content].children());
             let inner = std::mem::take(&mut nodes[content].size)[Kind::Binding];
             nodes[parameter.node].size[Kind::Binding] -= inner;

@@ -1,7 +1,7 @@
 //! The formats of storage images.
 
 use verlan_base::options::Convention;
-use verlan_base::{Attr, Diagnostics, Options, Scalar};
+use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Scalar};
 use verlan_ir::types::{Access, Texture, TextureShape};
 use verlan_ir::{Annotations, Module};
 
@@ -70,11 +70,31 @@ pub fn canonical_name(name: &str) -> &str {
     by_name(name).filter(|&format| format != 0).map_or(name, |format| NAMES[usize::from(format)])
 }
 
-pub fn check(annotations: &Annotations, is_descriptor: bool, diagnostics: &Diagnostics) {
-    let Some(attribute) = annotations.find(Attr::Format).filter(|_| is_descriptor) else { return };
+pub fn check(
+    module: &Module,
+    texture: Texture,
+    annotations: &Annotations,
+    options: &Options,
+    diagnostics: &Diagnostics,
+) {
+    let Some(attribute) = annotations.find(Attr::Format) else { return };
     let name = attribute.text(0).unwrap_or_default();
-    if by_name(name).is_none() {
-        diagnostics.error(codes::UNKNOWN_FORMAT, attribute.span, format!("`{name}` is not an image format"));
+    let Some(format) = by_name(name) else {
+        return diagnostics.error(codes::BAD_FORMAT, attribute.span, format!("`{name}` is not an image format"));
+    };
+    let Some(scalar) = module.types.scalar_of(texture.texel).filter(|_| format != 0) else { return };
+    let known = NAMES[usize::from(format)];
+    let is_dxc = options.convention == Convention::Dxc;
+    let suits = known.ends_with('i') != scalar.is_float()
+        && known.contains("64") == (scalar.bits() == 64)
+        && (scalar.is_float() || known.ends_with("ui") != scalar.is_signed_integer());
+    if !suits {
+        let report = if is_dxc { Diagnostic::error } else { Diagnostic::warning };
+        diagnostics.report(report(
+            codes::BAD_FORMAT,
+            attribute.span,
+            format!("the format `{name}` cannot hold `{}`", scalar.name()),
+        ));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gives each shader parameter its descriptor set and binding, by slangc's rules or by DXC's.
 
+mod checks;
 mod dxc;
 pub mod format;
 mod heap;
@@ -95,11 +96,11 @@ pub fn assign(
         if let Some((content, layout)) = node.descriptor().and_then(|block| block.content.zip(block.layout)) {
             layouts.extent(module, nodes[content].declared.ty, layout);
         }
-        format::check(&node.declared.annotations, node.descriptor().is_some(), diagnostics);
     }
     layouts.report_faults(diagnostics);
 
     let mut bindings = Bindings { nodes, globals, entries, heaps, ..Bindings::default() };
+    checks::check(module, &bindings, options, diagnostics);
     match options.convention {
         Convention::Slangc => slangc::assign(module, &mut bindings, options, diagnostics),
         Convention::Dxc => dxc::assign(module, &mut bindings, options, diagnostics),
@@ -150,7 +151,12 @@ impl Collector<'_> {
         let global = &module.globals[id];
         let ty = pointee_of(module, id);
         let annotations = global.annotations.clone();
-        let declared = Declared { order: global.order, annotations, ..Declared::new(&global.name, ty, global.span) };
+        let declared = Declared {
+            order: global.order,
+            annotations,
+            is_transparent: global.is_transparent,
+            ..Declared::new(&global.name, ty, global.span)
+        };
         self.trees.separates_classes =
             self.options.convention == Convention::Slangc && !global.annotations.has(Attr::VkBinding);
         let Some(space) = special_space(&global.annotations) else { return self.trees.build(module, declared) };

@@ -39,6 +39,8 @@ pub struct Declared {
     pub annotations: Annotations,
     /// Of the arrays around it, outermost first. A descriptor inside them is an array over them all.
     pub lengths: SmallVec<[Length; 2]>,
+    /// A `cbuffer` or `tbuffer` declaration.
+    pub is_transparent: bool,
     pub span: Span,
 }
 
@@ -113,7 +115,7 @@ impl Node {
 impl Declared {
     pub fn new(name: &str, ty: Type, span: Span) -> Declared {
         let (order, annotations, lengths) = Default::default();
-        Declared { name: name.into(), ty, order, annotations, lengths, span }
+        Declared { name: name.into(), ty, order, annotations, lengths, is_transparent: false, span }
     }
 
     fn field(&self, field: &Field) -> Declared {
@@ -129,6 +131,7 @@ impl Declared {
             order: field.order,
             annotations: Annotations(field.annotations.0.iter().chain(inherited).cloned().collect()),
             lengths: self.lengths.clone(),
+            is_transparent: false,
             span: field.span.or(self.span),
         }
     }
@@ -303,7 +306,7 @@ impl<'a> TreeBuilder<'a> {
         self.layouts.extent(module, buffer.element, layout);
         if self.holds_resource(module, buffer.element) {
             let message = format!("the elements of `{}` hold a resource, which memory cannot", declared.name);
-            self.diagnostics.error(codes::UNBOUND_RESOURCE, declared.span, message);
+            self.diagnostics.error(codes::BAD_BUFFER_CONTENT, declared.span, message);
         }
         let descriptor = self.descriptor(class_of(buffer.access), Space::Storage, Some(layout));
         let counter_follows = self.options.convention == Convention::Slangc && has_counter(module, declared.ty);

@@ -1,10 +1,11 @@
 //! After optimisation, moves each access from the parameter that the source names to the variable that is bound.
 
 mod derivatives;
+mod inputs;
 mod outputs;
-mod per_vertex;
 mod resources;
 mod task_payload;
+mod user_type;
 mod variables;
 
 use verlan_base::{Diagnostics, Options};
@@ -18,7 +19,7 @@ pub fn place(module: &mut Module, parameters: &Parameters, options: &Options, di
     outputs::place(module, &functions, &parameters.stages, options, diagnostics);
     task_payload::place(module);
     derivatives::add_modes(module, options, diagnostics);
-    per_vertex::place(module, &functions, diagnostics);
+    inputs::place(module, &functions, diagnostics);
     resources::place(module, &functions, &parameters.bindings, options, diagnostics);
 }
 

@@ -7,6 +7,7 @@ use verlan_ir::module::Decoration;
 use verlan_ir::types::{Access, BufferKind, Field, LayoutRules, Length, MemoryLayout, Pointer, Struct};
 use verlan_ir::{Annotations, Global, GlobalId, Module, Space, Type, TypeKind};
 
+use super::user_type;
 use crate::binding::tree::{Binding, Declared, Descriptor, Late, NodeId, has_counter};
 use crate::binding::{Bindings, format};
 
@@ -139,6 +140,10 @@ impl<'a> Variables<'a> {
         let mut global = bound(module, declared, &declared.name, ty, descriptor.space, descriptor.layout);
         global.annotations = annotations.clone();
         global.decorations.extend(descriptor.attachment.map(Decoration::InputAttachment));
+        if self.options.spirv.reflection_decorations {
+            let name = user_type::of(module, declared.ty, declared.is_transparent);
+            global.decorations.extend(name.map(|name| Decoration::UserType(name.into())));
+        }
         if let Some(access) = access {
             let decorations = [
                 (Decoration::ReadOnly, access == Access::Read || annotations.has(Attr::ReadOnly)),
@@ -147,6 +152,7 @@ impl<'a> Variables<'a> {
                     Decoration::Coherent,
                     annotations.has(Attr::GloballyCoherent) || annotations.has(Attr::ReorderCoherent),
                 ),
+                (Decoration::RasterizerOrdered, access == Access::RasterizerOrdered),
                 (Decoration::Volatile, annotations.has(Attr::Volatile)),
             ];
             global

@@ -102,7 +102,7 @@ impl Describer<'_> {
         let mut described = self.variable(&declared.name, declared.ty, &declared.annotations, home, bindings);
         if is_wrapped {
             described["type"] = self.group("constantBuffer", declared.ty, Some(node));
-        } else if module.globals[parameter.global].is_transparent {
+        } else if declared.is_transparent {
             // The struct of a `cbuffer` has no name in the source.
             for element in ["/type/elementType", "/type/elementVarLayout/type"] {
                 described.pointer_mut(element).and_then(Json::as_object_mut).map(|element| element.remove("name"));

@@ -5,4 +5,4 @@ mod table;
 mod types;
 
 pub use json::reflection_json;
-pub use table::reflection_table;
+pub use table::{reflection_table, type_name};

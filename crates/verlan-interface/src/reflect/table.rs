@@ -138,7 +138,7 @@ fn descriptor_name(module: &Module, ty: Type, space: Space) -> &'static str {
     }
 }
 
-fn type_name(module: &Module, ty: Type) -> String {
+pub fn type_name(module: &Module, ty: Type) -> String {
     match module.types[ty] {
         TypeKind::Scalar(scalar) => scalar.name().to_owned(),
         TypeKind::Vector(scalar, count) => format!("{}{count}", scalar.name()),

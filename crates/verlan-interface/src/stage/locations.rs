@@ -107,7 +107,9 @@ fn check_duplicates(leaves: &[&mut Leaf], is_dxc: bool, diagnostics: &Diagnostic
             None => !is_dxc,
         };
         let Some(semantic) = leaf.semantic.as_ref().filter(|_| !may_repeat) else { continue };
-        if let Some(earlier) = seen.insert((&semantic.name, semantic.index, leaf.rate, leaf.stream), leaf.source.span) {
+        // The three depth semantics are one value.
+        let key = if leaf.builtin() == Some("FragDepth") { ("SV_DEPTH", 0) } else { (&*semantic.name, semantic.index) };
+        if let Some(earlier) = seen.insert((key, leaf.rate, leaf.stream), leaf.source.span) {
             let message = format!("another {} has the semantic `{}`", leaf.side.name(), semantic.spelling);
             diagnostics.report(
                 Diagnostic::error(codes::DUPLICATE_SEMANTIC, leaf.source.span, message).note(earlier, "this one"),

@@ -12,7 +12,7 @@ mod wrapper;
 
 use verlan_base::options::Convention;
 use verlan_base::{Attr, Diagnostics, Number, Options, Scalar, Stage};
-use verlan_ir::module::{ParamRole, StageSignature};
+use verlan_ir::module::{ParamRole, StageParam, StageSignature};
 use verlan_ir::{Annotations, EntryPoint, FunctionId, GlobalId, Module, Type, Value};
 
 use crate::codes;
@@ -133,6 +133,10 @@ fn call(
     result_rate: Rate,
     hull: Option<&Call>,
 ) -> Call {
+    // The order decides the locations of the outputs.
+    let is_result_first = splitter.options.convention == Convention::Dxc;
+    let mut result =
+        is_result_first.then(|| split_result(module, splitter, function, annotations, result_rate)).flatten();
     let mut ports = Vec::new();
     for param in &signature.params {
         let mut shared = hull.iter().flat_map(|hull| &hull.ports).filter(|port| matches!(port, Port::Vertices(_)));
@@ -142,27 +146,32 @@ fn call(
             {
                 port.clone()
             }
-            _ if splitter.is_implicitly_uniform(module, param) => splitter.port(
-                module,
-                &verlan_ir::module::StageParam { role: ParamRole::Uniform, ..param.clone() },
-                None,
-            ),
+            _ if splitter.is_implicitly_uniform(module, param) => {
+                splitter.port(module, &StageParam { role: ParamRole::Uniform, ..param.clone() }, None)
+            }
             _ => splitter.port(module, param, hull.and_then(|hull| hull.result.as_ref())),
         });
     }
+    if !is_result_first {
+        result = split_result(module, splitter, function, annotations, result_rate);
+    }
+    Call { function, ports, result }
+}
+
+fn split_result(
+    module: &mut Module,
+    splitter: &mut Splitter<'_>,
+    function: FunctionId,
+    annotations: &Annotations,
+    rate: Rate,
+) -> Option<Varying> {
     let (ty, span) = (module.functions[function].result, module.functions[function].span);
-    let result = (ty != Type::VOID).then(|| {
+    (ty != Type::VOID).then(|| {
         let order = splitter.options.layout.matrix_order;
         // The attributes that decorate by number belong to the function, unless it has a semantic.
         let mut annotations = annotations.clone();
         let has_semantic = annotations.has(Attr::Semantic);
         annotations.0.retain(|annotation| has_semantic || annotation.attr != Attr::VkExtDecorate);
-        splitter.split(
-            module,
-            Source { name: "result".into(), ty, order, annotations, span },
-            Side::Output,
-            result_rate,
-        )
-    });
-    Call { function, ports, result }
+        splitter.split(module, Source { name: "result".into(), ty, order, annotations, span }, Side::Output, rate)
+    })
 }

@@ -198,7 +198,7 @@ impl<'a> Modes<'a> {
         let length = |role| array(role).and_then(|param| self.module.types.part_count(param.ty));
         let (vertices, indices) = (length(ParamRole::MeshVertices), length(ParamRole::MeshIndices));
         let primitives = length(ParamRole::MeshPrimitives);
-        if self.is_dxc && (vertices.is_none() || indices.is_none()) {
+        if vertices.is_none() || indices.is_none() {
             self.missing("an `out vertices` and an `out indices` parameter");
         }
         if let Some(param) = array(ParamRole::MeshPrimitives).filter(|_| indices.is_some() && indices != primitives) {

@@ -8,6 +8,7 @@ use verlan_ir::{Global, GlobalId, Module, Space, Type, TypeKind};
 
 use super::signature::{Rate, Side, Source, Splitter, Varying, scalar_count};
 use super::system::SystemValue;
+use crate::binding::tree::innermost;
 use crate::codes;
 
 #[derive(Clone, Debug)]
@@ -56,6 +57,9 @@ impl Splitter<'_> {
             return Port::Stream { stand_in: global(module, param, Space::Parameter), number: self.stream - 1, vertex };
         }
         if let Some(space) = self.memory_space(param) {
+            if param.role == ParamRole::In && space == Space::IncomingCallableData {
+                return self.invalid(param, "its data must be `inout`");
+            }
             return Port::Memory(global(module, param, space));
         }
 
@@ -139,7 +143,7 @@ impl Splitter<'_> {
             Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::RayGeneration | Stage::Intersection
         );
         let is_resource = matches!(
-            module.types[crate::binding::tree::innermost(module, param.ty)],
+            module.types[innermost(module, param.ty)],
             TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::Buffer(_) | TypeKind::AccelerationStructure
         );
         let is_unmarked = !param.annotations.has(Attr::Semantic)

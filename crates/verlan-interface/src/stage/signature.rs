@@ -281,7 +281,7 @@ impl Splitter<'_> {
         system: Option<SystemValue>,
         Inherited { semantic, location }: Inherited,
     ) -> LeafId {
-        if let Some((code, fault)) = type_fault(module, source.ty, system) {
+        if let Some((code, fault)) = type_fault(module, source.ty, system, self.options.convention) {
             self.diagnostics.error(code, source.span, format!("the {} `{}` {fault}", side.name(), source.name));
             source.ty = Type::F32;
         }
@@ -334,7 +334,12 @@ impl Splitter<'_> {
     }
 }
 
-fn type_fault(module: &Module, ty: Type, system: Option<SystemValue>) -> Option<(Code, String)> {
+fn type_fault(
+    module: &Module,
+    ty: Type,
+    system: Option<SystemValue>,
+    convention: Convention,
+) -> Option<(Code, String)> {
     let bad = |fault: &str| Some((codes::BAD_VARYING_TYPE, fault.to_owned()));
     let mut element = ty;
     while let TypeKind::Array(inner, Length::Fixed(_)) = module.types[element] {
@@ -356,9 +361,13 @@ fn type_fault(module: &Module, ty: Type, system: Option<SystemValue>) -> Option<
         Form::Array(wanted, count) => (wanted, count),
         Form::Distances => (Scalar::F32, MAX_VALUES),
     };
+    let is_slangc = convention == Convention::Slangc;
+    let mixes_bool = (wanted == Scalar::Bool) != (scalar == Scalar::Bool) && builtin != "FullyCoveredEXT";
     if scalar_count(module, ty) > room {
         bad(&format!("is too large for `{builtin}`, which holds {room} of `{}`", wanted.name()))
-    } else if wanted.is_float() != scalar.is_float() {
+    } else if is_slangc && matches!(builtin, "Position" | "FragCoord") && scalar_count(module, ty) < room {
+        bad("must have four elements")
+    } else if wanted.is_float() != scalar.is_float() || (is_slangc && mixes_bool) {
         bad(&format!("holds `{}`, but `{builtin}` holds `{}`", scalar.name(), wanted.name()))
     } else {
         None

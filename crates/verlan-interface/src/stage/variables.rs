@@ -9,7 +9,7 @@ use verlan_ir::{Global, GlobalId, Module, Space, Type};
 
 use super::signature::{Leaf, LeafId, Leaves, Rate, Side, scalar_count};
 use crate::binding::tree::innermost;
-use crate::ranges::number_argument;
+use crate::codes;
 
 /// A built-in has one variable, however many parameters name it.
 type Builtins = FxHashMap<(&'static str, Side), GlobalId>;
@@ -78,9 +78,15 @@ fn variable(module: &mut Module, leaf: &Leaf, stage: Stage, options: &Options, d
     if leaf.system.is_none() && leaf.component > 0 {
         decorations.push(Decoration::Component(leaf.component));
     }
-    if (stage, leaf.side) == (Stage::Fragment, Side::Output) {
-        let index = annotations.find(Attr::VkIndex).and_then(|index| number_argument(index, 0, diagnostics));
-        decorations.extend(index.map(Decoration::Index));
+    if let Some(attribute) = annotations.find(Attr::VkIndex) {
+        let fail = |code, message| diagnostics.error(code, attribute.span, message);
+        match attribute.int(0) {
+            _ if (stage, leaf.side) != (Stage::Fragment, Side::Output) => {
+                fail(codes::MISPLACED_ATTRIBUTE, "only a fragment shader's output can have a blend index")
+            }
+            Some(index @ (0 | 1)) => decorations.push(Decoration::Index(index as u32)),
+            _ => fail(codes::BAD_NUMBER, "a blend index must be 0 or 1"),
+        }
     }
     let builtin = leaf.builtin().unwrap_or_default();
     match leaf.rate {
