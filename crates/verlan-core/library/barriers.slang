@@ -27,6 +27,7 @@ HLSL_CONSTANT(DEVICE_SCOPE, 4)
 
 // Shader Model 6.8's general form.
 [__hlslOnly] void Barrier(constexpr uint memory, constexpr uint flags) {
+    static_assert(memory <= ALL_MEMORY && flags < 2 * DEVICE_SCOPE, "`Barrier` is given a flag that does not exist");
     uint classes = (memory & UAV_MEMORY ? 0x840u : 0u) | (memory & GROUP_SHARED_MEMORY ? 0x100u : 0u);
     uint semantics = classes != 0 ? classes | uint(MemoryOrder.AcquireRelease) : 0u;
     uint scope = uint(flags & DEVICE_SCOPE ? MemoryScope.Device : MemoryScope.Workgroup);
@@ -35,3 +36,10 @@ HLSL_CONSTANT(DEVICE_SCOPE, 4)
 }
 
 [__hlslOnly] void Barrier<Resource : IOpaqueDescriptor>(Resource resource, constexpr uint flags) { Barrier(UAV_MEMORY, flags); }
+
+[__slangOnly] T workgroupUniformLoad<T>(__ref T place) {
+    GroupMemoryBarrierWithGroupSync();
+    T value = place;
+    GroupMemoryBarrierWithGroupSync();
+    return value;
+}

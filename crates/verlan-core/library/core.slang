@@ -37,5 +37,6 @@
 #include "primitives.slang"
 #include "ray_tracing.slang"
 #include "ray_query.slang"
+#include "hit_object.slang"
 #include "cooperative_matrix.slang"
 #include "vulkan.slang"

@@ -30,6 +30,7 @@ struct _Texture<T : ITexelElement, Shape : __IImageShape, let isArray : int, let
 
 __intrinsic_type(sampler, 0) struct SamplerState {}
 __intrinsic_type(sampler, 1) struct SamplerComparisonState {}
+[__hlslOnly] typealias sampler = SamplerState;
 
 // The values of `access`.
 #define READ 0

@@ -12,6 +12,17 @@ namespace vk {
         RETURN_ASM(OpExtension "SPV_KHR_shader_clock"; OpCapability ShaderClockKHR; result : $$uint64_t = OpReadClockKHR $scope)
     }
 
+#define EXECUTION_MODE(name, instruction, PASS) \
+    void name(constexpr uint mode) { ASM(instruction __entryPoint !mode) } \
+    void name<A>(constexpr uint mode, constexpr A a) { ASM(instruction __entryPoint !mode PASS a) } \
+    void name<A, B>(constexpr uint mode, constexpr A a, constexpr B b) { ASM(instruction __entryPoint !mode PASS a PASS b) } \
+    void name<A, B, C>(constexpr uint mode, constexpr A a, constexpr B b, constexpr C c) { \
+        ASM(instruction __entryPoint !mode PASS a PASS b PASS c) \
+    }
+
+    EXECUTION_MODE(ext_execution_mode, OpExecutionMode, !)
+    EXECUTION_MODE(ext_execution_mode_id, OpExecutionModeId, $)
+
     __intrinsic_type(integralConstant) struct integral_constant<T, let v : int64_t> {
         static const T value = __convert<T>(v);
     }
