@@ -119,3 +119,19 @@ extension<T : IBitAtomicable> Atomic<T> {
     ATOMIC_STEP(increment, reduceInc, 1)
     ATOMIC_STEP(decrement, reduceDec, -1)
 }
+
+#define ATOMIC_ASSIGNMENT(assignment, Interface, method, operation) \
+    [__slangOnly] T operator assignment <T : Interface>(__ref Atomic<T> atomic, T value) { \
+        return atomic.method(value) operation value; \
+    }
+
+ATOMIC_ASSIGNMENT(+=, IArithmeticAtomicable, add, +)
+ATOMIC_ASSIGNMENT(-=, IArithmeticAtomicable, sub, -)
+ATOMIC_ASSIGNMENT(&=, IBitAtomicable, and, &)
+ATOMIC_ASSIGNMENT(|=, IBitAtomicable, or, |)
+ATOMIC_ASSIGNMENT(^=, IBitAtomicable, xor, ^)
+
+[__slangOnly] __prefix T operator ++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.increment() + T(1); }
+[__slangOnly] __prefix T operator -- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.decrement() - T(1); }
+[__slangOnly] __postfix T operator ++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.increment(); }
+[__slangOnly] __postfix T operator -- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.decrement(); }

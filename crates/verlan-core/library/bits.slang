@@ -72,12 +72,12 @@ __intrinsic_op(firstbithigh) T __firstBitHigh<T>(T x);
 }
 
 // A search that finds nothing gives all ones, which `| 32` leaves as it is.
-[__perRow] WITH(T, uint) __lowestBit<T : __Integral>(T x) {
+[__perRow] WITH(T, uint) firstbitlow<T : __Integral>(T x) {
     if (ELEMENT_BYTES(T) <= 4) return __firstBitLow(LOW_WORD(x));
     else return min(__firstBitLow(LOW_WORD(x)), __firstBitLow(HIGH_WORD(x)) | 32u);
 }
 
-[__perRow] WITH(T, uint) __highestBit<T : __Integral>(T x) {
+[__perRow] WITH(T, uint) firstbithigh<T : __Integral>(T x) {
     if (ELEMENT_BYTES(T) == 8) {
         T bits = x;
         if (IS_SIGNED(T)) bits = x ^ (x >> T(63));
@@ -86,11 +86,6 @@ __intrinsic_op(firstbithigh) T __firstBitHigh<T>(T x);
     } else if (IS_SIGNED(T)) return CONVERT(T, uint, __firstBitHigh(CONVERT(T, int, x)));
     else return __firstBitHigh(LOW_WORD(x));
 }
-
-[__hlslOnly] WITH(T, uint) firstbitlow<T : __Integral>(T x) { return __lowestBit(x); }
-[__hlslOnly] WITH(T, uint) firstbithigh<T : __Integral>(T x) { return __highestBit(x); }
-[__slangOnly] T firstbitlow<T : __Integral>(T x) { return __convert<T>(CONVERT(T, int, __lowestBit(x))); }
-[__slangOnly] T firstbithigh<T : __Integral>(T x) { return __convert<T>(CONVERT(T, int, __highestBit(x))); }
 
 [__slangOnly] T bitfieldExtract<T : __Integral>(T value, uint offset, uint count) {
     uint width = uint(8 * ELEMENT_BYTES(T));
