@@ -4,6 +4,7 @@ mod derivatives;
 mod inputs;
 mod outputs;
 mod resources;
+mod split_arrays;
 mod task_payload;
 mod user_type;
 mod variables;
@@ -20,6 +21,7 @@ pub fn place(module: &mut Module, parameters: &Parameters, options: &Options, di
     task_payload::place(module);
     derivatives::add_modes(module, options, diagnostics);
     inputs::place(module, &functions, diagnostics);
+    split_arrays::expand(module, &functions, &parameters.bindings, diagnostics);
     resources::place(module, &functions, &parameters.bindings, options, diagnostics);
 }
 

@@ -213,8 +213,7 @@ impl Placer<'_> {
             chosen = known.bits as usize;
         } else {
             let name = &array.declared.name;
-            let message =
-                format!("each element of `{name}` has its own binding, so the index must be a constant in range");
+            let message = format!("this index is outside `{name}`, so it names no binding");
             self.diagnostics.error(codes::BAD_RESOURCE_ARRAY, builder.span, message);
         }
         Access { node: elements.get(chosen).copied().unwrap_or(access.node), ..access }
