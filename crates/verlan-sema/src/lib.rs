@@ -1,4 +1,45 @@
 //! Internal to verlan, with no stable interface: names, types, overloads, generics and templates.
 
+mod access;
+mod asm;
+mod attributes;
+mod body;
+mod builtins;
+mod call;
+mod checker;
+pub mod codes;
+mod conformance;
+mod constant;
+mod construct;
+mod context;
+mod convert;
+mod decl;
+mod entity;
+mod entry_points;
+mod enums;
+mod expr;
+mod generics;
+mod infer;
+mod init_list;
+mod lookup;
+mod members;
+mod modules;
+mod numeric;
+mod operators;
+mod optional;
+mod overload;
+mod places;
+mod program;
+mod rules;
+mod signature;
+mod stmt;
+mod structs;
+mod subtyping;
+mod suggest;
+mod templates;
 pub mod tree;
 pub mod ty;
+mod types;
+mod variables;
+
+pub use checker::Checker;

@@ -1,0 +1,223 @@
+//! The names that the checker defines itself: built-in types, and operators that look like functions.
+
+use verlan_base::options::MatrixOrder;
+use verlan_base::{Code, Number, Scalar, Span};
+use verlan_syntax::ast;
+
+use crate::checker::error_expr;
+use crate::entity::Entity;
+use crate::tree::{Expr, ExprKind};
+use crate::ty::{AddressSpace, Flavor, Ty, TyKind};
+use crate::{Checker, codes};
+
+/// The most elements that an array may have, counting those of nested arrays.
+const ARRAY_LENGTH_LIMIT: i64 = 1 << 28;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuiltinType {
+    Vector,
+    Matrix,
+    Array,
+    Pointer,
+    Tuple,
+    ElementOf,
+    WithElement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuiltinFunction {
+    SizeOf,
+    AlignOf,
+    CountOf,
+    DeclType,
+    MakeTuple,
+    AddressOf,
+    /// `__convert<T>`.
+    Convert(Option<Ty>),
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn builtin(&mut self, name: &str, span: Span) -> Option<Entity<'a>> {
+        let is_slang = !self.cx.rules.is_hlsl();
+        let untyped = |ty: Ty| Entity::Value(Expr { kind: ExprKind::Zero, ty, span });
+        Some(match name {
+            "void" => Entity::Type(Ty::VOID),
+            "string" | "String" | "NativeString" => Entity::Type(Ty::STRING),
+            "vector" => Entity::BuiltinType(BuiltinType::Vector),
+            "matrix" => Entity::BuiltinType(BuiltinType::Matrix),
+            "Array" if is_slang => Entity::BuiltinType(BuiltinType::Array),
+            "Ptr" | "ImmutablePtr" if is_slang => Entity::BuiltinType(BuiltinType::Pointer),
+            "Tuple" if is_slang => Entity::BuiltinType(BuiltinType::Tuple),
+            "__ElementOf" => Entity::BuiltinType(BuiltinType::ElementOf),
+            "__WithElement" => Entity::BuiltinType(BuiltinType::WithElement),
+            "sizeof" => Entity::BuiltinFunction(BuiltinFunction::SizeOf),
+            "alignof" | "_Alignof" => Entity::BuiltinFunction(BuiltinFunction::AlignOf),
+            "countof" if is_slang => Entity::BuiltinFunction(BuiltinFunction::CountOf),
+            "decltype" | "__decltype" => Entity::BuiltinFunction(BuiltinFunction::DeclType),
+            "makeTuple" if is_slang => Entity::BuiltinFunction(BuiltinFunction::MakeTuple),
+            "__getAddress" => Entity::BuiltinFunction(BuiltinFunction::AddressOf),
+            "__convert" => Entity::BuiltinFunction(BuiltinFunction::Convert(None)),
+            "none" if is_slang => untyped(Ty::NONE),
+            "nullptr" if is_slang => untyped(Ty::NULL),
+            _ => Entity::Type(self.numeric_type_named(name)?),
+        })
+    }
+
+    /// `float`, `uint3`, `half4x4` and the rest.
+    fn numeric_type_named(&mut self, name: &str) -> Option<Ty> {
+        let size = |digit: u8| i64::from(digit - b'0');
+        match *name.as_bytes() {
+            [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+                let element = self.scalar_named(&name[..name.len() - 3])?;
+                let (rows, columns) = (self.int(size(rows)), self.int(size(columns)));
+                Some(self.intern(TyKind::Matrix(element, rows, columns)))
+            }
+            [.., count @ b'1'..=b'4'] => {
+                let element = self.scalar_named(&name[..name.len() - 1])?;
+                Some(self.vector(element, size(count) as usize))
+            }
+            _ => self.scalar_named(name),
+        }
+    }
+
+    pub(crate) fn scalar_named(&mut self, name: &str) -> Option<Ty> {
+        let (scalar, flavor) = match name {
+            "float" | "float32_t" => (Scalar::F32, Flavor::Plain),
+            "int" | "int32_t" => (Scalar::I32, Flavor::Plain),
+            "uint" | "uint32_t" | "dword" | "int8_t4_packed" | "uint8_t4_packed" => (Scalar::U32, Flavor::Plain),
+            "bool" => (Scalar::Bool, Flavor::Plain),
+            "double" | "float64_t" => (Scalar::F64, Flavor::Plain),
+            "half" => (Scalar::F16, Flavor::Half),
+            "float16_t" => (Scalar::F16, Flavor::Plain),
+            "int16_t" => (Scalar::I16, Flavor::Plain),
+            "uint16_t" => (Scalar::U16, Flavor::Plain),
+            "int64_t" | "intptr_t" => (Scalar::I64, Flavor::Plain),
+            "uint64_t" | "uintptr_t" => (Scalar::U64, Flavor::Plain),
+            "int8_t" if !self.cx.rules.is_hlsl() => (Scalar::I8, Flavor::Plain),
+            "uint8_t" if !self.cx.rules.is_hlsl() => (Scalar::U8, Flavor::Plain),
+            "min16float" | "min10float" => (Scalar::F16, Flavor::Minimum),
+            "min16int" | "min12int" => (Scalar::I16, Flavor::Minimum),
+            "min16uint" => (Scalar::U16, Flavor::Minimum),
+            _ => return None,
+        };
+        if self.cx.rules.narrow_half || scalar.bits() != 16 {
+            return Some(Ty::scalar(scalar));
+        }
+        let wide = if scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, scalar.is_signed_integer()) };
+        (flavor != Flavor::Plain).then(|| self.intern(TyKind::Scalar(wide, flavor)))
+    }
+
+    pub(crate) fn apply_builtin_type(&mut self, builtin: BuiltinType, args: &[Ty], span: Span) -> Ty {
+        if args.contains(&Ty::ERROR) {
+            return Ty::ERROR;
+        }
+        let is_term = |index: usize| args.get(index).is_none_or(|&arg| self.is_term(arg));
+        let starts_with_type = args.first().is_none_or(|&arg| !self.is_term(arg));
+        match (builtin, args) {
+            (BuiltinType::Vector, [] | [_] | [_, _]) | (BuiltinType::Matrix, [] | [_] | [_, _] | [_, _, _] | [_, _, _, _]) if starts_with_type && is_term(1) && is_term(2) => {
+                self.vector_or_matrix(builtin, args, span)
+            }
+            (BuiltinType::Array, &[element] | &[element, _]) if starts_with_type && is_term(1) => self.array_of(element, args.get(1).copied(), span),
+            (BuiltinType::Pointer, &[pointee, ..]) if starts_with_type => {
+                let space = args.get(2).map_or(AddressSpace::Device, |&space| self.address_space(space));
+                self.intern(TyKind::Pointer(pointee, space))
+            }
+            (BuiltinType::Tuple, _) => self.intern(TyKind::Tuple(self.slice(args))),
+            (BuiltinType::ElementOf, &[ty]) => self.element_of(ty),
+            (BuiltinType::WithElement, &[ty, element]) => self.with_element(ty, element),
+            _ => self.fail(codes::GENERIC_ARGUMENTS, span, "these arguments do not fit this built-in type").ty,
+        }
+    }
+
+    /// Reads a case of the core library's `AddressSpace`.
+    fn address_space(&mut self, term: Ty) -> AddressSpace {
+        let cases = self.core_decl("AddressSpace").map_or(&[][..], |decl| self.decls[decl].children);
+        let shared = cases.iter().find(|&&case| self.name(case) == "GroupShared");
+        if shared.is_some_and(|&case| self.enum_value(case) == term) { AddressSpace::GroupShared } else { AddressSpace::Device }
+    }
+
+    fn vector_or_matrix(&mut self, builtin: BuiltinType, args: &[Ty], span: Span) -> Ty {
+        let element = args.first().copied().unwrap_or(Ty::FLOAT);
+        let four = self.int(4);
+        let [first, second] = [1, 2].map(|index| args.get(index).copied().unwrap_or(four));
+        if !self.is_dependent(element) && self.as_scalar(element).is_none() {
+            let message = format!("the element of a vector or matrix must be a scalar, not `{}`", self.type_name(element));
+            return self.fail(codes::INVALID_TYPE, span, message).ty;
+        }
+        if let Some(size) = [first, second].into_iter().filter_map(|size| self.as_int(size)).find(|size| !(1..=4).contains(size)) {
+            return self.fail(codes::INVALID_TYPE, span, format!("a vector or matrix has a size from 1 to 4, not {size}")).ty;
+        }
+        if builtin == BuiltinType::Vector {
+            return self.intern(TyKind::Vector(element, first));
+        }
+        let matrix = self.intern(TyKind::Matrix(element, first, second));
+        match args.get(3).and_then(|&order| self.as_int(order)) {
+            Some(1) => self.intern(TyKind::Ordered(matrix, MatrixOrder::RowMajor)),
+            Some(2) => self.intern(TyKind::Ordered(matrix, MatrixOrder::ColumnMajor)),
+            _ => matrix,
+        }
+    }
+
+    pub(crate) fn array_of(&mut self, element: Ty, length: Option<Ty>, span: Span) -> Ty {
+        if let TyKind::Ordered(inner, order) = self.kind(element) {
+            let array = self.array_of(inner, length, span);
+            return self.intern(TyKind::Ordered(array, order));
+        }
+        let count = length.and_then(|length| self.as_int(length)).unwrap_or(1);
+        if element == Ty::VOID {
+            return self.fail(codes::INVALID_TYPE, span, "an array cannot hold `void`").ty;
+        }
+        if count < i64::from(self.cx.rules.is_hlsl()) {
+            return self.fail(codes::INVALID_TYPE, span, format!("an array cannot have {count} elements")).ty;
+        }
+        let (mut total, mut inner) = (count, element);
+        while let TyKind::Array(next, length) = self.kind(inner) {
+            (total, inner) = (total.saturating_mul(length.and_then(|length| self.as_int(length)).unwrap_or(1)), next);
+        }
+        if total > ARRAY_LENGTH_LIMIT {
+            return self.fail(Code::LIMIT, span, format!("an array can have at most {ARRAY_LENGTH_LIMIT} elements")).ty;
+        }
+        self.intern(TyKind::Array(element, length))
+    }
+
+    pub(crate) fn call_builtin(&mut self, function: BuiltinFunction, args: &'a [ast::Expr<'a>], span: Span) -> Entity<'a> {
+        let value = match (function, args) {
+            (BuiltinFunction::MakeTuple, _) => self.tuple(args, span),
+            (BuiltinFunction::DeclType, [operand]) => return Entity::Type(self.type_of_operand(operand)),
+            (BuiltinFunction::SizeOf | BuiltinFunction::AlignOf, [operand]) => {
+                let ty = self.type_of_operand(operand);
+                let kind = if function == BuiltinFunction::SizeOf { ExprKind::SizeOf(ty) } else { ExprKind::AlignOf(ty) };
+                Expr { kind, ty: if self.cx.rules.is_hlsl() { Ty::UINT } else { Ty::INT }, span }
+            }
+            (BuiltinFunction::CountOf, [operand]) => {
+                let ty = self.type_of_operand(operand);
+                self.count_of(ty, span)
+            }
+            (BuiltinFunction::AddressOf, [operand]) => self.address_of(operand, span),
+            (BuiltinFunction::Convert(Some(ty)), [operand]) => {
+                let operand = self.value(operand);
+                Expr { kind: ExprKind::Convert(self.alloc(operand)), ty, span }
+            }
+            _ => self.fail(codes::NO_OVERLOAD, span, "this operator takes one operand"),
+        };
+        Entity::Value(value)
+    }
+
+    fn count_of(&mut self, ty: Ty, span: Span) -> Expr<'a> {
+        let kind = match self.kind(ty) {
+            TyKind::Array(_, Some(count)) | TyKind::Vector(_, count) => ExprKind::Term(count),
+            TyKind::Tuple(items) | TyKind::Pack(items) => ExprKind::Number(Number::from_int(Scalar::I32, items.len() as i128)),
+            TyKind::Error => return error_expr(span),
+            _ => return self.fail(codes::INVALID_OPERANDS, span, format!("`{}` has no count", self.type_name(ty))),
+        };
+        Expr { kind, ty: Ty::INT, span }
+    }
+
+    /// The operand if it is a type, or else its type.
+    pub(crate) fn type_of_operand(&mut self, operand: &'a ast::Expr<'a>) -> Ty {
+        match self.entity(operand) {
+            Entity::Value(value) => self.settled(value.ty),
+            entity => self.to_type(entity, operand.span),
+        }
+    }
+}

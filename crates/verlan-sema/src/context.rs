@@ -1,0 +1,145 @@
+//! The state of the one body or header that is being checked.
+
+use rustc_hash::FxHashMap;
+use verlan_base::{IdVec, Span};
+use verlan_syntax::Name;
+use verlan_syntax::ast::Ident;
+
+use crate::modules::ModuleId;
+use crate::rules::Rules;
+use crate::tree::{Body, Expr, ExprKind, LabelId, Local, LocalId, Stmt, StmtKind};
+use crate::ty::{DeclId, Ty};
+use crate::{Checker, codes};
+
+pub(crate) struct Context<'a> {
+    pub decl: DeclId,
+    pub module: ModuleId,
+    pub rules: Rules,
+    pub locals: IdVec<LocalId, LocalState<'a>>,
+    pub this: Option<LocalId>,
+    pub result: Ty,
+    pub returns_ref: bool,
+    /// The statements around the current one that a `break` or `continue` can name.
+    pub jumps: Vec<Jump>,
+    pub label_count: u32,
+    /// How many of `jumps` are outside the innermost `defer`, if there is one.
+    pub defer_floor: Option<usize>,
+    bindings: FxHashMap<Name, (Binding, u32)>,
+    /// What each binding of the open scopes hid.
+    hidden: Vec<(Name, Option<(Binding, u32)>)>,
+    scope_depth: u32,
+}
+
+pub(crate) struct LocalState<'a> {
+    pub local: Local<'a>,
+    pub is_read_only: bool,
+    /// The initialiser of a `const` or `let`, which may turn out to be a compile-time constant.
+    pub value: Option<&'a Expr<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Binding {
+    Local(LocalId),
+    Decl(DeclId),
+}
+
+pub(crate) struct Jump {
+    pub label: LabelId,
+    pub name: Option<Name>,
+    pub kind: JumpKind,
+    pub has_continue: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum JumpKind {
+    Loop,
+    Switch,
+    Labelled,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(decl: DeclId, module: ModuleId, rules: Rules) -> Self {
+        Context {
+            decl,
+            module,
+            rules,
+            locals: IdVec::default(),
+            this: None,
+            result: Ty::VOID,
+            returns_ref: false,
+            jumps: Vec::new(),
+            label_count: 0,
+            defer_floor: None,
+            bindings: FxHashMap::default(),
+            hidden: Vec::new(),
+            scope_depth: 0,
+        }
+    }
+
+    pub fn binding(&self, name: Name) -> Option<Binding> {
+        self.bindings.get(&name).map(|&(binding, _)| binding)
+    }
+
+    pub fn bound_names(&self) -> impl Iterator<Item = Name> {
+        self.bindings.keys().copied()
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Runs `work` in a block scope of its own.
+    pub(crate) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.cx.hidden.len();
+        self.cx.scope_depth += 1;
+        let result = work(self);
+        self.cx.scope_depth -= 1;
+        for (name, hidden) in self.cx.hidden.drain(mark..).rev() {
+            match hidden {
+                Some(binding) => self.cx.bindings.insert(name, binding),
+                None => self.cx.bindings.remove(&name),
+            };
+        }
+        result
+    }
+
+    pub(crate) fn bind(&mut self, name: Ident, binding: Binding) {
+        let hidden = self.cx.bindings.insert(name.name, (binding, self.cx.scope_depth));
+        self.cx.hidden.push((name.name, hidden));
+        let is_repeated = hidden.is_some_and(|(_, depth)| depth == self.cx.scope_depth);
+        if is_repeated && name.name != Name::EMPTY && !self.cx.rules.leaky_for_scope {
+            let message = format!("`{}` is already declared in this scope", self.text(name.name));
+            self.error(codes::REDEFINITION, name.span, message);
+        }
+    }
+
+    pub(crate) fn add_local(&mut self, name: &'a str, ty: Ty, span: Span) -> LocalId {
+        let local = Local { name, ty, is_written: false, attributes: &[], span };
+        self.cx.locals.push(LocalState { local, is_read_only: false, value: None })
+    }
+
+    pub(crate) fn local_expr(&self, local: LocalId, span: Span) -> Expr<'a> {
+        Expr { kind: ExprKind::Local(local), ty: self.cx.locals[local].local.ty, span }
+    }
+
+    /// Evaluates `value` once, however often `body` uses it.
+    pub(crate) fn with_value(&mut self, value: Expr<'a>, body: impl FnOnce(&mut Self, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+        let local = self.add_local("", value.ty, value.span);
+        let body = body(self, self.local_expr(local, value.span));
+        Expr { kind: ExprKind::Let { local, value: self.alloc(value), body: self.alloc(body) }, ..body }
+    }
+
+    pub(crate) fn finish_body(&mut self, stmts: &[Stmt<'a>]) -> Body<'a> {
+        let locals = self.cx.locals.items().iter().map(|state| state.local);
+        Body { locals: self.session.arena.alloc_slice_fill_iter(locals), stmts: self.slice(stmts) }
+    }
+
+    /// A body that returns `value`.
+    pub(crate) fn body_of_value(&mut self, value: Expr<'a>) -> Body<'a> {
+        let stmt = plain(StmtKind::Return(Some(self.alloc(value))), value.span);
+        self.finish_body(&[stmt])
+    }
+}
+
+/// A statement with no attributes.
+pub(crate) fn plain(kind: StmtKind<'_>, span: Span) -> Stmt<'_> {
+    Stmt { kind, attributes: &[], span }
+}

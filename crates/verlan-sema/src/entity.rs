@@ -1,0 +1,215 @@
+//! What a piece of syntax stands for. Types and values share one grammar, so they share one resolver.
+
+use smallvec::SmallVec;
+use verlan_base::options::MatrixOrder;
+use verlan_base::{Attr, BinaryOp, Code, Span};
+use verlan_syntax::ast::{self, ExprKind as Syntax, Ident};
+
+use crate::builtins::{BuiltinFunction, BuiltinType};
+use crate::checker::error_expr;
+use crate::decl::{Kind, ROOT};
+use crate::members::Member;
+use crate::tree::Expr;
+use crate::ty::{AddressSpace, Args, DeclId, DeclRef, Ty, TyKind};
+use crate::{Checker, codes};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Entity<'a> {
+    Value(Expr<'a>),
+    Type(Ty),
+    Namespace(DeclId),
+    Overloads(Overloads<'a>),
+    /// A generic or template type, or a template variable, without its own arguments.
+    Generic(DeclRef<'a>),
+    BuiltinType(BuiltinType),
+    BuiltinFunction(BuiltinFunction),
+    /// The `getCount` method of an array of this length.
+    ArrayCount(Ty),
+    /// Already reported.
+    Error,
+}
+
+/// Functions of one name, not yet called.
+#[derive(Clone, Copy)]
+pub(crate) struct Overloads<'a> {
+    pub name: Ident,
+    pub candidates: &'a [Member<'a>],
+    pub this: Option<&'a Expr<'a>>,
+    pub explicit: Option<Args<'a>>,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn entity(&mut self, syntax: &'a ast::Expr<'a>) -> Entity<'a> {
+        let span = syntax.span;
+        match syntax.kind {
+            Syntax::Error => Entity::Error,
+            Syntax::Name(name) => self.resolve_name(Ident { name, span }),
+            Syntax::GlobalName(name) => self.namespace_member(ROOT, Ident { name, span }),
+            Syntax::Member { base, name, .. } => {
+                let base_entity = self.entity(base);
+                self.member(base_entity, name, base.span)
+            }
+            Syntax::Generic { base, args } => {
+                let base = self.entity(base);
+                let args = self.generic_arguments(args);
+                self.apply(base, &args, span)
+            }
+            Syntax::Call { callee, args } => self.call(callee, args, span),
+            Syntax::Index { base, args } => self.index_or_array(base, args, span),
+            Syntax::ArrayOf { element, length } => {
+                let element = self.ordered_type(element);
+                let length = length.map(|length| self.term(length));
+                Entity::Type(self.array_of(element, length, span))
+            }
+            Syntax::PointerTo(pointee) => {
+                let pointee = self.resolve_type(pointee);
+                if self.cx.rules.is_hlsl() {
+                    self.error(codes::INVALID_TYPE, span, "HLSL has no pointers");
+                }
+                Entity::Type(self.intern(TyKind::Pointer(pointee, AddressSpace::Device)))
+            }
+            Syntax::Modified { modifiers, ty } => {
+                let ty = self.ordered_type(ty);
+                Entity::Type(self.with_order(ty, modifiers))
+            }
+            Syntax::Binary(BinaryOp::BitAnd, left, right) => match self.entity(left) {
+                Entity::Type(left) => {
+                    let parts = [left, self.resolve_type(right)];
+                    Entity::Type(self.intern(TyKind::Conjunction(self.slice(&parts))))
+                }
+                entity => {
+                    let (left, right) = (self.to_value(entity, left.span), self.value(right));
+                    Entity::Value(self.binary(BinaryOp::BitAnd, left, right, span))
+                }
+            },
+            Syntax::FunctionType { .. } => {
+                self.error(Code::UNSUPPORTED, span, "`functype` is not supported");
+                Entity::Error
+            }
+            _ => Entity::Value(self.value(syntax)),
+        }
+    }
+
+    /// `T[2][3]` is two arrays of three, so the subscripts of a type apply from the right.
+    fn index_or_array(&mut self, base: &'a ast::Expr<'a>, args: &'a [ast::Expr<'a>], span: Span) -> Entity<'a> {
+        match self.entity(base) {
+            Entity::Value(value) => Entity::Value(self.index(value, args, span)),
+            entity => {
+                let ty = self.to_ordered_type(entity, base.span);
+                let length = args.first().map(|length| self.term(length));
+                Entity::Type(self.array_of(ty, length, span))
+            }
+        }
+    }
+
+    pub(crate) fn resolve_type(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
+        let ty = self.ordered_type(syntax);
+        self.split_order(ty).0
+    }
+
+    /// A type that keeps any `row_major` or `column_major` as an `Ordered` around it.
+    pub(crate) fn ordered_type(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
+        let entity = self.entity(syntax);
+        self.to_ordered_type(entity, syntax.span)
+    }
+
+    pub(crate) fn split_order(&self, ty: Ty) -> (Ty, Option<MatrixOrder>) {
+        match self.kind(ty) {
+            TyKind::Ordered(inner, order) => (inner, Some(order)),
+            _ => (ty, None),
+        }
+    }
+
+    pub(crate) fn with_order(&mut self, ty: Ty, modifiers: &[ast::Modifier<'_>]) -> Ty {
+        let order = modifiers.iter().find_map(|modifier| match modifier.attr {
+            Attr::RowMajor => Some(MatrixOrder::RowMajor),
+            Attr::ColumnMajor => Some(MatrixOrder::ColumnMajor),
+            _ => None,
+        });
+        order.map_or(ty, |order| self.intern(TyKind::Ordered(self.split_order(ty).0, order)))
+    }
+
+    pub(crate) fn to_type(&mut self, entity: Entity<'a>, span: Span) -> Ty {
+        let ty = self.to_ordered_type(entity, span);
+        self.split_order(ty).0
+    }
+
+    fn to_ordered_type(&mut self, entity: Entity<'a>, span: Span) -> Ty {
+        match entity {
+            Entity::Type(ty) => ty,
+            Entity::Error | Entity::Value(Expr { ty: Ty::ERROR, .. }) => Ty::ERROR,
+            Entity::Generic(_) | Entity::BuiltinType(_) => {
+                let applied = self.enclosing_instance(entity).map_or_else(|| self.apply(entity, &[], span), Entity::Type);
+                self.to_ordered_type(applied, span)
+            }
+            _ => self.fail(codes::EXPECTED_TYPE, span, format!("expected a type, found {}", self.describe(entity))).ty,
+        }
+    }
+
+    /// Inside a generic or template struct, its bare name is the struct with its current arguments.
+    fn enclosing_instance(&mut self, entity: Entity<'a>) -> Option<Ty> {
+        let Entity::Generic(generic) = entity else { return None };
+        let is_it = |scope: &DeclId| self.tables.origins.get(scope).map_or(*scope, |origin| origin.decl) == generic.decl;
+        let scope = self.ancestors(self.cx.decl).filter(|&scope| matches!(self.decls[scope].kind, Kind::Struct)).find(is_it)?;
+        Some(self.self_type(scope))
+    }
+
+    pub(crate) fn to_value(&mut self, entity: Entity<'a>, span: Span) -> Expr<'a> {
+        match entity {
+            Entity::Value(value) => value,
+            Entity::Error | Entity::Type(Ty::ERROR) => error_expr(span),
+            _ => self.fail(codes::EXPECTED_VALUE, span, format!("expected a value, found {}", self.describe(entity))),
+        }
+    }
+
+    pub(crate) fn describe(&self, entity: Entity<'a>) -> String {
+        match entity {
+            Entity::Value(value) => format!("a value of type `{}`", self.type_name(value.ty)),
+            Entity::Type(ty) => format!("the type `{}`", self.type_name(ty)),
+            Entity::Namespace(decl) => format!("the namespace `{}`", self.name(decl)),
+            Entity::Overloads(overloads) => format!("the function `{}`", self.text(overloads.name.name)),
+            Entity::Generic(generic) => format!("the generic `{}`", self.name(generic.decl)),
+            Entity::BuiltinType(_) => "a generic type".into(),
+            Entity::BuiltinFunction(_) | Entity::ArrayCount(_) | Entity::Error => "a function".into(),
+        }
+    }
+
+    pub(crate) fn generic_arguments(&mut self, args: &'a [ast::Expr<'a>]) -> SmallVec<[Ty; 10]> {
+        args.iter().map(|arg| self.generic_argument(arg)).collect()
+    }
+
+    pub(crate) fn generic_argument(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
+        match self.entity(syntax) {
+            Entity::Value(value) => self.to_term(value),
+            Entity::Generic(generic) if self.is_bare_template(generic) => self.intern(TyKind::Struct(generic)),
+            entity => {
+                let ty = self.to_ordered_type(entity, syntax.span);
+                let (ty, order) = self.split_order(ty);
+                if order.is_some_and(|order| order != self.options().layout.matrix_order) {
+                    let message = "the matrix order of a generic argument is ignored; put the matrix in a struct";
+                    self.warning(Code::UNSUPPORTED, syntax.span, message);
+                }
+                ty
+            }
+        }
+    }
+
+    /// A template named as the argument of a template template parameter.
+    fn is_bare_template(&mut self, generic: DeclRef<'a>) -> bool {
+        matches!(self.decls[generic.decl].kind, Kind::Template) && self.enclosing_instance(Entity::Generic(generic)).is_none()
+    }
+
+    fn apply(&mut self, base: Entity<'a>, args: &[Ty], span: Span) -> Entity<'a> {
+        match base {
+            Entity::Generic(generic) => self.apply_generic(generic, args, span),
+            Entity::BuiltinType(builtin) => Entity::Type(self.apply_builtin_type(builtin, args, span)),
+            Entity::Overloads(overloads) => Entity::Overloads(Overloads { explicit: Some(self.slice(args)), ..overloads }),
+            Entity::BuiltinFunction(BuiltinFunction::Convert(_)) => Entity::BuiltinFunction(BuiltinFunction::Convert(args.first().copied())),
+            Entity::Error | Entity::Type(Ty::ERROR) | Entity::Value(Expr { ty: Ty::ERROR, .. }) => Entity::Error,
+            _ => {
+                self.error(codes::GENERIC_ARGUMENTS, span, format!("{} takes no generic arguments", self.describe(base)));
+                Entity::Error
+            }
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Finds what a name means, and turns the declarations found into an entity.
+
+use smallvec::SmallVec;
+use verlan_base::{Attr, Diagnostic, Span};
+use verlan_syntax::Name;
+use verlan_syntax::ast::{DeclKind, Ident, NameKind};
+
+use crate::context::Binding;
+use crate::decl::{Kind, ROOT};
+use crate::entity::{Entity, Overloads};
+use crate::members::Member;
+use crate::tree::{Expr, ExprKind};
+use crate::ty::{DeclId, DeclRef, Ty, TyKind};
+use crate::{Checker, codes};
+
+pub(crate) type Found<'a> = SmallVec<[Member<'a>; 4]>;
+
+impl<'a> Checker<'a> {
+    pub(crate) fn resolve_name(&mut self, name: Ident) -> Entity<'a> {
+        self.find_name(name).unwrap_or_else(|| {
+            let text = self.text(name.name);
+            let error = Diagnostic::error(codes::UNDEFINED_NAME, name.span, format!("`{text}` is not declared"));
+            self.report(self.with_name_suggestion(error, text));
+            Entity::Error
+        })
+    }
+
+    pub(crate) fn find_name(&mut self, name: Ident) -> Option<Entity<'a>> {
+        match self.cx.binding(name.name) {
+            Some(Binding::Local(local)) => return Some(Entity::Value(self.local_expr(local, name.span))),
+            Some(Binding::Decl(decl)) => return Some(self.entity_of(&[self.lexical(decl, 0)], None, name)),
+            None => {}
+        }
+        let text = self.text(name.name);
+        if text == "This" && let Some(scope) = self.enclosing_type_scope() {
+            return Some(Entity::Type(self.self_type(scope)));
+        }
+        let found = self.find_in_scopes(name.name);
+        if found.is_empty() {
+            return self.builtin(text, name.span);
+        }
+        let this = self.cx.this.filter(|_| self.is_type_scope(self.container(found[0].reference.decl)));
+        let this = this.map(|this| self.alloc(self.local_expr(this, name.span)));
+        Some(self.entity_of(&found, this, name))
+    }
+
+    pub(crate) fn enclosing_type_scope(&self) -> Option<DeclId> {
+        self.ancestors(self.cx.decl).find(|&scope| self.is_type_scope(scope))
+    }
+
+    /// What the parser needs to know of a name in the current body.
+    pub(crate) fn classify(&mut self, name: Name) -> NameKind {
+        if self.cx.binding(name).is_some() {
+            return NameKind::Value;
+        }
+        let Some(first) = self.find_in_scopes(name).first().map(|member| member.reference.decl) else {
+            return match self.builtin(self.text(name), Span::NONE) {
+                Some(Entity::Type(_) | Entity::BuiltinType(_)) => NameKind::Type,
+                Some(Entity::BuiltinFunction(_)) => NameKind::Function,
+                _ if self.text(name) == "This" => NameKind::Type,
+                _ => NameKind::Unknown,
+            };
+        };
+        match (self.decls[first].kind, self.decls[first].syntax.kind) {
+            (Kind::Namespace, _) => NameKind::Unknown,
+            (Kind::Function, _) | (Kind::Template, DeclKind::Function(_) | DeclKind::Variable(_)) => NameKind::Function,
+            (Kind::Variable | Kind::Property | Kind::EnumCase | Kind::Bound { ty: Some(_), .. }, _) => NameKind::Value,
+            (Kind::GenericParam { .. }, _) if self.is_value_param(first) => NameKind::Value,
+            _ => NameKind::Type,
+        }
+    }
+
+    /// A declaration seen from inside the generics around it.
+    fn lexical(&self, decl: DeclId, distance: u16) -> Member<'a> {
+        let decl = self.exposed(decl);
+        Member { reference: DeclRef { decl, args: self.decls[self.decls[decl].parent].identity }, distance }
+    }
+
+    /// Walks outwards to the first scope that has the name. In Slang, functions of outer scopes are overloads too.
+    pub(crate) fn find_in_scopes(&mut self, name: Name) -> Found<'a> {
+        let mut found = Found::new();
+        let (mut scope, mut distance) = (self.cx.decl, 0);
+        loop {
+            let before = found.len();
+            self.find_in_scope(scope, name, &mut found);
+            for member in &mut found[before..] {
+                member.distance += distance;
+            }
+            if before > 0 {
+                found.retain(|member| self.is_function(member.reference.decl));
+            }
+            let goes_on = found.first().is_none_or(|first| self.is_function(first.reference.decl) && !self.cx.rules.is_hlsl());
+            if scope == ROOT || !goes_on {
+                return found;
+            }
+            (scope, distance) = (self.decls[scope].parent, distance + 16);
+        }
+    }
+
+    fn find_in_scope(&mut self, scope: DeclId, name: Name, found: &mut Found<'a>) {
+        let data = self.decls[scope];
+        if let Some(&param) = data.params.iter().find(|&&param| self.decls[param].name.name == name) {
+            return found.push(self.lexical(param, 0));
+        }
+        if matches!(data.kind, Kind::Namespace) {
+            return self.find_in_namespace(scope, name, found);
+        }
+        // A type's header cannot need its inherited or added members: finding those needs the header.
+        if self.is_type_scope(scope) && scope != self.cx.decl && self.may_be_member(scope, name) {
+            let ty = self.self_type(scope);
+            return found.extend_from_slice(self.members_named(ty, name));
+        }
+        if scope != self.cx.decl || !matches!(data.kind, Kind::Extension) {
+            found.extend(self.declared(scope, name).into_iter().map(|decl| self.lexical(decl, 0)));
+        }
+        self.find_through_usings(scope, name, found);
+    }
+
+    /// Built-in type names are by far the commonest, and no member hides them.
+    fn may_be_member(&mut self, scope: DeclId, name: Name) -> bool {
+        let is_block = self.decls[scope].syntax.span == Span::NONE;
+        !is_block && !matches!(self.builtin(self.text(name), Span::NONE), Some(Entity::Type(_) | Entity::BuiltinType(_)))
+    }
+
+    fn find_in_namespace(&mut self, namespace: DeclId, name: Name, found: &mut Found<'a>) {
+        let owner = (namespace != ROOT).then(|| self.decls[namespace].name.name);
+        self.load_core(owner, name);
+        let before = found.len();
+        let mut visible = self.declared(namespace, name);
+        visible.retain(|decl| self.is_visible(*decl));
+        // What users declare hides the library, and what this module declares hides imports, unless all are functions.
+        let distance = |decl: DeclId| u16::from(self.decls[decl].module != self.cx.module) + u16::from(self.is_core(decl));
+        visible.sort_by_key(|&decl| (!self.is_accessible(decl), distance(decl)));
+        found.extend(visible.into_iter().map(|decl| self.lexical(decl, distance(decl))));
+        if found.get(before).is_none_or(|first| self.is_function(first.reference.decl)) {
+            self.find_through_usings(namespace, name, found);
+        }
+    }
+
+    fn find_through_usings(&mut self, scope: DeclId, name: Name, found: &mut Found<'a>) {
+        // Taking the list out stops cycles, and lets the directives' own paths be looked up.
+        let Some(usings) = self.tables.usings.get_mut(&scope).map(std::mem::take) else { return };
+        for &using in &usings {
+            let DeclKind::Using { is_namespace, path } = self.decls[using].syntax.kind else { continue };
+            if !self.is_visible(using) {
+                continue;
+            }
+            let (entity, _) = self.speculate(|checker| checker.within(using, |checker| checker.using_scope(path, is_namespace, name)));
+            match entity {
+                Entity::Namespace(namespace) => self.find_in_namespace(namespace, name, found),
+                Entity::Type(ty) => found.extend_from_slice(self.members_named(ty, name)),
+                _ => {}
+            }
+        }
+        self.tables.usings.insert(scope, usings);
+    }
+
+    /// The scope in which a `using` directive makes `name` visible, if it does.
+    fn using_scope(&mut self, path: &'a verlan_syntax::ast::Expr<'a>, is_namespace: bool, name: Name) -> Entity<'a> {
+        match path.kind {
+            verlan_syntax::ast::ExprKind::Member { base, name: last, .. } if !is_namespace && last.name == name => self.entity(base),
+            _ if is_namespace || !self.cx.rules.is_hlsl() => match self.entity(path) {
+                namespace @ Entity::Namespace(_) => namespace,
+                _ => Entity::Error,
+            },
+            _ => Entity::Error,
+        }
+    }
+
+    pub(crate) fn namespace_member(&mut self, namespace: DeclId, name: Ident) -> Entity<'a> {
+        let mut found = Found::new();
+        self.find_in_namespace(namespace, name.name, &mut found);
+        if !found.is_empty() {
+            return self.entity_of(&found, None, name);
+        }
+        let text = self.text(name.name);
+        self.builtin(text, name.span).filter(|_| namespace == ROOT).unwrap_or_else(|| {
+            let message = format!("`{text}` is not declared in the namespace `{}`", self.name(namespace));
+            self.error(codes::UNDEFINED_NAME, name.span, message);
+            Entity::Error
+        })
+    }
+
+    pub(crate) fn is_function(&self, decl: DeclId) -> bool {
+        matches!(self.decls[decl].syntax.kind, DeclKind::Function(_) | DeclKind::Constructor(_) | DeclKind::Subscript { .. })
+    }
+
+    /// `found` is not empty, and has the closest declaration first. `this` is the value whose member it is, if any.
+    pub(crate) fn entity_of(&mut self, found: &[Member<'a>], this: Option<&'a Expr<'a>>, name: Ident) -> Entity<'a> {
+        if self.is_function(found[0].reference.decl) {
+            let functions: Found<'a> = found.iter().copied().filter(|member| self.is_function(member.reference.decl)).collect();
+            return Entity::Overloads(Overloads { name, candidates: self.slice(&functions), this, explicit: None });
+        }
+        let reference = self.definition_among(found, name);
+        self.check_access(reference.decl, name.span);
+        let data = self.decls[reference.decl];
+        if matches!(data.kind, Kind::Template) || !data.params.is_empty() {
+            return Entity::Generic(reference);
+        }
+        self.entity_of_decl(reference, this, name.span)
+    }
+
+    /// Passes over forward declarations, and reports two imports of one name.
+    fn definition_among(&mut self, found: &[Member<'a>], name: Ident) -> DeclRef<'a> {
+        let first = found[0];
+        let is_forward = |checker: &Self, decl: DeclId| matches!(checker.decls[decl].syntax.kind, DeclKind::Struct { members: None, alias: None, .. });
+        if is_forward(self, first.reference.decl) || self.has(first.reference.decl, Attr::Extern) {
+            let mut all = self.declared(self.decls[first.reference.decl].parent, name.name).into_iter();
+            let definition = all.find(|&decl| !is_forward(self, decl) && !self.has(decl, Attr::Extern) && !self.is_core(decl) && !self.is_function(decl));
+            return DeclRef { decl: definition.unwrap_or(first.reference.decl), ..first.reference };
+        }
+        if let Some(second) = found.get(1).filter(|second| second.distance == first.distance)
+            && let [a, b] = [first, *second].map(|member| member.reference.decl)
+            && self.decls[a].module != self.decls[b].module
+            && [a, b].iter().all(|&decl| self.is_accessible(decl) && !self.has(decl, Attr::Extern) && !matches!(self.decls[decl].kind, Kind::Namespace | Kind::Alias))
+            && self.span(a) != self.span(b)
+        {
+            let error = Diagnostic::error(codes::AMBIGUOUS, name.span, format!("`{}` is ambiguous", self.text(name.name)));
+            self.report(error.note(self.span(a), "it could be this").note(self.span(b), "or this"));
+        }
+        first.reference
+    }
+
+    /// `reference` has all of its generic arguments.
+    pub(crate) fn entity_of_decl(&mut self, reference: DeclRef<'a>, this: Option<&'a Expr<'a>>, span: Span) -> Entity<'a> {
+        let decl = reference.decl;
+        let term = |argument: Ty, ty: Ty| Entity::Value(Expr { kind: ExprKind::Term(argument), ty, span });
+        match self.decls[decl].kind {
+            Kind::Namespace => Entity::Namespace(decl),
+            Kind::Struct => Entity::Type(self.intern(TyKind::Struct(reference))),
+            Kind::Interface => Entity::Type(self.intern(TyKind::Interface(reference))),
+            Kind::Enum => Entity::Type(self.intern(TyKind::Enum(reference))),
+            Kind::AssociatedType => Entity::Type(self.associated(reference)),
+            Kind::Alias => {
+                let ty = self.declared_type(decl);
+                Entity::Type(self.substitute(ty, reference.args))
+            }
+            Kind::GenericParam { .. } => {
+                let param = self.intern(TyKind::Param(decl));
+                if self.is_value_param(decl) { term(param, self.declared_type(decl)) } else { Entity::Type(param) }
+            }
+            Kind::Bound { argument, ty: Some(ty) } => term(argument, ty),
+            Kind::Bound { argument, ty: None } => match self.kind(argument) {
+                TyKind::Struct(generic) if matches!(self.decls[generic.decl].kind, Kind::Template) => Entity::Generic(generic),
+                _ => Entity::Type(argument),
+            },
+            Kind::EnumCase => Entity::Value(self.enum_case(reference, span)),
+            Kind::Variable => Entity::Value(self.variable_expr(reference, this, span)),
+            Kind::Property => Entity::Value(self.property(reference, this, span)),
+            _ => {
+                self.error(codes::EXPECTED_VALUE, span, format!("`{}` cannot be used here", self.name(decl)));
+                Entity::Error
+            }
+        }
+    }
+}

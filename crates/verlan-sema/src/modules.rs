@@ -1,0 +1,165 @@
+//! Loads users' modules whole, and the core library a name at a time.
+
+use rustc_hash::FxHashSet;
+use verlan_base::options::Language;
+use verlan_base::{Attr, Diagnostic, Options, define_id};
+use verlan_syntax::ast::{self, DeclKind};
+use verlan_syntax::{FileId, Name};
+
+use crate::decl::{Kind, ROOT};
+use crate::rules::Rules;
+use crate::ty::DeclId;
+use crate::{Checker, codes};
+
+define_id!(pub(crate) struct ModuleId);
+
+impl ModuleId {
+    pub const CORE: ModuleId = ModuleId(0);
+}
+
+pub(crate) struct Module {
+    pub rules: Rules,
+    /// Its declarations at namespace level, in order.
+    pub decls: Vec<DeclId>,
+    /// The modules whose public declarations it sees.
+    pub visible: FxHashSet<ModuleId>,
+    pub reexports: Vec<ModuleId>,
+    /// It has a `module` line or an access modifier, so its declarations are internal unless marked `public`.
+    pub has_access_control: bool,
+    /// It was named on the command line.
+    pub is_input: bool,
+}
+
+impl Module {
+    pub fn core(options: &Options) -> Module {
+        Module::new(Rules::new(Language::Slang, 2018, &verlan_base::options::SourceOptions { enable_16bit_types: options.source.enable_16bit_types, ..Default::default() }))
+    }
+
+    fn new(rules: Rules) -> Module {
+        let (visible, reexports) = Default::default();
+        Module { rules, decls: Vec::new(), visible, reexports, has_access_control: false, is_input: false }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn load_module(&mut self, file: FileId, language: Language) -> ModuleId {
+        if let Some(&module) = self.module_of_file.get(&file) {
+            return module;
+        }
+        let decls = self.session.parse_file(file, language);
+        let rules = Rules::new(language, self.session.slang_version(file), &self.options().source);
+        let module = self.modules.push(Module::new(rules));
+        self.module_of_file.insert(file, module);
+        self.declare_top_level(decls, ROOT, module);
+        module
+    }
+
+    pub(crate) fn follow_directive(&mut self, syntax: &'a ast::Decl<'a>, module: ModuleId) {
+        if matches!(syntax.kind, DeclKind::Module | DeclKind::Implementing) {
+            self.modules[module].has_access_control = true;
+            return;
+        }
+        let path = self.text(syntax.name.name);
+        let Some(file) = self.session.find_module(path, syntax.span) else {
+            if path == "glsl" {
+                self.error(verlan_base::Code::UNSUPPORTED, syntax.name.span, "GLSL is not supported as input");
+            } else if path != "core" {
+                let error = Diagnostic::error(codes::MODULE_NOT_FOUND, syntax.name.span, format!("cannot find the module `{path}`"));
+                self.report(error.help("modules are looked for beside this file, and then in the folders given with `-I`"));
+            }
+            return;
+        };
+        if matches!(syntax.kind, DeclKind::Include) {
+            if let std::collections::hash_map::Entry::Vacant(entry) = self.module_of_file.entry(file) {
+                entry.insert(module);
+                let decls = self.session.parse_file(file, Language::Slang);
+                self.declare_top_level(decls, ROOT, module);
+            }
+            return;
+        }
+        let imported = self.load_module(file, Language::Slang);
+        if imported == module {
+            self.error(codes::CYCLE, syntax.name.span, format!("the module `{path}` imports itself"));
+        }
+        if syntax.modifiers.iter().any(|modifier| modifier.attr == Attr::Exported) {
+            self.modules[module].reexports.push(imported);
+        }
+        let mut pending = vec![imported];
+        while let Some(next) = pending.pop() {
+            if self.modules[module].visible.insert(next) {
+                pending.extend(&self.modules[next].reexports);
+            }
+        }
+    }
+
+    /// Declares what the core library has for `name`: at the top level if there is no `owner`, and else as a member.
+    pub(crate) fn load_core(&mut self, owner: Option<Name>, name: Name) {
+        if !self.tables.core_loaded.insert((owner.unwrap_or(Name(u32::MAX)), name)) {
+            return;
+        }
+        let piece = match owner {
+            Some(owner) => self.core.piece(&[self.text(owner), self.text(name)].join(".")),
+            None => self.core.piece(self.text(name)),
+        };
+        if let Some((text, offset)) = piece {
+            let decls = self.session.parse_core(text, offset);
+            self.declare_top_level(decls, ROOT, ModuleId::CORE);
+        }
+    }
+
+    /// A top-level declaration of the core library, whatever users have declared.
+    pub(crate) fn core_decl(&mut self, text: &str) -> Option<DeclId> {
+        let name = self.word(text);
+        self.load_core(None, name);
+        self.declared(ROOT, name).into_iter().find(|&decl| self.is_core(decl))
+    }
+
+    /// Whether the current module can find a declaration of a namespace.
+    pub(crate) fn is_visible(&self, decl: DeclId) -> bool {
+        let data = &self.decls[decl];
+        if matches!(data.kind, Kind::Namespace) {
+            return true;
+        }
+        if data.module == ModuleId::CORE {
+            let hidden_by = if self.cx.rules.is_hlsl() { Attr::SlangOnly } else { Attr::HlslOnly };
+            return self.cx.module == ModuleId::CORE || !self.has(decl, hidden_by);
+        }
+        if data.module == self.cx.module {
+            // Ids follow the source's order, and instances of templates come after all of it.
+            return !self.cx.rules.declaration_order || decl <= self.cx.decl || decl <= self.last_declared_with(self.cx.decl);
+        }
+        self.modules[self.cx.module].visible.contains(&data.module)
+    }
+
+    /// Members of a `cbuffer` or an unscoped enum are exposed after all of them are declared, yet see each other.
+    fn last_declared_with(&self, decl: DeclId) -> DeclId {
+        let siblings = self.decls[self.decls[decl].parent].children;
+        siblings.last().map_or(decl, |last| DeclId(last.0 + siblings.len() as u32))
+    }
+
+    /// Reports a use of what is private to a type or internal to a module.
+    pub(crate) fn check_access(&self, decl: DeclId, span: verlan_base::Span) {
+        if !self.is_accessible(decl) {
+            let level = if self.has(decl, Attr::Private) { "private" } else { "internal to its module" };
+            let error = Diagnostic::error(codes::NOT_ACCESSIBLE, span, format!("`{}` is {level}", self.name(decl)));
+            self.report(error.note(self.span(decl), "it is declared here").help("mark it `public`"));
+        }
+    }
+
+    pub(crate) fn is_accessible(&self, decl: DeclId) -> bool {
+        let data = &self.decls[decl];
+        if data.module == ModuleId::CORE || matches!(self.decls[self.cx.decl].kind, Kind::Synthetic) {
+            return true;
+        }
+        if self.has(decl, Attr::Private) {
+            let is_extension = |scope: DeclId| matches!(self.decls[scope].kind, Kind::Extension);
+            return self.ancestors(self.cx.decl).any(|scope| scope == data.parent || is_extension(scope) || is_extension(data.parent) && self.is_type_scope(scope));
+        }
+        let follows_parent = matches!(self.decls[data.parent].kind, Kind::Interface | Kind::Enum | Kind::Subscript | Kind::Property);
+        data.module == self.cx.module
+            || follows_parent
+            || matches!(data.kind, Kind::Namespace)
+            || self.has(decl, Attr::Public)
+            || !(self.modules[data.module].has_access_control || self.has(decl, Attr::Internal))
+    }
+}

@@ -1,0 +1,78 @@
+//! `Optional<T>`, and the `is` and `as` that produce one.
+
+use verlan_base::{Number, Span};
+use verlan_syntax::ast;
+
+use crate::Checker;
+use crate::checker::error_expr;
+use crate::entity::Entity;
+use crate::tree::{Expr, ExprKind};
+use crate::ty::{DeclRef, Ty, TyKind};
+
+impl<'a> Checker<'a> {
+    pub(crate) fn optional_payload(&self, ty: Ty) -> Option<Ty> {
+        match self.kind(ty) {
+            TyKind::Struct(it) if self.is_core(it.decl) && self.name(it.decl) == "Optional" => it.args.first().copied(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn optional_of(&mut self, payload: Ty) -> Ty {
+        let Some(decl) = self.core_decl("Optional") else { return Ty::ERROR };
+        self.intern(TyKind::Struct(DeclRef { decl, args: self.slice(&[payload]) }))
+    }
+
+    pub(crate) fn some(&mut self, value: Expr<'a>) -> Expr<'a> {
+        let parts = [value, boolean(true, value.span)];
+        Expr { kind: ExprKind::Aggregate(self.slice(&parts)), ty: self.optional_of(value.ty), span: value.span }
+    }
+
+    pub(crate) fn has_value(&self, optional: Expr<'a>) -> Expr<'a> {
+        Expr { kind: ExprKind::Field(self.alloc(optional), 1), ty: Ty::BOOL, span: optional.span }
+    }
+
+    pub(crate) fn type_test(&mut self, subject: &'a ast::Expr<'a>, ty: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
+        let (entity, ty) = (self.entity(subject), self.resolve_type(ty));
+        match entity {
+            Entity::Value(value) => self.holds(value, ty, span),
+            _ => Expr { kind: ExprKind::TypeTest(self.to_type(entity, subject.span), ty), ty: Ty::BOOL, span },
+        }
+    }
+
+    fn holds(&mut self, value: Expr<'a>, ty: Ty, span: Span) -> Expr<'a> {
+        let is_dynamic = self.is_interface_value(value.ty) && !self.is_subtype(value.ty, ty);
+        let kind = if is_dynamic { ExprKind::Holds(self.alloc(value), ty) } else { ExprKind::TypeTest(self.settled(value.ty), ty) };
+        Expr { kind, ty: Ty::BOOL, span }
+    }
+
+    pub(crate) fn is_interface_value(&self, ty: Ty) -> bool {
+        match self.kind(ty) {
+            TyKind::Associated(it) => it.args.last().is_some_and(|&owner| self.is_interface_value(owner)),
+            kind => matches!(kind, TyKind::Interface(_) | TyKind::Conjunction(_)),
+        }
+    }
+
+    /// `value as T`.
+    pub(crate) fn try_cast(&mut self, value: &'a ast::Expr<'a>, ty: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
+        let (value, ty) = (self.value(value), self.resolve_type(ty));
+        if value.ty == Ty::ERROR || ty == Ty::ERROR {
+            return error_expr(span);
+        }
+        let value = self.settle(value);
+        self.with_value(value, |checker, value| {
+            let condition = checker.holds(value, ty, span);
+            let inner = match condition.kind {
+                ExprKind::Holds(..) => Expr { kind: ExprKind::FromInterface(checker.alloc(value)), ty, span },
+                _ if checker.is_subtype(value.ty, ty) => checker.coerce(value, ty),
+                _ if checker.is_interface_value(ty) => Expr { kind: ExprKind::ToInterface(checker.alloc(value)), ty, span },
+                _ => Expr { kind: ExprKind::Convert(checker.alloc(value)), ty, span },
+            };
+            let then = checker.some(inner);
+            checker.choose(condition, then, Expr { kind: ExprKind::Zero, ..then }, span)
+        })
+    }
+}
+
+pub(crate) fn boolean<'a>(value: bool, span: Span) -> Expr<'a> {
+    Expr { kind: ExprKind::Number(Number::from_bool(value)), ty: Ty::BOOL, span }
+}

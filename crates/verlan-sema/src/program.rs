@@ -1,0 +1,233 @@
+//! Checks a program's own files whole; what they import is checked as it is used.
+
+use rustc_hash::FxHashSet;
+use verlan_base::{Attr, Diagnostic};
+use verlan_syntax::FileId;
+use verlan_syntax::ast::DeclKind;
+
+use crate::decl::{Kind, ROOT};
+use crate::entity::Entity;
+use crate::modules::ModuleId;
+use crate::tree::Storage;
+use crate::ty::{DeclId, Ty, TyKind};
+use crate::{Checker, codes};
+
+impl<'a> Checker<'a> {
+    pub fn check_program(&mut self, files: &[FileId]) {
+        let errors = self.diagnostics().error_count();
+        for &file in files {
+            let module = self.load_module(file, self.session.language_of(file));
+            self.modules[module].is_input = true;
+        }
+        // After a syntax error, declarations are missing, and what checking said would be noise.
+        if self.diagnostics().error_count() > errors {
+            return;
+        }
+        self.attach_out_of_line();
+        let all = self.user_decls();
+        self.check_types(&all);
+        for decl in all {
+            if self.modules[self.decls[decl].module].is_input {
+                self.check_declaration(decl);
+            }
+        }
+        while let Some(instance) = self.pending_instances.pop() {
+            self.check_instance(instance);
+        }
+        self.check_pending_constraints();
+    }
+
+    /// Checks every declaration of the core library for the current target. Ordinary compiles never do.
+    pub fn check_core_library(&mut self) {
+        for entry in self.core.entries {
+            let key = self.core.key(entry);
+            match key.split_once('.') {
+                Some((owner, name)) => self.load_core(Some(self.word(owner)), self.word(name)),
+                None => self.load_core(None, self.word(key)),
+            }
+        }
+        for decl in self.modules[ModuleId::CORE].decls.clone() {
+            self.check_declaration(decl);
+        }
+    }
+
+    /// What users' modules declare at namespace level, in the order of declaration.
+    pub(crate) fn user_decls(&self) -> Vec<DeclId> {
+        let mut all: Vec<DeclId> = self.modules.items()[1..].iter().flat_map(|module| &module.decls).copied().collect();
+        all.sort_unstable();
+        all
+    }
+
+    /// Runs `work` where the first input's names are visible.
+    pub(crate) fn within_program<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let module = self.modules.iter().find(|(_, module)| module.is_input).map_or(ModuleId::CORE, |(id, _)| id);
+        self.within_module(module, work)
+    }
+
+    pub(crate) fn within_module<T>(&mut self, module: ModuleId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let viewpoint = self.add_decl(Kind::Synthetic, self.decls[ROOT].name, ROOT, module);
+        self.within(viewpoint, work)
+    }
+
+    /// The users' variables that are not local and not generic, in the order of declaration.
+    pub fn globals(&mut self) -> Vec<DeclId> {
+        let is_global = |decl: DeclId| {
+            let data = &self.decls[decl];
+            matches!(data.kind, Kind::Variable | Kind::Block)
+                && !self.is_core(decl)
+                && data.identity.is_empty()
+                && !self.is_field(decl)
+                && self.ancestors(data.parent).all(|scope| matches!(self.decls[scope].kind, Kind::Namespace | Kind::Struct))
+        };
+        self.decls.ids().filter(|&decl| is_global(decl)).collect()
+    }
+
+    /// Moves each `A::f` into the scope that it names.
+    fn attach_out_of_line(&mut self) {
+        let mut definitions: Vec<DeclId> = self.tables.out_of_line.values().flatten().copied().collect();
+        definitions.sort_unstable();
+        for decl in definitions {
+            let data = self.decls[decl];
+            let Some(qualifier) = data.syntax.qualifier.filter(|_| !matches!(data.kind, Kind::Template)) else { continue };
+            let scope = match self.within(decl, |checker| checker.entity(qualifier)) {
+                Entity::Namespace(namespace) => namespace,
+                Entity::Type(ty) if let TyKind::Struct(it) = self.kind(ty) => it.decl,
+                Entity::Error => continue,
+                _ => {
+                    self.error(codes::INVALID_DECLARATION, qualifier.span, "this is not a struct or a namespace");
+                    continue;
+                }
+            };
+            self.decls[decl].parent = scope;
+            match (data.kind, self.declared(scope, data.name.name).first()) {
+                (Kind::Variable, Some(&declared)) => {
+                    let syntax = verlan_syntax::ast::Decl { modifiers: self.decls[declared].syntax.modifiers, ..*data.syntax };
+                    self.decls[declared].syntax = self.alloc(syntax);
+                    self.decls[decl].kind = Kind::Synthetic;
+                }
+                (_, Some(_)) => {}
+                (_, None) => self.error(codes::NO_MEMBER, data.name.span, format!("`{}` does not declare `{}`", self.name(scope), self.name(decl))),
+            }
+        }
+    }
+
+    /// Finds structs that contain themselves, before anything walks their fields.
+    pub(crate) fn check_types(&mut self, decls: &[DeclId]) {
+        let mut finite = FxHashSet::default();
+        let mut pending: Vec<DeclId> = decls.iter().rev().copied().collect();
+        while let Some(decl) = pending.pop() {
+            if matches!(self.decls[decl].kind, Kind::Struct) {
+                self.check_finite(decl, &mut finite);
+                pending.extend(self.decls[decl].children);
+            }
+        }
+    }
+
+    /// An instance's methods are checked only if they are called.
+    fn check_instance(&mut self, instance: DeclId) {
+        self.check_types(&[instance]);
+        for &member in self.decls[instance].children {
+            if matches!(self.decls[member].kind, Kind::StaticAssert) {
+                self.check_declaration(member);
+            }
+        }
+    }
+
+    pub(crate) fn check_declaration(&mut self, decl: DeclId) {
+        let data = self.decls[decl];
+        if matches!(data.kind, Kind::Template | Kind::Synthetic) {
+            return;
+        }
+        self.attributes(decl);
+        self.constraints(decl);
+        self.check_redefinition(decl);
+        match data.kind {
+            Kind::Struct | Kind::Enum | Kind::Extension => {
+                self.self_type(decl);
+                self.check_conformances(decl);
+            }
+            Kind::Interface | Kind::AssociatedType => _ = self.bases(decl),
+            Kind::Alias => _ = self.declared_type(decl),
+            Kind::EnumCase => _ = self.enum_value(decl),
+            Kind::Variable | Kind::Block => self.check_variable(decl),
+            Kind::Function | Kind::Constructor | Kind::Accessor | Kind::Subscript | Kind::Property => {
+                for param in self.signature(decl).params.iter().filter_map(|param| param.decl) {
+                    self.initializer(param);
+                }
+                self.body(decl);
+            }
+            Kind::StaticAssert | Kind::Using => self.within(decl, |checker| checker.check_directive(decl)),
+            _ => {}
+        }
+        for &child in data.children {
+            self.check_declaration(child);
+        }
+    }
+
+    fn check_directive(&mut self, decl: DeclId) {
+        match self.decls[decl].syntax.kind {
+            DeclKind::StaticAssert { condition, message } => {
+                if self.static_assert(condition, message).is_some() && self.decls[decl].identity.is_empty() {
+                    self.error(codes::NOT_CONSTANT, condition.span, "this condition is not known when compiling");
+                }
+            }
+            DeclKind::Using { path, .. } => _ = self.entity(path),
+            _ => {}
+        }
+    }
+
+    fn check_variable(&mut self, decl: DeclId) {
+        let (variable, span) = (self.variable(decl), self.span(decl));
+        let has_value = self.initializer(decl).is_some();
+        let parent = self.decls[self.decls[decl].parent].kind;
+        let message = match variable.storage {
+            _ if variable.ty == Ty::ERROR => return,
+            _ if self.is_field(decl) && !matches!(parent, Kind::Struct) => "only a struct can have fields",
+            Storage::Constant if !has_value && !matches!(parent, Kind::Interface) && !self.has(decl, Attr::Extern) && !self.is_hlsl_decl(decl) => "a constant needs a value",
+            Storage::Specialization if self.as_scalar(variable.ty).is_none() && !matches!(self.kind(variable.ty), TyKind::Enum(_)) => "a specialisation constant must be a scalar",
+            _ => return,
+        };
+        self.error(codes::INVALID_DECLARATION, span, message);
+    }
+
+    fn is_hlsl_decl(&self, decl: DeclId) -> bool {
+        self.modules[self.decls[decl].module].rules.is_hlsl()
+    }
+
+    fn check_redefinition(&mut self, decl: DeclId) {
+        let data = self.decls[decl];
+        if self.is_core(decl) || data.name.name == verlan_syntax::Name::EMPTY || self.function_syntax(data.parent).is_some() {
+            return;
+        }
+        let earlier: Vec<DeclId> = std::iter::successors(data.previous, |&other| self.decls[other].previous).map(|other| self.exposed(other)).collect();
+        if let Some(other) = earlier.into_iter().find(|&other| self.decls[other].module == data.module && self.conflicts(decl, other)) {
+            let error = Diagnostic::error(codes::REDEFINITION, data.name.span, format!("`{}` is defined twice", self.name(decl)));
+            self.report(error.note(self.span(other), "the first is here"));
+        }
+    }
+
+    fn conflicts(&mut self, decl: DeclId, other: DeclId) -> bool {
+        let is_definition = |checker: &Self, decl: DeclId| match checker.decls[decl].syntax.kind {
+            DeclKind::Struct { members, alias, .. } => members.is_some() || alias.is_some(),
+            _ => checker.function_syntax(decl).is_none_or(|function| function.body.is_some()) && !checker.has(decl, Attr::Extern),
+        };
+        if !is_definition(self, decl) || !is_definition(self, other) || matches!(self.decls[other].kind, Kind::Template) {
+            return false;
+        }
+        match (self.is_function(decl), self.is_function(other)) {
+            (true, true) => {
+                let is_distinguished = |checker: &Self, it: DeclId| {
+                    checker.decls[it].syntax.generics.is_some() || checker.name(it) == "operator" || [Attr::Prefix, Attr::SpecializedForTarget, Attr::OverloadRank, Attr::Require].iter().any(|&attr| checker.has(it, attr))
+                };
+                let is_const = |it: DeclId| self.function_syntax(it).is_some_and(|function| function.is_const);
+                !is_distinguished(self, decl) && !is_distinguished(self, other) && is_const(decl) == is_const(other) && self.has_same_params(decl, other)
+            }
+            _ if matches!(self.decls[decl].kind, Kind::Alias) => {
+                let [a, b] = [decl, other].map(|it| self.entity_of_decl(self.identity_ref(it), None, self.span(it)));
+                !matches!((a, b), (Entity::Type(a), Entity::Type(b)) if a == b)
+            }
+            // As in C, a variable or a function may take the name of a struct.
+            _ => !(self.is_hlsl_decl(decl) && matches!(self.decls[other].kind, Kind::Struct) != matches!(self.decls[decl].kind, Kind::Struct)),
+        }
+    }
+}

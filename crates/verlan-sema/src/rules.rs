@@ -1,0 +1,53 @@
+//! Where the two languages differ.
+
+use verlan_base::options::{Language, SourceOptions};
+
+/// The rules of one module. The core library always has Slang's.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub language: Language,
+    /// A literal with no suffix takes its type from its context.
+    pub adaptive_literals: bool,
+    /// A global name is visible only after its declaration.
+    pub declaration_order: bool,
+    /// Every method that is not `const` may write to `this`.
+    pub mutable_this: bool,
+    pub short_circuit: bool,
+    /// `&&`, `||` and `?:` accept vectors.
+    pub vector_logic: bool,
+    /// Initialiser lists and casts go leaf by leaf, whatever the nesting.
+    pub flat_initializers: bool,
+    /// A vector or matrix converts implicitly to a smaller one.
+    pub truncation: bool,
+    /// `half` and the `min16` types are 16 bits wide.
+    pub narrow_half: bool,
+    pub unscoped_enums: bool,
+    /// A variable of a `for` header lives on after the loop.
+    pub leaky_for_scope: bool,
+    pub tuple_syntax: bool,
+}
+
+impl Rules {
+    pub fn new(language: Language, slang_version: u16, options: &SourceOptions) -> Rules {
+        let hlsl = language == Language::Hlsl;
+        let before_2021 = hlsl && options.hlsl_version < 2021;
+        Rules {
+            language,
+            adaptive_literals: hlsl && options.hlsl_version <= 2021,
+            declaration_order: hlsl,
+            mutable_this: hlsl,
+            short_circuit: !before_2021 && !options.no_short_circuit,
+            vector_logic: !hlsl || before_2021,
+            flat_initializers: hlsl,
+            truncation: hlsl,
+            narrow_half: !hlsl || options.enable_16bit_types,
+            unscoped_enums: hlsl || options.unscoped_enums,
+            leaky_for_scope: before_2021,
+            tuple_syntax: !hlsl && slang_version >= 2026,
+        }
+    }
+
+    pub fn is_hlsl(self) -> bool {
+        self.language == Language::Hlsl
+    }
+}

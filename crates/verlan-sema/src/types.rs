@@ -1,0 +1,251 @@
+//! Interning, substitution and printing of types.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use verlan_base::{BinaryOp, IdVec, Number, Scalar};
+
+use crate::Checker;
+use crate::decl::Kind;
+use crate::ty::{Args, DeclRef, Flavor, Ty, TyKind, Untyped};
+
+/// Names of nested generics can be exponentially long.
+const NAME_LENGTH_LIMIT: usize = 200;
+
+pub(crate) struct TypeTable<'a> {
+    /// Each type, and whether it mentions a generic parameter.
+    kinds: IdVec<Ty, (TyKind<'a>, bool)>,
+    by_kind: FxHashMap<TyKind<'a>, Ty>,
+}
+
+impl Default for TypeTable<'_> {
+    fn default() -> Self {
+        let by_kind = FxHashMap::with_capacity_and_hasher(200, Default::default());
+        let mut table = TypeTable { kinds: Vec::with_capacity(200).into(), by_kind };
+        let others = [
+            TyKind::Void,
+            TyKind::Error,
+            TyKind::String,
+            TyKind::Scalar(Scalar::I32, Flavor::Literal),
+            TyKind::Scalar(Scalar::F32, Flavor::Literal),
+            TyKind::Untyped(Untyped::List),
+            TyKind::Untyped(Untyped::None),
+            TyKind::Untyped(Untyped::Null),
+        ];
+        for kind in Scalar::ALL.map(|scalar| TyKind::Scalar(scalar, Flavor::Plain)).into_iter().chain(others) {
+            table.by_kind.insert(kind, table.kinds.push((kind, false)));
+        }
+        table
+    }
+}
+
+/// The types that a type is made of.
+pub(crate) fn operands(kind: TyKind<'_>) -> SmallVec<[Ty; 10]> {
+    match kind {
+        TyKind::Error | TyKind::Void | TyKind::Scalar(..) | TyKind::String | TyKind::Untyped(_) | TyKind::Int(_) | TyKind::Param(_) => SmallVec::new(),
+        TyKind::Array(a, None) | TyKind::Pointer(a, _) | TyKind::Ordered(a, _) | TyKind::ElementOf(a) | TyKind::Each(a) | TyKind::Expand(a) => SmallVec::from_slice(&[a]),
+        TyKind::Vector(a, b) | TyKind::Array(a, Some(b)) | TyKind::Arithmetic(_, a, b) | TyKind::WithElement(a, b) => SmallVec::from_slice(&[a, b]),
+        TyKind::Matrix(a, b, c) => SmallVec::from_slice(&[a, b, c]),
+        TyKind::Struct(it) | TyKind::Enum(it) | TyKind::Interface(it) | TyKind::Specialized(it) | TyKind::Associated(it) => it.args.into(),
+        TyKind::Conjunction(items) | TyKind::Tuple(items) | TyKind::Pack(items) => items.into(),
+    }
+}
+
+impl<'a> Checker<'a> {
+    #[inline]
+    pub fn kind(&self, ty: Ty) -> TyKind<'a> {
+        self.types.kinds[ty].0
+    }
+
+    pub fn intern(&mut self, kind: TyKind<'a>) -> Ty {
+        if let Some(&ty) = self.types.by_kind.get(&kind) {
+            return ty;
+        }
+        let parts = operands(kind);
+        if parts.contains(&Ty::ERROR) {
+            return Ty::ERROR;
+        }
+        let is_dependent = matches!(kind, TyKind::Param(_)) || parts.iter().any(|&part| self.is_dependent(part));
+        let ty = self.types.kinds.push((kind, is_dependent));
+        self.types.by_kind.insert(kind, ty);
+        ty
+    }
+
+    /// Whether the type mentions a generic parameter.
+    pub fn is_dependent(&self, ty: Ty) -> bool {
+        self.types.kinds[ty].1
+    }
+
+    pub(crate) fn int(&mut self, value: i64) -> Ty {
+        self.intern(TyKind::Int(value))
+    }
+
+    pub(crate) fn as_int(&self, term: Ty) -> Option<i64> {
+        match self.kind(term) {
+            TyKind::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_scalar(&self, ty: Ty) -> Option<Scalar> {
+        match self.kind(ty) {
+            TyKind::Scalar(scalar, _) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn vector(&mut self, element: Ty, count: usize) -> Ty {
+        let count = self.int(count as i64);
+        self.intern(TyKind::Vector(element, count))
+    }
+
+    /// Integer arithmetic on terms, folded where it can be.
+    pub(crate) fn arithmetic(&mut self, op: BinaryOp, left: Ty, right: Ty) -> Ty {
+        let number = |value: i64| Number::from_int(Scalar::I64, value.into());
+        match (self.as_int(left), self.as_int(right), op) {
+            (Some(a), Some(b), _) => self.int(number(a).binary(op, number(b)).map_or(0, |result| result.to_int() as i64)),
+            (_, Some(0), BinaryOp::Add | BinaryOp::Sub) | (_, Some(1), BinaryOp::Mul | BinaryOp::Div) => left,
+            (Some(0), _, BinaryOp::Add) | (Some(1), _, BinaryOp::Mul) => right,
+            // One order for both spellings makes `N + 1` and `1 + N` the same type argument.
+            (_, _, BinaryOp::Add | BinaryOp::Mul) => self.intern(TyKind::Arithmetic(op, left.min(right), left.max(right))),
+            _ => self.intern(TyKind::Arithmetic(op, left, right)),
+        }
+    }
+
+    /// Replaces each generic parameter by the argument at its position; one past the end of `args` stays.
+    pub fn substitute(&mut self, ty: Ty, args: &[Ty]) -> Ty {
+        if !self.is_dependent(ty) {
+            return ty;
+        }
+        let kind = match self.kind(ty) {
+            TyKind::Param(param) => {
+                let Kind::GenericParam { index, .. } = self.decls[param].kind else { return ty };
+                return args.get(index as usize).copied().unwrap_or(ty);
+            }
+            TyKind::Vector(a, b) => TyKind::Vector(self.substitute(a, args), self.substitute(b, args)),
+            TyKind::Matrix(a, b, c) => TyKind::Matrix(self.substitute(a, args), self.substitute(b, args), self.substitute(c, args)),
+            TyKind::Array(a, b) => TyKind::Array(self.substitute(a, args), b.map(|b| self.substitute(b, args))),
+            TyKind::Pointer(a, space) => TyKind::Pointer(self.substitute(a, args), space),
+            TyKind::Ordered(a, order) => TyKind::Ordered(self.substitute(a, args), order),
+            TyKind::Struct(it) => TyKind::Struct(self.substitute_ref(it, args)),
+            TyKind::Enum(it) => TyKind::Enum(self.substitute_ref(it, args)),
+            TyKind::Interface(it) => TyKind::Interface(self.substitute_ref(it, args)),
+            TyKind::Specialized(it) => TyKind::Specialized(self.substitute_ref(it, args)),
+            TyKind::Conjunction(items) => TyKind::Conjunction(self.substitute_all(items, args)),
+            TyKind::Tuple(items) => TyKind::Tuple(self.substitute_all(items, args)),
+            TyKind::Pack(items) => TyKind::Pack(self.substitute_all(items, args)),
+            TyKind::Each(a) => TyKind::Each(self.substitute(a, args)),
+            TyKind::Expand(a) => TyKind::Expand(self.substitute(a, args)),
+            TyKind::Associated(it) => {
+                let requirement = self.substitute_ref(it, args);
+                return self.associated(requirement);
+            }
+            TyKind::Arithmetic(op, a, b) => {
+                let (a, b) = (self.substitute(a, args), self.substitute(b, args));
+                return self.arithmetic(op, a, b);
+            }
+            TyKind::ElementOf(a) => {
+                let a = self.substitute(a, args);
+                return self.element_of(a);
+            }
+            TyKind::WithElement(a, b) => {
+                let (a, b) = (self.substitute(a, args), self.substitute(b, args));
+                return self.with_element(a, b);
+            }
+            kind => kind,
+        };
+        self.intern(kind)
+    }
+
+    pub fn substitute_ref(&mut self, reference: DeclRef<'a>, args: &[Ty]) -> DeclRef<'a> {
+        DeclRef { decl: reference.decl, args: self.substitute_all(reference.args, args) }
+    }
+
+    pub(crate) fn substitute_all(&mut self, types: Args<'a>, args: &[Ty]) -> Args<'a> {
+        if !types.iter().any(|&ty| self.is_dependent(ty)) {
+            return types;
+        }
+        let substituted: SmallVec<[Ty; 12]> = types.iter().map(|&ty| self.substitute(ty, args)).collect();
+        self.slice(&substituted)
+    }
+
+    /// `args` and then `last`.
+    pub(crate) fn append(&self, args: &[Ty], last: Ty) -> Args<'a> {
+        self.session.arena.alloc_slice_fill_with(args.len() + 1, |index| args.get(index).copied().unwrap_or(last))
+    }
+
+    /// The type as a user would write it.
+    pub fn type_name(&self, ty: Ty) -> String {
+        let mut out = String::new();
+        self.write_type(ty, &mut out);
+        out
+    }
+
+    fn write_type(&self, ty: Ty, out: &mut String) {
+        if out.len() > NAME_LENGTH_LIMIT {
+            out.push_str(if out.ends_with("..") { "" } else { ".." });
+            return;
+        }
+        let kind = self.kind(ty);
+        let is_literal = |part: Ty| matches!(self.kind(part), TyKind::Scalar(..) | TyKind::Int(_));
+        match kind {
+            TyKind::Error => out.push('?'),
+            TyKind::Void => out.push_str("void"),
+            TyKind::String => out.push_str("String"),
+            TyKind::Untyped(untyped) => out.push_str(["{..}", "none", "nullptr"][untyped as usize]),
+            TyKind::Scalar(scalar, Flavor::Minimum) => out.extend(["min16", scalar.name()]),
+            TyKind::Scalar(_, Flavor::Half) => out.push_str("half"),
+            TyKind::Scalar(scalar, _) => out.push_str(scalar.name()),
+            TyKind::Int(value) => out.push_str(&value.to_string()),
+            TyKind::Vector(..) | TyKind::Matrix(..) if operands(kind).into_iter().all(is_literal) => {
+                let parts = operands(kind);
+                self.write_type(parts[0], out);
+                self.write_list(["", "x", ""], &parts[1..], out);
+            }
+            TyKind::Vector(..) => self.write_list(["vector<", ", ", ">"], &operands(kind), out),
+            TyKind::Matrix(..) => self.write_list(["matrix<", ", ", ">"], &operands(kind), out),
+            TyKind::Array(element, length) => {
+                self.write_type(element, out);
+                self.write_list(["[", "", "]"], length.as_slice(), out);
+            }
+            TyKind::Pointer(pointee, _) => self.write_list(["", "", "*"], &[pointee], out),
+            TyKind::Ordered(inner, _) => self.write_type(inner, out),
+            TyKind::Struct(it) | TyKind::Enum(it) | TyKind::Interface(it) | TyKind::Specialized(it) => {
+                out.push_str(self.name(it.decl));
+                let it = self.tables.origins.get(&it.decl).copied().unwrap_or(it);
+                let own = &it.args[it.args.len().saturating_sub(self.decls[it.decl].params.len())..];
+                if !own.is_empty() {
+                    self.write_list(["<", ", ", ">"], own, out);
+                }
+            }
+            TyKind::Conjunction(items) => self.write_list(["", " & ", ""], items, out),
+            TyKind::Tuple(items) => self.write_list(["Tuple<", ", ", ">"], items, out),
+            TyKind::Pack(items) => self.write_list(["", ", ", ""], items, out),
+            TyKind::Param(param) => out.push_str(self.name(param)),
+            TyKind::Associated(it) => {
+                self.write_list(["", "", "."], &it.args[it.args.len() - 1..], out);
+                out.push_str(self.name(it.decl));
+            }
+            TyKind::Arithmetic(op, a, b) => self.write_list(["(", op.symbol(), ")"], &[a, b], out),
+            TyKind::ElementOf(a) => self.write_list(["__ElementOf<", "", ">"], &[a], out),
+            TyKind::WithElement(a, b) => self.write_list(["__WithElement<", ", ", ">"], &[a, b], out),
+            TyKind::Each(a) => self.write_list(["each ", "", ""], &[a], out),
+            TyKind::Expand(a) => self.write_list(["expand ", "", ""], &[a], out),
+        }
+    }
+
+    fn write_list(&self, [open, separator, close]: [&str; 3], items: &[Ty], out: &mut String) {
+        out.push_str(open);
+        for (index, &item) in items.iter().enumerate() {
+            out.push_str(if index == 0 { "" } else { separator });
+            self.write_type(item, out);
+        }
+        out.push_str(close);
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// A copy of `types` that lives as long as the checker.
+    pub fn list(&self, types: &[Ty]) -> Args<'a> {
+        self.slice(types)
+    }
+}
