@@ -25,7 +25,11 @@ impl<'a> Checker<'a> {
         found.unwrap_or_else(|| {
             if ty != Ty::ERROR {
                 let (ty, text) = (self.buffer_content(ty).unwrap_or(ty), self.text(name.name));
-                let error = Diagnostic::error(codes::NO_MEMBER, name.span, format!("`{}` has no member `{text}`", self.type_name(ty)));
+                let error = Diagnostic::error(
+                    codes::NO_MEMBER,
+                    name.span,
+                    format!("`{}` has no member `{text}`", self.type_name(ty)),
+                );
                 self.report(self.with_member_suggestion(error, ty, text));
             }
             Entity::Error
@@ -35,7 +39,8 @@ impl<'a> Checker<'a> {
     fn static_member(&mut self, ty: Ty, name: Ident) -> Option<Entity<'a>> {
         let found = self.members_named(ty, name.name);
         // Inside a method, `Base::member` means that member of `this`.
-        let this = self.cx.this.map(|this| self.local_expr(this, name.span)).filter(|this| self.is_subtype(this.ty, ty));
+        let this =
+            self.cx.this.map(|this| self.local_expr(this, name.span)).filter(|this| self.is_subtype(this.ty, ty));
         (!found.is_empty()).then(|| self.entity_of(found, this.map(|this| self.alloc(this)), name))
     }
 
@@ -67,7 +72,9 @@ impl<'a> Checker<'a> {
         let value = match self.kind(base.ty) {
             TyKind::Struct(_) => return None,
             TyKind::Array(_, Some(count)) if text == "getCount" => return Some(Entity::ArrayCount(count)),
-            TyKind::Array(_, Some(count)) if text == "Length" && self.cx.rules.is_hlsl() => Expr { kind: ExprKind::Term(count), ty: Ty::UINT, span },
+            TyKind::Array(_, Some(count)) if text == "Length" && self.cx.rules.is_hlsl() => {
+                Expr { kind: ExprKind::Term(count), ty: Ty::UINT, span }
+            }
             TyKind::Tuple(items) | TyKind::Pack(items) => self.tuple_member(base, items, text, span)?,
             _ => {
                 let numeric = self.numeric(base.ty)?;
@@ -76,12 +83,22 @@ impl<'a> Checker<'a> {
                         let cells = matrix_swizzle(text)?;
                         let fits = |index: u8, size: Ty| self.as_int(size).is_none_or(|size| i64::from(index) < size);
                         cells.iter().all(|&(row, column)| fits(row, rows) && fits(column, columns)).then_some(())?;
-                        Expr { kind: ExprKind::MatrixSwizzle(self.alloc(base), self.slice(&cells)), ty: self.swizzle_type(numeric.element, cells.len()), span }
+                        Expr {
+                            kind: ExprKind::MatrixSwizzle(self.alloc(base), self.slice(&cells)),
+                            ty: self.swizzle_type(numeric.element, cells.len()),
+                            span,
+                        }
                     }
                     shape => {
                         let lanes = swizzle(text)?;
-                        self.element_count(shape).is_none_or(|count| lanes.iter().all(|&lane| i64::from(lane) < count)).then_some(())?;
-                        Expr { kind: ExprKind::Swizzle(self.alloc(base), self.slice(&lanes)), ty: self.swizzle_type(numeric.element, lanes.len()), span }
+                        self.element_count(shape)
+                            .is_none_or(|count| lanes.iter().all(|&lane| i64::from(lane) < count))
+                            .then_some(())?;
+                        Expr {
+                            kind: ExprKind::Swizzle(self.alloc(base), self.slice(&lanes)),
+                            ty: self.swizzle_type(numeric.element, lanes.len()),
+                            span,
+                        }
                     }
                 }
             }
@@ -95,9 +112,16 @@ impl<'a> Checker<'a> {
 
     /// `t._0`, or `t._2_0` for a tuple of some elements.
     fn tuple_member(&mut self, base: Expr<'a>, items: &[Ty], text: &str, span: Span) -> Option<Expr<'a>> {
-        let indices = text.strip_prefix('_')?.split('_').map(|digits| digits.parse().ok().filter(|&index: &usize| index < items.len()));
+        let indices = text
+            .strip_prefix('_')?
+            .split('_')
+            .map(|digits| digits.parse().ok().filter(|&index: &usize| index < items.len()));
         let indices = indices.collect::<Option<Vec<_>>>()?;
-        let element = |checker: &Self, tuple: Expr<'a>, index: usize| Expr { kind: ExprKind::Field(checker.alloc(tuple), index as u32), ty: items[index], span };
+        let element = |checker: &Self, tuple: Expr<'a>, index: usize| Expr {
+            kind: ExprKind::Field(checker.alloc(tuple), index as u32),
+            ty: items[index],
+            span,
+        };
         if let [index] = indices[..] {
             return Some(element(self, base, index));
         }
@@ -120,7 +144,10 @@ impl<'a> Checker<'a> {
     /// A getter that may write to `this` needs it in memory.
     pub(crate) fn accessor_receiver(&mut self, storage: DeclRef<'a>, this: Expr<'a>) -> Expr<'a> {
         let accessors = self.accessors(storage.decl);
-        let mode = accessors.get.or(accessors.by_ref).map_or(Mode::In, |reader| self.signature(reader).params.first().map_or(Mode::In, |this| this.mode));
+        let mode = accessors
+            .get
+            .or(accessors.by_ref)
+            .map_or(Mode::In, |reader| self.signature(reader).params.first().map_or(Mode::In, |this| this.mode));
         if mode != Mode::In {
             self.note_address_taken(&this);
         }
@@ -140,25 +167,35 @@ impl<'a> Checker<'a> {
         let (ty, count) = match (self.kind(base.ty), args) {
             (TyKind::Array(element, count), [_]) => (element, count),
             (TyKind::Vector(element, count), [_]) => (element, Some(count)),
-            (TyKind::Matrix(element, rows, columns), [_]) => (self.intern(TyKind::Vector(element, columns)), Some(rows)),
+            (TyKind::Matrix(element, rows, columns), [_]) => {
+                (self.intern(TyKind::Vector(element, columns)), Some(rows))
+            }
             (TyKind::Pointer(..), &[index]) => {
                 let index = self.index_value(index);
-                return self.dereference(Expr { kind: ExprKind::Offset(self.alloc(base), self.alloc(index)), ..base }, span);
+                return self
+                    .dereference(Expr { kind: ExprKind::Offset(self.alloc(base), self.alloc(index)), ..base }, span);
             }
             (TyKind::Tuple(items) | TyKind::Pack(items), &[index]) => {
                 let index = self.to_term(index);
-                let member = self.as_int(index).and_then(|index| self.tuple_member(base, items, &format!("_{index}"), span));
-                return member.unwrap_or_else(|| self.fail(codes::INVALID_INDEX, span, "this index is not in the tuple"));
+                let member =
+                    self.as_int(index).and_then(|index| self.tuple_member(base, items, &format!("_{index}"), span));
+                return member
+                    .unwrap_or_else(|| self.fail(codes::INVALID_INDEX, span, "this index is not in the tuple"));
             }
             _ => return self.user_subscript(base, args, span),
         };
         let index = self.index_value(args[0]);
         let is_written_out = matches!(args[0].kind, ExprKind::Number(_));
-        if let Some((position, count)) = self.evaluate_number(&index).filter(|_| is_written_out).zip(count.and_then(|count| self.as_int(count)))
+        if let Some((position, count)) =
+            self.evaluate_number(&index).filter(|_| is_written_out).zip(count.and_then(|count| self.as_int(count)))
             && !(0..i128::from(count)).contains(&position.to_int())
             && !self.is_in_instance()
         {
-            return self.fail(codes::INVALID_INDEX, index.span, format!("index {} is outside `{}`", position.to_int(), self.type_name(base.ty)));
+            return self.fail(
+                codes::INVALID_INDEX,
+                index.span,
+                format!("index {} is outside `{}`", position.to_int(), self.type_name(base.ty)),
+            );
         }
         Expr { kind: ExprKind::Index(self.alloc(base), self.alloc(index)), ty, span }
     }
@@ -168,7 +205,9 @@ impl<'a> Checker<'a> {
         let base = self.enum_base(index.ty);
         match self.as_scalar(base) {
             Some(scalar) if scalar.is_integer() => self.converted(index, base),
-            None if self.numeric(base).is_some_and(|numeric| numeric.shape == Shape::Scalar) => self.converted(index, Ty::INT),
+            None if self.numeric(base).is_some_and(|numeric| numeric.shape == Shape::Scalar) => {
+                self.converted(index, Ty::INT)
+            }
             _ => self.coerce(index, Ty::INT),
         }
     }
@@ -178,7 +217,11 @@ impl<'a> Checker<'a> {
             let name = Ident { name: self.word(text), span };
             let candidates = self.members_named(base.ty, name.name);
             if !candidates.is_empty() {
-                return self.call_overloads(Overloads { name, candidates, this: Some(self.alloc(base)), explicit: None }, args, span);
+                return self.call_overloads(
+                    Overloads { name, candidates, this: Some(self.alloc(base)), explicit: None },
+                    args,
+                    span,
+                );
             }
         }
         match self.handle_target(base) {
@@ -189,7 +232,11 @@ impl<'a> Checker<'a> {
 }
 
 fn swizzle(text: &str) -> Option<SmallVec<[u8; 4]>> {
-    let lanes = |letters: &[u8; 4]| text.bytes().map(|letter| letters.iter().position(|&it| it == letter).map(|lane| lane as u8)).collect::<Option<_>>();
+    let lanes = |letters: &[u8; 4]| {
+        text.bytes()
+            .map(|letter| letters.iter().position(|&it| it == letter).map(|lane| lane as u8))
+            .collect::<Option<_>>()
+    };
     (text.len() <= 4).then(|| lanes(b"xyzw").or_else(|| lanes(b"rgba")))?
 }
 

@@ -13,7 +13,8 @@ impl<'a> Checker<'a> {
         let mut checked = Vec::with_capacity(insts.len());
         for inst in insts {
             let operands: Vec<_> = inst.operands.iter().map(|operand| self.asm_operand(operand)).collect();
-            let [result, result_type] = [&inst.result, &inst.result_type].map(|it| it.as_ref().map(|operand| self.asm_operand(operand)));
+            let [result, result_type] =
+                [&inst.result, &inst.result_type].map(|it| it.as_ref().map(|operand| self.asm_operand(operand)));
             let is_result = |operand: &AsmOperand<'a>| matches!(operand.kind, AsmOperandKind::Word("result"));
             let defined = match &operands[..] {
                 _ if result.is_some() => result.filter(is_result).and(result_type.or(operands.first().copied())),
@@ -22,10 +23,17 @@ impl<'a> Checker<'a> {
             };
             match defined.map(|operand| (operand.kind, operand.span)) {
                 Some((AsmOperandKind::Type(given), _)) => ty = given,
-                Some((_, span)) => ty = self.fail(codes::EXPECTED_TYPE, span, "the type of `result` must be written as `$$Type`").ty,
+                Some((_, span)) => {
+                    ty = self.fail(codes::EXPECTED_TYPE, span, "the type of `result` must be written as `$$Type`").ty
+                }
                 None => {}
             }
-            checked.push(AsmInst { opcode: self.asm_operand(&inst.opcode), result, result_type, operands: self.slice(&operands) });
+            checked.push(AsmInst {
+                opcode: self.asm_operand(&inst.opcode),
+                result,
+                result_type,
+                operands: self.slice(&operands),
+            });
         }
         Expr { kind: ExprKind::Asm(self.slice(&checked)), ty, span }
     }

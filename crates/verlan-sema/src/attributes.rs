@@ -17,10 +17,31 @@ fn arity(attr: Attr) -> RangeInclusive<usize> {
     match attr {
         NumThreads | WaveSize => 1..=3,
         VkBinding => 1..=2,
-        Shader | Domain | Partitioning | OutputTopology | OutputControlPoints | PatchConstantFunc | MaxTessFactor | MaxVertexCount | Instance | MaxIters | AnyValueSize | Format
-        | VkCounterBinding | VkConstantId | VkLocation | VkIndex | VkBuiltin | VkOffset | VkInputAttachmentIndex | VkExtCapability | VkExtExtension | VkExtStorageClass => 1..=1,
+        Shader
+        | Domain
+        | Partitioning
+        | OutputTopology
+        | OutputControlPoints
+        | PatchConstantFunc
+        | MaxTessFactor
+        | MaxVertexCount
+        | Instance
+        | MaxIters
+        | AnyValueSize
+        | Format
+        | VkCounterBinding
+        | VkConstantId
+        | VkLocation
+        | VkIndex
+        | VkBuiltin
+        | VkOffset
+        | VkInputAttachmentIndex
+        | VkExtCapability
+        | VkExtExtension
+        | VkExtStorageClass => 1..=1,
         Unroll | ForceUnroll => 0..=1,
-        Loop | Branch | Flatten | EarlyDepthStencil | ForceInline | NoInline | Mutating | NonMutating | VkPushConstant => 0..=0,
+        Loop | Branch | Flatten | EarlyDepthStencil | ForceInline | NoInline | Mutating | NonMutating
+        | VkPushConstant => 0..=0,
         _ => 0..=usize::MAX,
     }
 }
@@ -30,8 +51,27 @@ fn has_unevaluated_args(attr: Attr) -> bool {
     use Attr::*;
     matches!(
         attr,
-        ForwardDerivative | BackwardDerivative | ForwardDerivativeOf | BackwardDerivativeOf | PrimalSubstitute | PrimalSubstituteOf | DerivativeMember | Require | RequirePrelude
-            | AttributeUsage | PayloadAccess | ClipPlanes | Specialize | SpecializedForTarget | GlslExtension | GlslVersion | SpirvVersion | CudaSmVersion | PreferRecompute | Allow | RootSignature
+        ForwardDerivative
+            | BackwardDerivative
+            | ForwardDerivativeOf
+            | BackwardDerivativeOf
+            | PrimalSubstitute
+            | PrimalSubstituteOf
+            | DerivativeMember
+            | Require
+            | RequirePrelude
+            | AttributeUsage
+            | PayloadAccess
+            | ClipPlanes
+            | Specialize
+            | SpecializedForTarget
+            | GlslExtension
+            | GlslVersion
+            | SpirvVersion
+            | CudaSmVersion
+            | PreferRecompute
+            | Allow
+            | RootSignature
     )
 }
 
@@ -54,15 +94,27 @@ impl<'a> Checker<'a> {
         let &ast::Modifier { attr, span, .. } = modifier;
         let name = self.text(modifier.name);
         if attr == Attr::User && !self.is_user_attribute(name, span) {
-            self.warning(codes::UNKNOWN_ATTRIBUTE, span, format!("the attribute `{name}` is not known, and has no effect"));
+            self.warning(
+                codes::UNKNOWN_ATTRIBUTE,
+                span,
+                format!("the attribute `{name}` is not known, and has no effect"),
+            );
             return None;
         }
         if attr.form() == AttrForm::Bracket && !arity(attr).contains(&modifier.args.len()) {
-            self.error(codes::INVALID_ATTRIBUTE, span, format!("`{name}` does not take {} arguments", modifier.args.len()));
+            self.error(
+                codes::INVALID_ATTRIBUTE,
+                span,
+                format!("`{name}` does not take {} arguments", modifier.args.len()),
+            );
             return None;
         }
         let syntax = if has_unevaluated_args(attr) { &[] } else { modifier.args };
-        let args = syntax.iter().enumerate().map(|(index, arg)| self.attribute_arg(attr, index, arg)).collect::<Option<Vec<_>>>()?;
+        let args = syntax
+            .iter()
+            .enumerate()
+            .map(|(index, arg)| self.attribute_arg(attr, index, arg))
+            .collect::<Option<Vec<_>>>()?;
         Some(Attribute { attr, name, args: self.slice(&args), span })
     }
 
@@ -74,11 +126,18 @@ impl<'a> Checker<'a> {
     }
 
     fn attribute_arg(&mut self, attr: Attr, index: usize, syntax: &'a ast::Expr<'a>) -> Option<AttributeArg<'a>> {
-        let takes_word = matches!(attr, Attr::IntrinsicOp | Attr::IntrinsicType | Attr::TargetIntrinsic | Attr::Shader | Attr::Format) && index == 0;
+        let takes_word = matches!(
+            attr,
+            Attr::IntrinsicOp | Attr::IntrinsicType | Attr::TargetIntrinsic | Attr::Shader | Attr::Format
+        ) && index == 0;
         match syntax.kind {
-            Syntax::String(text) if attr == Attr::PatchConstantFunc => return self.function_named(text, syntax.span).map(AttributeArg::Function),
+            Syntax::String(text) if attr == Attr::PatchConstantFunc => {
+                return self.function_named(text, syntax.span).map(AttributeArg::Function);
+            }
             Syntax::String(text) => return Some(AttributeArg::Text(text)),
-            Syntax::Name(word) if takes_word || attr == Attr::TargetIntrinsic => return Some(AttributeArg::Text(self.text(word))),
+            Syntax::Name(word) if takes_word || attr == Attr::TargetIntrinsic => {
+                return Some(AttributeArg::Text(self.text(word)));
+            }
             Syntax::Int { value, .. } => return Some(AttributeArg::Int(self.int(value as i64))),
             _ => {}
         }
@@ -93,9 +152,16 @@ impl<'a> Checker<'a> {
     /// A function that is named in a string, wherever it is declared.
     fn function_named(&mut self, text: &str, span: Span) -> Option<crate::ty::DeclRef<'a>> {
         let syntax = self.session.parse_expression(text);
-        let anywhere = self.add_decl(crate::decl::Kind::Synthetic, self.decls[self.cx.decl].name, self.decls[self.cx.decl].parent, self.cx.module);
+        let anywhere = self.add_decl(
+            crate::decl::Kind::Synthetic,
+            self.decls[self.cx.decl].name,
+            self.decls[self.cx.decl].parent,
+            self.cx.module,
+        );
         match self.attempt(|checker| checker.within(anywhere, |checker| checker.entity(syntax))) {
-            Some(Entity::Overloads(overloads)) => overloads.candidates.last().map(|member| self.implementation(member.reference)),
+            Some(Entity::Overloads(overloads)) => {
+                overloads.candidates.last().map(|member| self.implementation(member.reference))
+            }
             _ => {
                 self.error(codes::UNDEFINED_NAME, span, format!("there is no function `{text}`"));
                 None

@@ -12,10 +12,15 @@ use crate::{Checker, codes};
 
 impl<'a> Checker<'a> {
     pub fn body(&mut self, decl: DeclId) -> Option<Body<'a>> {
-        self.memoised(decl, |memos| &mut memos.bodies, None, |checker| {
-            let tokens = checker.function_syntax(decl)?.body?;
-            Some(checker.check_body(decl, tokens))
-        })
+        self.memoised(
+            decl,
+            |memos| &mut memos.bodies,
+            None,
+            |checker| {
+                let tokens = checker.function_syntax(decl)?.body?;
+                Some(checker.check_body(decl, tokens))
+            },
+        )
     }
 
     /// Makes the parameters the first locals, and gives an expression for each.
@@ -27,7 +32,8 @@ impl<'a> Checker<'a> {
             let span = param.decl.map_or(span, |decl| self.span(decl));
             let local = self.add_local(param.name, param.ty, span);
             let is_const = param.decl.is_some_and(|decl| self.has(decl, Attr::Const));
-            self.cx.locals[local].is_read_only = is_const || param.mode == Mode::ConstRef || is_this && param.mode == Mode::In;
+            self.cx.locals[local].is_read_only =
+                is_const || param.mode == Mode::ConstRef || is_this && param.mode == Mode::In;
             self.cx.locals[local].local.attributes = param.decl.map_or(&[], |decl| self.attributes(decl));
             self.cx.this = self.cx.this.or(is_this.then_some(local));
             self.bind(Ident { name: self.word(param.name), span }, Binding::Local(local));
@@ -42,7 +48,11 @@ impl<'a> Checker<'a> {
         let is_constructor = matches!(self.decls[decl].kind, Kind::Constructor);
         let mut stmts = Vec::new();
         if is_constructor {
-            let start = self.field_defaults(signature.result, span).unwrap_or(crate::tree::Expr { kind: ExprKind::Zero, ty: signature.result, span });
+            let start = self.field_defaults(signature.result, span).unwrap_or(crate::tree::Expr {
+                kind: ExprKind::Zero,
+                ty: signature.result,
+                span,
+            });
             let this = self.add_local("this", signature.result, span);
             self.cx.this = Some(this);
             self.bind(Ident { name: self.word("this"), span }, Binding::Local(this));
@@ -55,7 +65,11 @@ impl<'a> Checker<'a> {
         self.scoped(|checker| statements.iter().for_each(|statement| checker.statement(statement, &mut stmts)));
         if is_constructor {
             stmts.push(plain(self.return_statement(None, span), span));
-        } else if signature.result != Ty::VOID && signature.result != Ty::ERROR && errors == self.diagnostics().error_count() && self.can_complete(&stmts) {
+        } else if signature.result != Ty::VOID
+            && signature.result != Ty::ERROR
+            && errors == self.diagnostics().error_count()
+            && self.can_complete(&stmts)
+        {
             self.report_missing_return(decl, Span { start: tokens.span.end - 1, ..tokens.span });
         }
         self.finish_body(&stmts)
@@ -69,18 +83,28 @@ impl<'a> Checker<'a> {
     /// Whether control can run off the end of these statements.
     pub(crate) fn can_complete(&mut self, stmts: &[Stmt<'a>]) -> bool {
         stmts.iter().all(|stmt| match stmt.kind {
-            StmtKind::Return(_) | StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Discard | StmtKind::IntrinsicAsm { .. } | StmtKind::NoTargetCase => false,
+            StmtKind::Return(_)
+            | StmtKind::Break(_)
+            | StmtKind::Continue(_)
+            | StmtKind::Discard
+            | StmtKind::IntrinsicAsm { .. }
+            | StmtKind::NoTargetCase => false,
             StmtKind::Block(label, body) => self.can_complete(body) || label.is_some_and(|label| breaks(body, label)),
             StmtKind::If { condition, then, otherwise } => match self.evaluate_number(condition) {
                 Some(known) => self.can_complete(if known.is_true() { then } else { otherwise }),
                 None => self.can_complete(then) || self.can_complete(otherwise),
             },
             StmtKind::Loop(it) => {
-                let is_endless = it.condition.is_none_or(|condition| self.evaluate_number(condition).is_some_and(|known| known.is_true()));
-                breaks(it.body, it.label) || !is_endless && (it.tests_first || it.has_continue || self.can_complete(it.body))
+                let is_endless = it
+                    .condition
+                    .is_none_or(|condition| self.evaluate_number(condition).is_some_and(|known| known.is_true()));
+                breaks(it.body, it.label)
+                    || !is_endless && (it.tests_first || it.has_continue || self.can_complete(it.body))
             }
             StmtKind::Switch { label, cases, .. } => {
-                !cases.iter().any(|case| case.is_default) || cases.iter().any(|case| breaks(case.body, label)) || cases.last().is_none_or(|last| self.can_complete(last.body))
+                !cases.iter().any(|case| case.is_default)
+                    || cases.iter().any(|case| breaks(case.body, label))
+                    || cases.last().is_none_or(|last| self.can_complete(last.body))
             }
             StmtKind::StageSwitch(arms) => arms.iter().any(|(_, body)| self.can_complete(body)),
             _ => true,

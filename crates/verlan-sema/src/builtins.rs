@@ -114,10 +114,15 @@ impl<'a> Checker<'a> {
         let is_term = |index: usize| args.get(index).is_none_or(|&arg| self.is_term(arg));
         let starts_with_type = args.first().is_none_or(|&arg| !self.is_term(arg));
         match (builtin, args) {
-            (BuiltinType::Vector, [] | [_] | [_, _]) | (BuiltinType::Matrix, [] | [_] | [_, _] | [_, _, _] | [_, _, _, _]) if starts_with_type && is_term(1) && is_term(2) => {
+            (BuiltinType::Vector, [] | [_] | [_, _])
+            | (BuiltinType::Matrix, [] | [_] | [_, _] | [_, _, _] | [_, _, _, _])
+                if starts_with_type && is_term(1) && is_term(2) =>
+            {
                 self.vector_or_matrix(builtin, args, span)
             }
-            (BuiltinType::Array, &[element] | &[element, _]) if starts_with_type && is_term(1) => self.array_of(element, args.get(1).copied(), span),
+            (BuiltinType::Array, &[element] | &[element, _]) if starts_with_type && is_term(1) => {
+                self.array_of(element, args.get(1).copied(), span)
+            }
             (BuiltinType::Pointer, &[pointee, ..]) if starts_with_type => {
                 let space = args.get(2).map_or(AddressSpace::Device, |&space| self.address_space(space));
                 self.intern(TyKind::Pointer(pointee, space))
@@ -133,7 +138,11 @@ impl<'a> Checker<'a> {
     fn address_space(&mut self, term: Ty) -> AddressSpace {
         let cases = self.core_decl("AddressSpace").map_or(&[][..], |decl| self.decls[decl].children);
         let shared = cases.iter().find(|&&case| self.name(case) == "GroupShared");
-        if shared.is_some_and(|&case| self.enum_value(case) == term) { AddressSpace::GroupShared } else { AddressSpace::Device }
+        if shared.is_some_and(|&case| self.enum_value(case) == term) {
+            AddressSpace::GroupShared
+        } else {
+            AddressSpace::Device
+        }
     }
 
     fn vector_or_matrix(&mut self, builtin: BuiltinType, args: &[Ty], span: Span) -> Ty {
@@ -141,11 +150,16 @@ impl<'a> Checker<'a> {
         let four = self.int(4);
         let [first, second] = [1, 2].map(|index| args.get(index).copied().unwrap_or(four));
         if !self.is_dependent(element) && self.as_scalar(element).is_none() {
-            let message = format!("the element of a vector or matrix must be a scalar, not `{}`", self.type_name(element));
+            let message =
+                format!("the element of a vector or matrix must be a scalar, not `{}`", self.type_name(element));
             return self.fail(codes::INVALID_TYPE, span, message).ty;
         }
-        if let Some(size) = [first, second].into_iter().filter_map(|size| self.as_int(size)).find(|size| !(1..=4).contains(size)) {
-            return self.fail(codes::INVALID_TYPE, span, format!("a vector or matrix has a size from 1 to 4, not {size}")).ty;
+        if let Some(size) =
+            [first, second].into_iter().filter_map(|size| self.as_int(size)).find(|size| !(1..=4).contains(size))
+        {
+            return self
+                .fail(codes::INVALID_TYPE, span, format!("a vector or matrix has a size from 1 to 4, not {size}"))
+                .ty;
         }
         if builtin == BuiltinType::Vector {
             return self.intern(TyKind::Vector(element, first));
@@ -180,13 +194,19 @@ impl<'a> Checker<'a> {
         self.intern(TyKind::Array(element, length))
     }
 
-    pub(crate) fn call_builtin(&mut self, function: BuiltinFunction, args: &'a [ast::Expr<'a>], span: Span) -> Entity<'a> {
+    pub(crate) fn call_builtin(
+        &mut self,
+        function: BuiltinFunction,
+        args: &'a [ast::Expr<'a>],
+        span: Span,
+    ) -> Entity<'a> {
         let value = match (function, args) {
             (BuiltinFunction::MakeTuple, _) => self.tuple(args, span),
             (BuiltinFunction::DeclType, [operand]) => return Entity::Type(self.type_of_operand(operand)),
             (BuiltinFunction::SizeOf | BuiltinFunction::AlignOf, [operand]) => {
                 let ty = self.type_of_operand(operand);
-                let kind = if function == BuiltinFunction::SizeOf { ExprKind::SizeOf(ty) } else { ExprKind::AlignOf(ty) };
+                let kind =
+                    if function == BuiltinFunction::SizeOf { ExprKind::SizeOf(ty) } else { ExprKind::AlignOf(ty) };
                 Expr { kind, ty: if self.cx.rules.is_hlsl() { Ty::UINT } else { Ty::INT }, span }
             }
             (BuiltinFunction::CountOf, [operand]) => {
@@ -206,7 +226,9 @@ impl<'a> Checker<'a> {
     fn count_of(&mut self, ty: Ty, span: Span) -> Expr<'a> {
         let kind = match self.kind(ty) {
             TyKind::Array(_, Some(count)) | TyKind::Vector(_, count) => ExprKind::Term(count),
-            TyKind::Tuple(items) | TyKind::Pack(items) => ExprKind::Number(Number::from_int(Scalar::I32, items.len() as i128)),
+            TyKind::Tuple(items) | TyKind::Pack(items) => {
+                ExprKind::Number(Number::from_int(Scalar::I32, items.len() as i128))
+            }
             TyKind::Error => return error_expr(span),
             _ => return self.fail(codes::INVALID_OPERANDS, span, format!("`{}` has no count", self.type_name(ty))),
         };

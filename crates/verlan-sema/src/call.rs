@@ -17,13 +17,21 @@ use crate::{Checker, codes};
 impl<'a> Checker<'a> {
     pub(crate) fn call(&mut self, callee: &'a ast::Expr<'a>, args: &'a [ast::Expr<'a>], span: Span) -> Entity<'a> {
         let entity = match callee.kind {
-            Syntax::Name(name) if self.cx.rules.is_hlsl() => return self.unqualified_call(Ident { name, span: callee.span }, args, span),
+            Syntax::Name(name) if self.cx.rules.is_hlsl() => {
+                return self.unqualified_call(Ident { name, span: callee.span }, args, span);
+            }
             _ => self.entity(callee),
         };
         self.call_with_syntax(entity, args, callee.span, span)
     }
 
-    fn call_with_syntax(&mut self, callee: Entity<'a>, args: &'a [ast::Expr<'a>], callee_span: Span, span: Span) -> Entity<'a> {
+    fn call_with_syntax(
+        &mut self,
+        callee: Entity<'a>,
+        args: &'a [ast::Expr<'a>],
+        callee_span: Span,
+        span: Span,
+    ) -> Entity<'a> {
         if let Entity::BuiltinFunction(function) = callee {
             return self.call_builtin(function, args, span);
         }
@@ -56,13 +64,21 @@ impl<'a> Checker<'a> {
             let namespace = self.ancestors(it.decl).find(|&scope| matches!(self.decls[scope].kind, Kind::Namespace));
             if let Some(namespace) = namespace.filter(|&namespace| namespace != ROOT) {
                 let functions = self.declared(namespace, name).into_iter().filter(|&decl| self.is_function(decl));
-                found.extend(functions.map(|decl| Member { reference: DeclRef { decl, args: &[] }, distance: u16::MAX }));
+                found.extend(
+                    functions.map(|decl| Member { reference: DeclRef { decl, args: &[] }, distance: u16::MAX }),
+                );
             }
         }
         found
     }
 
-    pub(crate) fn call_entity(&mut self, callee: Entity<'a>, args: &[Expr<'a>], callee_span: Span, span: Span) -> Expr<'a> {
+    pub(crate) fn call_entity(
+        &mut self,
+        callee: Entity<'a>,
+        args: &[Expr<'a>],
+        callee_span: Span,
+        span: Span,
+    ) -> Expr<'a> {
         match callee {
             _ if args.iter().any(|arg| arg.ty == Ty::ERROR) => error_expr(span),
             Entity::Error | Entity::Value(Expr { ty: Ty::ERROR, .. }) => error_expr(span),
@@ -73,12 +89,18 @@ impl<'a> Checker<'a> {
                 self.construct(ty, args, span)
             }
             Entity::Value(object) if let Some(call) = self.overloaded("()", &[&[object], args].concat(), span) => call,
-            _ => self.fail(codes::NOT_CALLABLE, callee_span, format!("{} cannot be called like this", self.describe(callee))),
+            _ => self.fail(
+                codes::NOT_CALLABLE,
+                callee_span,
+                format!("{} cannot be called like this", self.describe(callee)),
+            ),
         }
     }
 
     pub(crate) fn call_overloads(&mut self, overloads: Overloads<'a>, args: &[Expr<'a>], span: Span) -> Expr<'a> {
-        if args.iter().any(|arg| arg.ty == Ty::ERROR) || overloads.explicit.is_some_and(|explicit| explicit.contains(&Ty::ERROR)) {
+        if args.iter().any(|arg| arg.ty == Ty::ERROR)
+            || overloads.explicit.is_some_and(|explicit| explicit.contains(&Ty::ERROR))
+        {
             return error_expr(span);
         }
         match self.choose_overload(overloads, args) {
@@ -91,7 +113,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Converts the arguments of a chosen function, subscript or property, and adds the defaults.
-    pub(crate) fn finish_call(&mut self, callee: DeclRef<'a>, this: Option<&'a Expr<'a>>, args: &[Expr<'a>], span: Span) -> Expr<'a> {
+    pub(crate) fn finish_call(
+        &mut self,
+        callee: DeclRef<'a>,
+        this: Option<&'a Expr<'a>>,
+        args: &[Expr<'a>],
+        span: Span,
+    ) -> Expr<'a> {
         self.check_access(callee.decl, span);
         self.note_use(callee.decl, span);
         let signature = self.substituted_signature(callee);
@@ -99,20 +127,31 @@ impl<'a> Checker<'a> {
         let mut passed = Values::new();
         if signature.has_this {
             let Some(&this) = this else {
-                return self.fail(codes::EXPECTED_VALUE, span, format!("`{}` is not static, so it needs an object", self.name(callee.decl)));
+                return self.fail(
+                    codes::EXPECTED_VALUE,
+                    span,
+                    format!("`{}` is not static, so it needs an object", self.name(callee.decl)),
+                );
             };
             let this = self.coerce(this, signature.params[0].ty);
-            passed.push(if is_storage { self.accessor_receiver(callee, this) } else { self.pass_this(this, signature.params[0].mode) });
+            passed.push(if is_storage {
+                self.accessor_receiver(callee, this)
+            } else {
+                self.pass_this(this, signature.params[0].mode)
+            });
         }
         for (index, &param) in signature.explicit_params().iter().enumerate() {
             passed.push(match (args.get(index), param.decl) {
                 (Some(&arg), _) => self.pass(arg, param),
-                (None, Some(decl)) => Expr { kind: ExprKind::Initializer(DeclRef { decl, ..callee }), ty: param.ty, span },
+                (None, Some(decl)) => {
+                    Expr { kind: ExprKind::Initializer(DeclRef { decl, ..callee }), ty: param.ty, span }
+                }
                 (None, None) => error_expr(span),
             });
         }
         let args = self.slice(&passed);
-        let kind = if is_storage { ExprKind::Accessor { storage: callee, args } } else { ExprKind::Call { callee, args } };
+        let kind =
+            if is_storage { ExprKind::Accessor { storage: callee, args } } else { ExprKind::Call { callee, args } };
         let call = Expr { kind, ty: signature.result, span };
         match this {
             Some(&object) if !signature.has_this && self.may_write(&object) => self.sequence(object, call),
@@ -126,8 +165,16 @@ impl<'a> Checker<'a> {
             Mode::In => this,
             Mode::ConstRef => self.pass_by_const_ref(this),
             // HLSL calls any method on any object; one that cannot be written is copied.
-            _ if !is_writable && self.cx.rules.mutable_this => Expr { kind: ExprKind::Temporary(self.alloc(this)), ..this },
-            _ => if self.require_writable(&this) { this } else { error_expr(this.span) },
+            _ if !is_writable && self.cx.rules.mutable_this => {
+                Expr { kind: ExprKind::Temporary(self.alloc(this)), ..this }
+            }
+            _ => {
+                if self.require_writable(&this) {
+                    this
+                } else {
+                    error_expr(this.span)
+                }
+            }
         }
     }
 
@@ -147,6 +194,10 @@ impl<'a> Checker<'a> {
         } else if !self.require_writable(&arg) {
             return error_expr(arg.span);
         }
-        if arg.ty != param.ty && self.numeric(arg.ty).is_some() { self.converted(arg, param.ty) } else { self.coerce(arg, param.ty) }
+        if arg.ty != param.ty && self.numeric(arg.ty).is_some() {
+            self.converted(arg, param.ty)
+        } else {
+            self.coerce(arg, param.ty)
+        }
     }
 }

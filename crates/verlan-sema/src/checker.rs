@@ -170,7 +170,11 @@ impl<'a> Checker<'a> {
         }
         let message = format!("declarations or templates depend on each other more than {QUERY_DEPTH_LIMIT} deep");
         let diagnostic = Diagnostic::error(Code::LIMIT, span, message);
-        if self.speculating { self.held.push(diagnostic) } else { self.diagnostics().report(diagnostic) }
+        if self.speculating {
+            self.held.push(diagnostic)
+        } else {
+            self.diagnostics().report(diagnostic)
+        }
         true
     }
 

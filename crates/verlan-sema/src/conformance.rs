@@ -22,7 +22,8 @@ impl<'a> Checker<'a> {
         if matches!(self.decls[member.decl].kind, Kind::Accessor) {
             owner = self.decls[owner].parent;
         }
-        let position = matches!(self.decls[owner].kind, Kind::Interface).then(|| self.decls[owner].identity.len() - 1)?;
+        let position =
+            matches!(self.decls[owner].kind, Kind::Interface).then(|| self.decls[owner].identity.len() - 1)?;
         Some((position, *member.args.get(position)?))
     }
 
@@ -30,7 +31,8 @@ impl<'a> Checker<'a> {
     pub fn implementation(&mut self, reference: DeclRef<'a>) -> DeclRef<'a> {
         let receiver = self.receiver(reference).map(|(_, ty)| ty);
         let is_prototype = self.function_syntax(reference.decl).is_some_and(|function| function.body.is_none());
-        if receiver.map_or(!is_prototype || self.is_core(reference.decl), |ty| self.is_abstract(ty) || ty == Ty::ERROR) {
+        if receiver.map_or(!is_prototype || self.is_core(reference.decl), |ty| self.is_abstract(ty) || ty == Ty::ERROR)
+        {
             return reference;
         }
         if let Some(&known) = self.memos.implementations.get(&reference) {
@@ -75,7 +77,8 @@ impl<'a> Checker<'a> {
         let name = self.decls[requirement.decl].name;
         if matches!(self.decls[requirement.decl].kind, Kind::Variable) {
             let member = self.within(ROOT, |checker| checker.members_named(ty, name.name)).first()?.reference;
-            return (matches!(self.decls[member.decl].kind, Kind::Variable) && !self.is_field(member.decl)).then_some(member);
+            return (matches!(self.decls[member.decl].kind, Kind::Variable) && !self.is_field(member.decl))
+                .then_some(member);
         }
         let name = Ident { span: self.type_span(ty), ..name };
         let forwarder = self.add_decl(Kind::Synthetic, name, ROOT, ModuleId::CORE);
@@ -118,14 +121,22 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn forward(&mut self, requirement: DeclRef<'a>, ty: Ty, signature: Signature<'a>, params: &[Expr<'a>], span: Span) -> Expr<'a> {
+    fn forward(
+        &mut self,
+        requirement: DeclRef<'a>,
+        ty: Ty,
+        signature: Signature<'a>,
+        params: &[Expr<'a>],
+        span: Span,
+    ) -> Expr<'a> {
         let data = self.decls[requirement.decl];
         let (this, args) = params.split_at(usize::from(signature.has_this));
         let base = this.first().map_or(Entity::Type(ty), |&this| Entity::Value(this));
         match data.kind {
             Kind::Constructor => self.construct(ty, args, span),
             Kind::Accessor => {
-                let (indices, new_value) = args.split_at(args.len() - usize::from(self.name(requirement.decl) == "set"));
+                let (indices, new_value) =
+                    args.split_at(args.len() - usize::from(self.name(requirement.decl) == "set"));
                 let place = match (self.decls[data.parent].kind, this) {
                     (Kind::Subscript, &[this]) => self.subscript(this, indices, span),
                     _ => {
@@ -138,7 +149,11 @@ impl<'a> Checker<'a> {
             _ => match self.member(base, Ident { span, ..data.name }, span) {
                 Entity::Overloads(overloads) => {
                     let own = &requirement.args[requirement.args.len() - data.params.len()..];
-                    self.call_overloads(Overloads { explicit: (!own.is_empty()).then_some(own), ..overloads }, args, span)
+                    self.call_overloads(
+                        Overloads { explicit: (!own.is_empty()).then_some(own), ..overloads },
+                        args,
+                        span,
+                    )
                 }
                 other => self.call_entity(other, args, span, span),
             },
@@ -150,7 +165,11 @@ impl<'a> Checker<'a> {
         let ty = requirement.args.last().copied().unwrap_or(Ty::ERROR);
         if self.is_abstract(ty) || ty == Ty::ERROR {
             let open = self.intern(TyKind::Associated(requirement));
-            let stated = if self.is_dependent(open) { self.constraints_on(open, verlan_syntax::ast::ConstraintKind::Equals) } else { SmallVec::new() };
+            let stated = if self.is_dependent(open) {
+                self.constraints_on(open, verlan_syntax::ast::ConstraintKind::Equals)
+            } else {
+                SmallVec::new()
+            };
             return stated.first().copied().unwrap_or(open);
         }
         self.find_associated(requirement, ty).unwrap_or_else(|| {
@@ -166,7 +185,8 @@ impl<'a> Checker<'a> {
             return self.constant_term(constant);
         }
         let member = self.members_named(ty, name.name).first()?.reference;
-        let is_plain_type = matches!(self.decls[member.decl].kind, Kind::Alias | Kind::Struct | Kind::Enum) && self.decls[member.decl].params.is_empty();
+        let is_plain_type = matches!(self.decls[member.decl].kind, Kind::Alias | Kind::Struct | Kind::Enum)
+            && self.decls[member.decl].params.is_empty();
         let entity = is_plain_type.then(|| self.entity_of_decl(member, None, name.span))?;
         Some(self.to_type(entity, name.span))
     }
@@ -176,7 +196,9 @@ impl<'a> Checker<'a> {
         let member = if is_accessor { self.decls[requirement].parent } else { requirement };
         let (name, interface) = (self.name(member), self.name(self.decls[member].parent));
         let message = format!("`{}` has no `{name}` that fits the interface `{interface}`", self.type_name(ty));
-        self.report(Diagnostic::error(codes::MISSING_REQUIREMENT, span, message).note(self.span(member), "this is required"));
+        self.report(
+            Diagnostic::error(codes::MISSING_REQUIREMENT, span, message).note(self.span(member), "this is required"),
+        );
     }
 
     /// Checks every requirement that a struct, an enum or an extension takes on.
@@ -218,7 +240,9 @@ impl<'a> Checker<'a> {
                 checker.substitute_all(bounds, args).iter().all(|&bound| checker.is_subtype(found, bound))
             }),
             Kind::Variable => self.satisfy(requirement, ty).is_some(),
-            Kind::Subscript | Kind::Property => data.children.iter().all(|&accessor| self.meets(conformer, DeclRef { decl: accessor, args }, ty)),
+            Kind::Subscript | Kind::Property => {
+                data.children.iter().all(|&accessor| self.meets(conformer, DeclRef { decl: accessor, args }, ty))
+            }
             _ => {
                 let trial = self.add_decl(Kind::Synthetic, data.name, conformer, ModuleId::CORE);
                 // A generic requirement's constraints speak of the interface's own parameters, so only its name is checked.
@@ -240,7 +264,10 @@ impl<'a> Checker<'a> {
             };
             if is_candidate && !self.is_core(decl) && !self.base_syntax(decl).is_empty() {
                 let ty = self.self_type(decl);
-                if !self.is_dependent(ty) && self.is_subtype(ty, interface) && found.iter().all(|&(other, _)| other != ty) {
+                if !self.is_dependent(ty)
+                    && self.is_subtype(ty, interface)
+                    && found.iter().all(|&(other, _)| other != ty)
+                {
                     found.push((ty, None));
                 }
             }
@@ -251,7 +278,8 @@ impl<'a> Checker<'a> {
     fn requested_conformances(&mut self, interface: Ty) -> Vec<(Ty, Option<u32>)> {
         let mut found = Vec::new();
         for request in &self.options().source.conformances {
-            let (pair, id) = request.split_once('=').map_or((request.as_str(), None), |(pair, id)| (pair, id.trim().parse().ok()));
+            let (pair, id) =
+                request.split_once('=').map_or((request.as_str(), None), |(pair, id)| (pair, id.trim().parse().ok()));
             let (ty, bound) = pair.rsplit_once(':').unwrap_or((pair, ""));
             let [ty, bound] = [ty, bound].map(|text| {
                 let syntax = self.session.parse_expression(text);
@@ -266,6 +294,8 @@ impl<'a> Checker<'a> {
 }
 
 fn is_interchangeable(a: Signature<'_>, b: Signature<'_>) -> bool {
-    let shape = |signature: Signature<'_>| -> SmallVec<[(Ty, Mode); 8]> { signature.params.iter().map(|param| (param.ty, param.mode)).collect() };
+    let shape = |signature: Signature<'_>| -> SmallVec<[(Ty, Mode); 8]> {
+        signature.params.iter().map(|param| (param.ty, param.mode)).collect()
+    };
     a.result == b.result && a.has_this == b.has_this && a.returns_ref == b.returns_ref && shape(a) == shape(b)
 }

@@ -30,7 +30,8 @@ impl<'a> Checker<'a> {
         }
         match self.evaluate(&value, &[]).and_then(|constant| self.constant_term(constant)) {
             Some(term) if !self.is_dependent(term) && matches!(self.kind(term), TyKind::Arithmetic(..)) => {
-                let message = "arithmetic on a specialisation constant is not supported here; name it with a `static const`";
+                let message =
+                    "arithmetic on a specialisation constant is not supported here; name it with a `static const`";
                 self.fail(Code::UNSUPPORTED, value.span, message).ty
             }
             Some(term) => term,
@@ -131,7 +132,8 @@ impl<'a> Checker<'a> {
         match (left, right) {
             (Constant::Number(a), Constant::Number(b)) => a.binary(op, b).map(Constant::Number),
             (Constant::List(a), Constant::List(b)) => {
-                let parts = a.iter().zip(b).map(|(&a, &b)| self.evaluate_binary(op, a, b)).collect::<Option<Vec<_>>>()?;
+                let parts =
+                    a.iter().zip(b).map(|(&a, &b)| self.evaluate_binary(op, a, b)).collect::<Option<Vec<_>>>()?;
                 Some(Constant::List(self.slice(&parts)))
             }
             _ => {
@@ -147,7 +149,8 @@ impl<'a> Checker<'a> {
             condition @ Constant::Term(_) => {
                 // With a condition of 0 or 1, `otherwise + condition * (then - otherwise)` chooses.
                 let (then, otherwise) = (self.evaluate(then, args)?, self.evaluate(otherwise, args)?);
-                let [condition, then, otherwise] = [self.constant_term(condition)?, self.constant_term(then)?, self.constant_term(otherwise)?];
+                let [condition, then, otherwise] =
+                    [self.constant_term(condition)?, self.constant_term(then)?, self.constant_term(otherwise)?];
                 let difference = self.arithmetic(BinaryOp::Sub, then, otherwise);
                 let scaled = self.arithmetic(BinaryOp::Mul, condition, difference);
                 Some(Constant::Term(self.arithmetic(BinaryOp::Add, otherwise, scaled)))
@@ -157,12 +160,32 @@ impl<'a> Checker<'a> {
     }
 
     fn evaluate_intrinsic(&mut self, callee: DeclRef<'a>, operands: &[Constant<'a>]) -> Option<Constant<'a>> {
-        let ast::ExprKind::Name(op) = self.modifier(callee.decl, Attr::IntrinsicOp)?.args.first()?.kind else { return None };
+        let ast::ExprKind::Name(op) = self.modifier(callee.decl, Attr::IntrinsicOp)?.args.first()?.kind else {
+            return None;
+        };
         let is_less = |a: Number, b: Number| a.binary(BinaryOp::Lt, b).is_some_and(Number::is_true);
         Some(Constant::Number(match (self.text(op), operands) {
-            ("min", &[Constant::Number(a), Constant::Number(b)]) => if is_less(b, a) { b } else { a },
-            ("max", &[Constant::Number(a), Constant::Number(b)]) => if is_less(a, b) { b } else { a },
-            ("abs", &[Constant::Number(a)]) => if a.to_float() < 0.0 { a.unary(UnaryOp::Negate) } else { a },
+            ("min", &[Constant::Number(a), Constant::Number(b)]) => {
+                if is_less(b, a) {
+                    b
+                } else {
+                    a
+                }
+            }
+            ("max", &[Constant::Number(a), Constant::Number(b)]) => {
+                if is_less(a, b) {
+                    b
+                } else {
+                    a
+                }
+            }
+            ("abs", &[Constant::Number(a)]) => {
+                if a.to_float() < 0.0 {
+                    a.unary(UnaryOp::Negate)
+                } else {
+                    a
+                }
+            }
             ("ceil", &[Constant::Number(a)]) => Number::from_float(a.scalar, a.to_float().ceil()),
             ("floor", &[Constant::Number(a)]) => Number::from_float(a.scalar, a.to_float().floor()),
             _ => return None,
@@ -173,13 +196,16 @@ impl<'a> Checker<'a> {
         if let Some(&known) = self.memos.constants.get(&reference) {
             return known;
         }
-        if let Some((_, receiver)) = self.receiver(reference) && self.is_abstract(receiver) {
+        if let Some((_, receiver)) = self.receiver(reference)
+            && self.is_abstract(receiver)
+        {
             return Some(Constant::Term(self.intern(TyKind::Associated(reference))));
         }
         self.memos.constants.insert(reference, None);
         let variable = self.implementation(reference);
         let specialized = |checker: &mut Self| Constant::Term(checker.intern(TyKind::Specialized(variable)));
-        let is_default = self.is_field(variable.decl) || matches!(self.decls[variable.decl].kind, crate::decl::Kind::Parameter);
+        let is_default =
+            self.is_field(variable.decl) || matches!(self.decls[variable.decl].kind, crate::decl::Kind::Parameter);
         let constant = match if is_default { Storage::Constant } else { self.variable(variable.decl).storage } {
             Storage::Specialization => Some(specialized(self)),
             Storage::Constant if !self.is_too_deep(self.span(variable.decl)) => {
@@ -209,7 +235,9 @@ impl<'a> Checker<'a> {
 
     fn convert_constant(&mut self, constant: Constant<'a>, ty: Ty) -> Option<Constant<'a>> {
         let constant = match constant {
-            Constant::Term(term) => self.as_int(term).map_or(constant, |value| Constant::Number(Number::from_int(Scalar::I64, value.into()))),
+            Constant::Term(term) => self
+                .as_int(term)
+                .map_or(constant, |value| Constant::Number(Number::from_int(Scalar::I64, value.into()))),
             _ => constant,
         };
         match (constant, self.stored_scalar(ty), self.kind(ty)) {
@@ -217,18 +245,22 @@ impl<'a> Checker<'a> {
             (Constant::Term(_), Some(scalar), _) => (!scalar.is_float()).then_some(constant),
             (Constant::List(parts), Some(_), _) => self.convert_constant(*parts.first()?, ty),
             (_, _, TyKind::Vector(element, count)) => {
-                let parts = (0..self.as_int(count)? as usize).map(|index| self.convert_constant(part(constant, index)?, element));
+                let parts = (0..self.as_int(count)? as usize)
+                    .map(|index| self.convert_constant(part(constant, index)?, element));
                 let parts = parts.collect::<Option<Vec<_>>>()?;
                 Some(Constant::List(self.slice(&parts)))
             }
-            (Constant::List(_), _, TyKind::Array(..) | TyKind::Struct(_) | TyKind::Tuple(_)) | (Constant::String(_), ..) => Some(constant),
+            (Constant::List(_), _, TyKind::Array(..) | TyKind::Struct(_) | TyKind::Tuple(_))
+            | (Constant::String(_), ..) => Some(constant),
             _ => None,
         }
     }
 
     fn unflatten(&mut self, ty: Ty, leaves: &mut dyn Iterator<Item = Constant<'a>>) -> Option<Constant<'a>> {
         let parts: Vec<Ty> = match self.kind(ty) {
-            TyKind::Vector(element, count) | TyKind::Array(element, Some(count)) => vec![element; self.as_int(count).filter(|&count| count <= 1 << 16)? as usize],
+            TyKind::Vector(element, count) | TyKind::Array(element, Some(count)) => {
+                vec![element; self.as_int(count).filter(|&count| count <= 1 << 16)? as usize]
+            }
             TyKind::Struct(_) => self.fields(ty).iter().map(|field| field.ty).collect(),
             _ => return self.convert_constant(leaves.next()?, ty),
         };

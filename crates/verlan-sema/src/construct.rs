@@ -30,7 +30,9 @@ impl<'a> Checker<'a> {
             let own = self.self_type(generic.decl);
             let mut lists: Vec<Vec<Ty>> = Vec::new();
             for constructor in self.constructors(own, span).candidates {
-                lists.push(self.substituted_signature(constructor.reference).params.iter().map(|param| param.ty).collect());
+                lists.push(
+                    self.substituted_signature(constructor.reference).params.iter().map(|param| param.ty).collect(),
+                );
             }
             lists.push(self.parts(own).iter().map(|part| part.ty).collect());
             let actual: Vec<Ty> = args.iter().map(|arg| arg.ty).collect();
@@ -54,7 +56,9 @@ impl<'a> Checker<'a> {
             }
             _ if self.cx.rules.flat_initializers || value.ty == Ty::ERROR => self.cast(value, ty, span),
             // `(S)0` is the traditional way to clear a struct.
-            TyKind::Struct(_) | TyKind::Array(..) if is_zero && !self.is_convertible(value.ty, ty, false) => self.default_expr(ty, span),
+            TyKind::Struct(_) | TyKind::Array(..) if is_zero && !self.is_convertible(value.ty, ty, false) => {
+                self.default_expr(ty, span)
+            }
             _ => self.construct(ty, &[value], span),
         }
     }
@@ -63,10 +67,14 @@ impl<'a> Checker<'a> {
         if ty == Ty::ERROR {
             return error_expr(span);
         }
-        if let Some(numeric) = self.numeric(ty) && let Some(value) = self.construct_numeric(ty, numeric, args, span) {
+        if let Some(numeric) = self.numeric(ty)
+            && let Some(value) = self.construct_numeric(ty, numeric, args, span)
+        {
             return value;
         }
-        if let &[only] = args && only.ty == ty {
+        if let &[only] = args
+            && only.ty == ty
+        {
             return only;
         }
         let constructors = self.constructors(ty, span);
@@ -77,9 +85,16 @@ impl<'a> Checker<'a> {
         let has_own = constructors.candidates.iter().any(|member| member.distance == 0);
         let list = Expr { kind: ExprKind::Aggregate(self.slice(args)), ty: Ty::LIST, span };
         match (self.kind(ty), args) {
-            (_, &[only]) if !matches!(failure, Failure::Ambiguous(_)) && let Some(value) = self.try_cast_to(only, ty, span) => return value,
+            (_, &[only])
+                if !matches!(failure, Failure::Ambiguous(_))
+                    && let Some(value) = self.try_cast_to(only, ty, span) =>
+            {
+                return value;
+            }
             (_, []) if !has_own || self.is_core_struct(ty) => return self.default_expr(ty, span),
-            (TyKind::Struct(_), _) if !has_own && !self.cx.rules.is_hlsl() && self.intrinsic_type(ty).is_none() => return self.memberwise(ty, args, span),
+            (TyKind::Struct(_), _) if !has_own && !self.cx.rules.is_hlsl() && self.intrinsic_type(ty).is_none() => {
+                return self.memberwise(ty, args, span);
+            }
             (TyKind::Array(..) | TyKind::Tuple(_), _) => return self.list_as(list, ty),
             _ => {}
         }
@@ -111,19 +126,30 @@ impl<'a> Checker<'a> {
                     let wanted = self.shaped(numeric.element, given.shape);
                     (self.converted(arg, wanted), self.element_count(given.shape))
                 }
-                None if arg.ty == Ty::LIST => return Some(self.list_as(Expr { kind: ExprKind::Aggregate(self.slice(args)), ..arg }, ty)),
+                None if arg.ty == Ty::LIST => {
+                    return Some(self.list_as(Expr { kind: ExprKind::Aggregate(self.slice(args)), ..arg }, ty));
+                }
                 None if self.cx.rules.flat_initializers && self.is_plain_data(arg.ty) => (arg, self.leaf_count(arg.ty)),
                 None => return None,
             };
             total = total.zip(count).map(|(total, count)| total + count);
             parts.push(part);
         }
-        if let Some((given, wanted)) = total.zip(self.element_count(numeric.shape)).filter(|(given, wanted)| given != wanted) {
+        if let Some((given, wanted)) =
+            total.zip(self.element_count(numeric.shape)).filter(|(given, wanted)| given != wanted)
+        {
             // Slang pads a smaller matrix with zeros, and repeats the last scalar of `float4(v2, s)`.
-            if !self.cx.rules.is_hlsl() && !self.constructors(ty, span).candidates.is_empty() && self.choose_overload_exists(ty, args, span) {
+            if !self.cx.rules.is_hlsl()
+                && !self.constructors(ty, span).candidates.is_empty()
+                && self.choose_overload_exists(ty, args, span)
+            {
                 return None;
             }
-            return Some(self.fail(codes::INITIALIZER_SIZE, span, format!("`{}` has {wanted} elements, but is given {given}", self.type_name(ty))));
+            return Some(self.fail(
+                codes::INITIALIZER_SIZE,
+                span,
+                format!("`{}` has {wanted} elements, but is given {given}", self.type_name(ty)),
+            ));
         }
         Some(Expr { kind: ExprKind::Flatten(self.slice(&parts)), ty, span })
     }
@@ -138,7 +164,8 @@ impl<'a> Checker<'a> {
         let mut parts: Vec<_> = self.base_struct(ty).map(|ty| Part { ty, field: None }).into_iter().collect();
         let layout = self.struct_layout(it.decl);
         for slot in layout.members {
-            let ty = if slot.bits.is_some() { self.variable(slot.decl).ty } else { layout.fields[slot.field as usize].ty };
+            let ty =
+                if slot.bits.is_some() { self.variable(slot.decl).ty } else { layout.fields[slot.field as usize].ty };
             parts.push(Part { ty: self.substitute(ty, it.args), field: Some(DeclRef { decl: slot.decl, ..it }) });
         }
         parts
@@ -149,7 +176,11 @@ impl<'a> Checker<'a> {
         let mut rest = args;
         let value = self.take_members(ty, &mut rest, span);
         match rest.first() {
-            Some(extra) => self.fail(codes::INITIALIZER_SIZE, extra.span, format!("`{}` has no field for this value", self.type_name(ty))),
+            Some(extra) => self.fail(
+                codes::INITIALIZER_SIZE,
+                extra.span,
+                format!("`{}` has no field for this value", self.type_name(ty)),
+            ),
             None => value,
         }
     }
@@ -165,7 +196,8 @@ impl<'a> Checker<'a> {
                     self.coerce(next, part.ty)
                 }
                 None if !has_default && let Some(field) = part.field => {
-                    let message = format!("`{}` needs a value for its field `{}`", self.type_name(ty), self.name(field.decl));
+                    let message =
+                        format!("`{}` needs a value for its field `{}`", self.type_name(ty), self.name(field.decl));
                     self.report(Diagnostic::error(codes::INITIALIZER_SIZE, span, message));
                     return error_expr(span);
                 }
@@ -180,7 +212,8 @@ impl<'a> Checker<'a> {
         let (TyKind::Struct(owner), Some(field)) = (self.kind(ty), part.field) else { return false };
         let has = |decl: DeclId, attr| self.has(decl, attr);
         use verlan_base::Attr::{Internal, Private, Public};
-        self.has_default(field.decl) && (has(field.decl, Private) || has(owner.decl, Public) && has(field.decl, Internal))
+        self.has_default(field.decl)
+            && (has(field.decl, Private) || has(owner.decl, Public) && has(field.decl, Internal))
     }
 
     /// `values` has one for each of the struct's `parts`.
@@ -195,11 +228,14 @@ impl<'a> Checker<'a> {
                 continue;
             };
             let storage = layout.fields[slot.field as usize].ty;
-            let constant = |value: i128| Expr { kind: ExprKind::Number(Number::from_int(Scalar::U64, value)), ty: storage, span };
+            let constant =
+                |value: i128| Expr { kind: ExprKind::Number(Number::from_int(Scalar::U64, value)), ty: storage, span };
             let value = self.converted(value, storage);
             let masked = self.binary(BinaryOp::BitAnd, value, constant((1 << width) - 1), span);
             let mut bits = self.binary(BinaryOp::Shl, masked, constant(offset.into()), span);
-            if stored.len() > slot.field as usize && let Some(earlier) = stored.pop() {
+            if stored.len() > slot.field as usize
+                && let Some(earlier) = stored.pop()
+            {
                 bits = self.binary(BinaryOp::BitOr, earlier, bits, span);
             }
             stored.push(bits);
@@ -236,10 +272,17 @@ impl<'a> Checker<'a> {
             }
             TyKind::Struct(it) if !self.cx.rules.is_hlsl() || self.is_core(it.decl) => {
                 let mut constructors = self.constructors(ty, span);
-                let own: Vec<_> = constructors.candidates.iter().copied().filter(|member| self.receiver(member.reference).is_none()).collect();
+                let own: Vec<_> = constructors
+                    .candidates
+                    .iter()
+                    .copied()
+                    .filter(|member| self.receiver(member.reference).is_none())
+                    .collect();
                 constructors.candidates = self.slice(&own);
                 match self.choose_overload(constructors, &[]) {
-                    Ok(choice) if choice.callee.decl != self.cx.decl => Some(self.finish_call(choice.callee, None, &[], span)),
+                    Ok(choice) if choice.callee.decl != self.cx.decl => {
+                        Some(self.finish_call(choice.callee, None, &[], span))
+                    }
                     _ => self.field_defaults(ty, span),
                 }
             }

@@ -121,7 +121,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Evaluates `value` once, however often `body` uses it.
-    pub(crate) fn with_value(&mut self, value: Expr<'a>, body: impl FnOnce(&mut Self, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+    pub(crate) fn with_value(
+        &mut self,
+        value: Expr<'a>,
+        body: impl FnOnce(&mut Self, Expr<'a>) -> Expr<'a>,
+    ) -> Expr<'a> {
         let local = self.add_local("", value.ty, value.span);
         let body = body(self, self.local_expr(local, value.span));
         Expr { kind: ExprKind::Let { local, value: self.alloc(value), body: self.alloc(body) }, ..body }

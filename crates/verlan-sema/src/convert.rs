@@ -32,7 +32,9 @@ pub(crate) mod cost {
 enum Plan<'a> {
     Identity,
     /// One `Convert` node.
-    Convert { truncates: bool },
+    Convert {
+        truncates: bool,
+    },
     Zero,
     Flatten,
     List,
@@ -60,7 +62,11 @@ impl<'a> Checker<'a> {
                 let message = format!("expected `{}`, found `{}`", self.type_name(to), self.type_name(value.ty));
                 let error = Diagnostic::error(codes::TYPE_MISMATCH, value.span, message);
                 let can_cast = self.plan(&value, to, true).is_some();
-                self.report(if can_cast { error.help(format!("cast it with `({})`", self.type_name(to))) } else { error });
+                self.report(if can_cast {
+                    error.help(format!("cast it with `({})`", self.type_name(to)))
+                } else {
+                    error
+                });
                 error_expr(value.span)
             }
         }
@@ -73,7 +79,11 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn cast(&mut self, value: Expr<'a>, to: Ty, span: Span) -> Expr<'a> {
         self.try_cast_to(value, to, span).unwrap_or_else(|| {
-            self.fail(codes::TYPE_MISMATCH, span, format!("cannot cast `{}` to `{}`", self.type_name(value.ty), self.type_name(to)))
+            self.fail(
+                codes::TYPE_MISMATCH,
+                span,
+                format!("cannot cast `{}` to `{}`", self.type_name(value.ty), self.type_name(to)),
+            )
         })
     }
 
@@ -88,7 +98,9 @@ impl<'a> Checker<'a> {
     /// Gives a literal the type that it has where nothing else decides.
     pub(crate) fn settle(&mut self, value: Expr<'a>) -> Expr<'a> {
         let ty = match (value.ty, value.kind) {
-            (Ty::LITERAL_INT, ExprKind::Number(number)) => Ty::scalar(crate::expr::smallest_integer(number.to_int(), false)),
+            (Ty::LITERAL_INT, ExprKind::Number(number)) => {
+                Ty::scalar(crate::expr::smallest_integer(number.to_int(), false))
+            }
             _ => self.settled(value.ty),
         };
         self.coerce(value, ty)
@@ -101,26 +113,42 @@ impl<'a> Checker<'a> {
         }
         let (from_base, to_base) = (self.enum_base(from), self.enum_base(to));
         if let (Some(source), Some(target)) = (self.numeric(from_base), self.numeric(to_base)) {
-            let is_scoped = self.cx.rules.is_hlsl() && matches!(self.kind(from), TyKind::Enum(it) if !self.is_unscoped_enum(it.decl));
+            let is_scoped = self.cx.rules.is_hlsl()
+                && matches!(self.kind(from), TyKind::Enum(it) if !self.is_unscoped_enum(it.decl));
             if !explicit && (to != to_base || is_scoped) {
                 return None;
             }
             let (shape, truncates) = self.shape_cost(source.shape, target.shape, explicit)?;
             let element = self.element_cost(value, source.element, target.element, explicit)?;
-            return Some((Plan::Convert { truncates }, shape + element + if from == from_base { 0 } else { cost::UPCAST }));
+            return Some((
+                Plan::Convert { truncates },
+                shape + element + if from == from_base { 0 } else { cost::UPCAST },
+            ));
         }
         const SAME_STORAGE: Plan<'static> = Plan::Convert { truncates: false };
         let simple = match (self.kind(from), self.kind(to)) {
-            _ if from == Ty::LIST => return self.attempt(|checker| checker.list_as(*value, to)).map(|_| (Plan::List, cost::DEREFERENCE)),
+            _ if from == Ty::LIST => {
+                return self.attempt(|checker| checker.list_as(*value, to)).map(|_| (Plan::List, cost::DEREFERENCE));
+            }
             _ if from == Ty::NONE => return self.optional_payload(to).map(|_| (Plan::Zero, cost::PROMOTION)),
             (_, TyKind::Pointer(..)) if from == Ty::NULL => Some((Plan::Zero, cost::PROMOTION)),
             (TyKind::Untyped(_) | TyKind::Void, _) => return None,
             _ if self.is_same_type(from, to) => Some((SAME_STORAGE, cost::LITERAL)),
-            (TyKind::Array(a, Some(_)), TyKind::Array(b, None)) if a == b => Some((Plan::Identity, cost::FITTING_LITERAL)),
-            (TyKind::Pointer(..), TyKind::Pointer(pointee, _)) if explicit || pointee == Ty::VOID => Some((SAME_STORAGE, cost::PROMOTION)),
-            (TyKind::Pointer(..), TyKind::Scalar(scalar, _)) if explicit || scalar == Scalar::Bool => Some((SAME_STORAGE, cost::TO_FLOAT)),
-            (TyKind::Scalar(scalar, _), TyKind::Pointer(..)) if explicit && scalar.is_integer() => Some((SAME_STORAGE, 0)),
-            (_, TyKind::Interface(_) | TyKind::Conjunction(_)) if self.is_subtype(from, to) => Some((Plan::ToInterface, cost::UPCAST)),
+            (TyKind::Array(a, Some(_)), TyKind::Array(b, None)) if a == b => {
+                Some((Plan::Identity, cost::FITTING_LITERAL))
+            }
+            (TyKind::Pointer(..), TyKind::Pointer(pointee, _)) if explicit || pointee == Ty::VOID => {
+                Some((SAME_STORAGE, cost::PROMOTION))
+            }
+            (TyKind::Pointer(..), TyKind::Scalar(scalar, _)) if explicit || scalar == Scalar::Bool => {
+                Some((SAME_STORAGE, cost::TO_FLOAT))
+            }
+            (TyKind::Scalar(scalar, _), TyKind::Pointer(..)) if explicit && scalar.is_integer() => {
+                Some((SAME_STORAGE, 0))
+            }
+            (_, TyKind::Interface(_) | TyKind::Conjunction(_)) if self.is_subtype(from, to) => {
+                Some((Plan::ToInterface, cost::UPCAST))
+            }
             _ if to == Ty::BOOL && self.optional_payload(from).is_some() => Some((Plan::HasValue, cost::TO_FLOAT)),
             _ => None,
         };
@@ -130,7 +158,9 @@ impl<'a> Checker<'a> {
     fn plan_in_steps(&mut self, value: &Expr<'a>, to: Ty, explicit: bool) -> Option<(Plan<'a>, u32)> {
         let from = value.ty;
         let opaque = |ty: Ty| Expr { kind: ExprKind::Default, ty, span: value.span };
-        if let Some(content) = self.buffer_content(from) && let Some((_, rest)) = self.plan(&opaque(content), to, explicit) {
+        if let Some(content) = self.buffer_content(from)
+            && let Some((_, rest)) = self.plan(&opaque(content), to, explicit)
+        {
             return Some((Plan::Content, rest + cost::DEREFERENCE));
         }
         if let Some(base) = self.base_struct(from).filter(|&base| self.is_subtype(base, to)) {
@@ -147,17 +177,22 @@ impl<'a> Checker<'a> {
             return None;
         }
         let mut overloads = self.constructors(to, value.span);
-        let is_implicit = |decl| self.has(decl, Attr::ImplicitConversion) || !self.is_core(decl) && self.param_syntax(decl).len() == 1;
-        let implicit: Vec<_> = overloads.candidates.iter().copied().filter(|member| is_implicit(member.reference.decl)).collect();
+        let is_implicit = |decl| {
+            self.has(decl, Attr::ImplicitConversion) || !self.is_core(decl) && self.param_syntax(decl).len() == 1
+        };
+        let implicit: Vec<_> =
+            overloads.candidates.iter().copied().filter(|member| is_implicit(member.reference.decl)).collect();
         overloads.candidates = self.slice(&implicit);
         // One user-defined conversion at most, or two types could convert through each other for ever.
         self.is_converting = true;
         let choice = self.choose_overload(overloads, &[*value]);
         self.is_converting = false;
         let choice = choice.ok()?;
-        let stated = self.modifier(choice.callee.decl, Attr::ImplicitConversion).and_then(|modifier| match modifier.args.first()?.kind {
-            verlan_syntax::ast::ExprKind::Int { value, .. } => Some(value as u32),
-            _ => None,
+        let stated = self.modifier(choice.callee.decl, Attr::ImplicitConversion).and_then(|modifier| {
+            match modifier.args.first()?.kind {
+                verlan_syntax::ast::ExprKind::Int { value, .. } => Some(value as u32),
+                _ => None,
+            }
         });
         Some((Plan::Constructor(choice.callee), choice.cost + stated.unwrap_or(cost::GENERAL)))
     }
@@ -168,7 +203,9 @@ impl<'a> Checker<'a> {
         }
         let operators = self.members_named(from, self.word("operator")).iter().map(|member| member.reference);
         let mut operators = operators.collect::<Vec<_>>().into_iter();
-        operators.find(|&operator| self.signature(operator.decl).result == to).map(|operator| (Plan::Operator(operator), cost::GENERAL))
+        operators
+            .find(|&operator| self.signature(operator.decl).result == to)
+            .map(|operator| (Plan::Operator(operator), cost::GENERAL))
     }
 
     /// HLSL casts between any two aggregates leaf by leaf, and both languages fill one from a scalar.
@@ -193,13 +230,19 @@ impl<'a> Checker<'a> {
         let is_flat = |rows: Ty, columns: Ty| self.as_int(rows) == Some(1) || self.as_int(columns) == Some(1);
         let shrinks = match (from, to) {
             _ if from == to => return Some((0, false)),
-            _ if from == Shape::Scalar || have == Some(1) => return Some((cost::SPLAT * if matches!(to, Shape::Matrix(..)) { 2 } else { 1 }, false)),
+            _ if from == Shape::Scalar || have == Some(1) => {
+                return Some((cost::SPLAT * if matches!(to, Shape::Matrix(..)) { 2 } else { 1 }, false));
+            }
             _ if have.is_none() || need.is_none() => return explicit.then_some((0, false)),
-            (Shape::Matrix(r, c), Shape::Matrix(s, d)) => self.as_int(s) <= self.as_int(r) && self.as_int(d) <= self.as_int(c),
+            (Shape::Matrix(r, c), Shape::Matrix(s, d)) => {
+                self.as_int(s) <= self.as_int(r) && self.as_int(d) <= self.as_int(c)
+            }
             (Shape::Vector(_), Shape::Matrix(..)) | (Shape::Matrix(..), Shape::Vector(_)) if have == need => {
                 return (explicit || self.cx.rules.truncation).then_some((cost::TO_OTHER_FLOAT, false));
             }
-            (Shape::Vector(_), Shape::Matrix(rows, columns)) | (Shape::Matrix(rows, columns), Shape::Vector(_)) => need < have && is_flat(rows, columns),
+            (Shape::Vector(_), Shape::Matrix(rows, columns)) | (Shape::Matrix(rows, columns), Shape::Vector(_)) => {
+                need < have && is_flat(rows, columns)
+            }
             _ => need < have,
         };
         let dropped = (have? - need?).max(0) as u32;
@@ -207,7 +250,9 @@ impl<'a> Checker<'a> {
     }
 
     fn element_cost(&mut self, value: &Expr<'a>, from: Ty, to: Ty, explicit: bool) -> Option<u32> {
-        let (TyKind::Scalar(source, source_flavor), TyKind::Scalar(target, target_flavor)) = (self.kind(from), self.kind(to)) else {
+        let (TyKind::Scalar(source, source_flavor), TyKind::Scalar(target, target_flavor)) =
+            (self.kind(from), self.kind(to))
+        else {
             let is_allowed = explicit || self.as_scalar(from).is_some() || self.is_same_type(from, to);
             return if from == to { Some(0) } else { is_allowed.then_some(cost::GENERAL) };
         };
@@ -217,15 +262,40 @@ impl<'a> Checker<'a> {
         let is_literal = source_flavor == Flavor::Literal || fits && source.is_integer();
         Some(match () {
             _ if from == to => 0,
-            _ if source == target => cost::LITERAL + u32::from(source_flavor == Flavor::Literal && target_flavor != Flavor::Plain),
-            _ if is_literal && is_same_family => cost::FITTING_LITERAL + u32::from(target.bits() != 32) * 2 + u32::from(!target.is_signed_integer()) + u32::from(target.bits() < 32) * 4,
+            _ if source == target => {
+                cost::LITERAL + u32::from(source_flavor == Flavor::Literal && target_flavor != Flavor::Plain)
+            }
+            _ if is_literal && is_same_family => {
+                cost::FITTING_LITERAL
+                    + u32::from(target.bits() != 32) * 2
+                    + u32::from(!target.is_signed_integer())
+                    + u32::from(target.bits() < 32) * 4
+            }
             _ if target == Scalar::Bool => cost::GENERAL + 1,
             _ if source == Scalar::Bool && target == Scalar::I32 => cost::FROM_BOOL,
-            _ if source == Scalar::Bool => cost::TO_FLOAT + u32::from(target.is_float()) + u32::from(target.bits() != 32) * 2,
-            _ if source.is_float() && !target.is_float() => cost::GENERAL + u32::from(target != Scalar::I32) + u32::from(target.bits() != 32),
-            _ if source.is_float() => if widens { cost::PROMOTION + target.bits() / 32 } else { cost::GENERAL - 1 - target.bits() / 32 },
-            _ if target.is_float() => if target == Scalar::F32 && target_flavor == Flavor::Plain { cost::TO_FLOAT } else { cost::TO_OTHER_FLOAT + target.bits() / 32 },
-            _ if target.bits() < source.bits() => cost::NARROWING + u32::from(source.is_signed_integer() != target.is_signed_integer()),
+            _ if source == Scalar::Bool => {
+                cost::TO_FLOAT + u32::from(target.is_float()) + u32::from(target.bits() != 32) * 2
+            }
+            _ if source.is_float() && !target.is_float() => {
+                cost::GENERAL + u32::from(target != Scalar::I32) + u32::from(target.bits() != 32)
+            }
+            _ if source.is_float() => {
+                if widens {
+                    cost::PROMOTION + target.bits() / 32
+                } else {
+                    cost::GENERAL - 1 - target.bits() / 32
+                }
+            }
+            _ if target.is_float() => {
+                if target == Scalar::F32 && target_flavor == Flavor::Plain {
+                    cost::TO_FLOAT
+                } else {
+                    cost::TO_OTHER_FLOAT + target.bits() / 32
+                }
+            }
+            _ if target.bits() < source.bits() => {
+                cost::NARROWING + u32::from(source.is_signed_integer() != target.is_signed_integer())
+            }
             _ if source.is_signed_integer() == target.is_signed_integer() => cost::PROMOTION + target.bits() / 16,
             _ if source.is_signed_integer() => cost::TO_UNSIGNED + target.bits() / 16,
             _ if widens => cost::SIGN_PROMOTION + target.bits() / 16,
@@ -235,13 +305,18 @@ impl<'a> Checker<'a> {
 
     fn perform(&mut self, plan: Plan<'a>, value: Expr<'a>, to: Ty, explicit: bool) -> Expr<'a> {
         let span = value.span;
-        let finish = |checker: &mut Self, step: Expr<'a>| if explicit { checker.cast(step, to, span) } else { checker.coerce(step, to) };
+        let finish = |checker: &mut Self, step: Expr<'a>| {
+            if explicit { checker.cast(step, to, span) } else { checker.coerce(step, to) }
+        };
         let kind = match plan {
             Plan::Identity => return if to == Ty::ERROR { error_expr(span) } else { value },
             Plan::Convert { truncates } => {
                 if truncates && !explicit {
                     let message = format!("`{}` is truncated to `{}`", self.type_name(value.ty), self.type_name(to));
-                    self.report(Diagnostic::warning(codes::TRUNCATION, span, message).help("a cast or a swizzle says that this is meant"));
+                    self.report(
+                        Diagnostic::warning(codes::TRUNCATION, span, message)
+                            .help("a cast or a swizzle says that this is meant"),
+                    );
                 }
                 return self.converted(value, to);
             }
@@ -255,7 +330,9 @@ impl<'a> Checker<'a> {
             }
             Plan::HasValue => return self.has_value(value),
             Plan::Content => return finish(self, self.look_through_buffer(value)),
-            Plan::Base(base) => return finish(self, Expr { kind: ExprKind::Field(self.alloc(value), 0), ty: base, span }),
+            Plan::Base(base) => {
+                return finish(self, Expr { kind: ExprKind::Field(self.alloc(value), 0), ty: base, span });
+            }
             Plan::Optional(payload) => {
                 let value = self.coerce(value, payload);
                 return self.some(value);
@@ -280,13 +357,19 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
-        if value.ty == to { value } else { Expr { kind: ExprKind::Convert(self.alloc(value)), ty: to, span: value.span } }
+        if value.ty == to {
+            value
+        } else {
+            Expr { kind: ExprKind::Convert(self.alloc(value)), ty: to, span: value.span }
+        }
     }
 
     /// What a constant buffer holds, if this is one.
     pub(crate) fn look_through_buffer(&self, value: Expr<'a>) -> Expr<'a> {
         match self.buffer_content(value.ty) {
-            Some(ty) => self.look_through_buffer(Expr { kind: ExprKind::Content(self.alloc(value)), ty, span: value.span }),
+            Some(ty) => {
+                self.look_through_buffer(Expr { kind: ExprKind::Content(self.alloc(value)), ty, span: value.span })
+            }
             None => value,
         }
     }

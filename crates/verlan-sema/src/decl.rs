@@ -58,13 +58,19 @@ pub(crate) enum Kind<'a> {
     Property,
     Accessor,
     /// `syntax` is `None` for the implicit `This`.
-    GenericParam { index: u32, syntax: Option<&'a ast::GenericParam<'a>> },
+    GenericParam {
+        index: u32,
+        syntax: Option<&'a ast::GenericParam<'a>>,
+    },
     /// An HLSL template. Its parameters are only patterns for deduction; each instance is a declaration of its own.
     Template,
     /// Holds the `Bound` parameters around an instance of a template.
     TemplateScope,
     /// `ty` is the type of a value parameter.
-    Bound { argument: Ty, ty: Option<Ty> },
+    Bound {
+        argument: Ty,
+        ty: Option<Ty>,
+    },
     Using,
     StaticAssert,
     /// A function whose signature and body the checker made.
@@ -114,7 +120,9 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn function_syntax(&self, decl: DeclId) -> Option<&'a ast::Function<'a>> {
         match self.decls[decl].syntax.kind {
-            DeclKind::Function(function) | DeclKind::Constructor(function) | DeclKind::Accessor(function) => Some(function),
+            DeclKind::Function(function) | DeclKind::Constructor(function) | DeclKind::Accessor(function) => {
+                Some(function)
+            }
             _ => None,
         }
     }
@@ -184,12 +192,17 @@ impl<'a> Checker<'a> {
         self.tables.has_user_operators |= module != ModuleId::CORE && self.text(name).starts_with("operator");
         if syntax.qualifier.is_some() {
             self.tables.out_of_line.entry(name).or_default().push(decl);
-        } else if syntax.generics.is_some_and(|generics| generics.specialization.is_some() || is_template && generics.params.is_empty()) {
+        } else if syntax
+            .generics
+            .is_some_and(|generics| generics.specialization.is_some() || is_template && generics.params.is_empty())
+        {
             self.tables.specializations.entry((parent, name)).or_default().push(decl);
         } else {
             match (self.decls[decl].kind, syntax.kind) {
                 (Kind::Using, _) => self.tables.usings.entry(parent).or_default().push(decl),
-                (Kind::Extension, DeclKind::Extension { bases: [_, ..], .. }) => self.tables.conforming_extensions.push(decl),
+                (Kind::Extension, DeclKind::Extension { bases: [_, ..], .. }) => {
+                    self.tables.conforming_extensions.push(decl)
+                }
                 (Kind::Extension | Kind::StaticAssert | Kind::Block, _) => {}
                 _ => self.enter(parent, decl),
             }
@@ -218,13 +231,20 @@ impl<'a> Checker<'a> {
     }
 
     /// Declares `syntax` without entering it in any scope. An instance of a template passes `is_template` as false.
-    pub(crate) fn declare_unnamed(&mut self, syntax: &'a ast::Decl<'a>, parent: DeclId, module: ModuleId, is_template: bool) -> DeclId {
+    pub(crate) fn declare_unnamed(
+        &mut self,
+        syntax: &'a ast::Decl<'a>,
+        parent: DeclId,
+        module: ModuleId,
+        is_template: bool,
+    ) -> DeclId {
         let (kind, members) = if is_template { (Kind::Template, &[][..]) } else { kind_and_members(syntax) };
         let decl = self.add_decl(kind, syntax.name, parent, module);
         self.decls[decl].syntax = syntax;
         let generics = syntax.generics.filter(|generics| generics.is_template == is_template);
         self.declare_generic_params(decl, generics.map_or(&[], |generics| generics.params));
-        let owner = if matches!(kind, Kind::Block) { self.add_decl(Kind::Struct, syntax.name, parent, module) } else { decl };
+        let owner =
+            if matches!(kind, Kind::Block) { self.add_decl(Kind::Struct, syntax.name, parent, module) } else { decl };
         let children: Vec<DeclId> = members.iter().filter_map(|member| self.declare(member, owner, module)).collect();
         self.decls[owner].children = self.slice(&children);
         if owner != decl {
@@ -298,9 +318,15 @@ fn kind_and_members<'a>(syntax: &'a ast::Decl<'a>) -> (Kind<'a>, &'a [ast::Decl<
         DeclKind::Function(_) => (Kind::Function, &[]),
         DeclKind::Constructor(_) => (Kind::Constructor, &[]),
         DeclKind::Accessor(_) => (Kind::Accessor, &[]),
-        DeclKind::Subscript { accessors, .. } => (Kind::Subscript, if accessors.is_empty() { &IMPLICIT_GETTER } else { accessors }),
-        DeclKind::Property { accessors, .. } => (Kind::Property, if accessors.is_empty() { &IMPLICIT_GETTER } else { accessors }),
-        DeclKind::Struct { alias: Some(_), .. } | DeclKind::Alias { .. } | DeclKind::GlobalTypeParam { .. } => (Kind::Alias, &[]),
+        DeclKind::Subscript { accessors, .. } => {
+            (Kind::Subscript, if accessors.is_empty() { &IMPLICIT_GETTER } else { accessors })
+        }
+        DeclKind::Property { accessors, .. } => {
+            (Kind::Property, if accessors.is_empty() { &IMPLICIT_GETTER } else { accessors })
+        }
+        DeclKind::Struct { alias: Some(_), .. } | DeclKind::Alias { .. } | DeclKind::GlobalTypeParam { .. } => {
+            (Kind::Alias, &[])
+        }
         DeclKind::Struct { members, .. } => (Kind::Struct, members.unwrap_or_default()),
         DeclKind::Interface { members, .. } => (Kind::Interface, members),
         DeclKind::Extension { members, .. } => (Kind::Extension, members),
@@ -310,7 +336,11 @@ fn kind_and_members<'a>(syntax: &'a ast::Decl<'a>) -> (Kind<'a>, &'a [ast::Decl<
         DeclKind::Buffer { members, .. } => (Kind::Block, members),
         DeclKind::Using { .. } => (Kind::Using, &[]),
         DeclKind::StaticAssert { .. } => (Kind::StaticAssert, &[]),
-        DeclKind::Namespace { .. } | DeclKind::Import | DeclKind::Include | DeclKind::Module | DeclKind::Implementing => (Kind::Namespace, &[]),
+        DeclKind::Namespace { .. }
+        | DeclKind::Import
+        | DeclKind::Include
+        | DeclKind::Module
+        | DeclKind::Implementing => (Kind::Namespace, &[]),
     }
 }
 

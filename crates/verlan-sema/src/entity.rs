@@ -139,7 +139,8 @@ impl<'a> Checker<'a> {
             Entity::Type(ty) => ty,
             Entity::Error | Entity::Value(Expr { ty: Ty::ERROR, .. }) => Ty::ERROR,
             Entity::Generic(_) | Entity::BuiltinType(_) => {
-                let applied = self.enclosing_instance(entity).map_or_else(|| self.apply(entity, &[], span), Entity::Type);
+                let applied =
+                    self.enclosing_instance(entity).map_or_else(|| self.apply(entity, &[], span), Entity::Type);
                 self.to_ordered_type(applied, span)
             }
             _ => self.fail(codes::EXPECTED_TYPE, span, format!("expected a type, found {}", self.describe(entity))).ty,
@@ -149,8 +150,10 @@ impl<'a> Checker<'a> {
     /// Inside a generic or template struct, its bare name is the struct with its current arguments.
     fn enclosing_instance(&mut self, entity: Entity<'a>) -> Option<Ty> {
         let Entity::Generic(generic) = entity else { return None };
-        let is_it = |scope: &DeclId| self.tables.origins.get(scope).map_or(*scope, |origin| origin.decl) == generic.decl;
-        let scope = self.ancestors(self.cx.decl).filter(|&scope| matches!(self.decls[scope].kind, Kind::Struct)).find(is_it)?;
+        let is_it =
+            |scope: &DeclId| self.tables.origins.get(scope).map_or(*scope, |origin| origin.decl) == generic.decl;
+        let scope =
+            self.ancestors(self.cx.decl).filter(|&scope| matches!(self.decls[scope].kind, Kind::Struct)).find(is_it)?;
         Some(self.self_type(scope))
     }
 
@@ -196,18 +199,27 @@ impl<'a> Checker<'a> {
 
     /// A template named as the argument of a template template parameter.
     fn is_bare_template(&mut self, generic: DeclRef<'a>) -> bool {
-        matches!(self.decls[generic.decl].kind, Kind::Template) && self.enclosing_instance(Entity::Generic(generic)).is_none()
+        matches!(self.decls[generic.decl].kind, Kind::Template)
+            && self.enclosing_instance(Entity::Generic(generic)).is_none()
     }
 
     fn apply(&mut self, base: Entity<'a>, args: &[Ty], span: Span) -> Entity<'a> {
         match base {
             Entity::Generic(generic) => self.apply_generic(generic, args, span),
             Entity::BuiltinType(builtin) => Entity::Type(self.apply_builtin_type(builtin, args, span)),
-            Entity::Overloads(overloads) => Entity::Overloads(Overloads { explicit: Some(self.slice(args)), ..overloads }),
-            Entity::BuiltinFunction(BuiltinFunction::Convert(_)) => Entity::BuiltinFunction(BuiltinFunction::Convert(args.first().copied())),
+            Entity::Overloads(overloads) => {
+                Entity::Overloads(Overloads { explicit: Some(self.slice(args)), ..overloads })
+            }
+            Entity::BuiltinFunction(BuiltinFunction::Convert(_)) => {
+                Entity::BuiltinFunction(BuiltinFunction::Convert(args.first().copied()))
+            }
             Entity::Error | Entity::Type(Ty::ERROR) | Entity::Value(Expr { ty: Ty::ERROR, .. }) => Entity::Error,
             _ => {
-                self.error(codes::GENERIC_ARGUMENTS, span, format!("{} takes no generic arguments", self.describe(base)));
+                self.error(
+                    codes::GENERIC_ARGUMENTS,
+                    span,
+                    format!("{} takes no generic arguments", self.describe(base)),
+                );
                 Entity::Error
             }
         }

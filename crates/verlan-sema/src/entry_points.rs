@@ -17,7 +17,9 @@ impl<'a> Checker<'a> {
             return requests.iter().filter_map(|request| self.requested_entry_point(request)).collect();
         }
         let functions = self.defined_functions();
-        let marked = functions.iter().filter(|&&decl| self.has(decl, Attr::Shader) || self.has(decl, Attr::NumThreads) && !self.options().library);
+        let marked = functions.iter().filter(|&&decl| {
+            self.has(decl, Attr::Shader) || self.has(decl, Attr::NumThreads) && !self.options().library
+        });
         let mut chosen: Vec<DeclId> = marked.copied().collect();
         if chosen.is_empty() && !self.options().library {
             chosen.extend(functions.iter().find(|&&decl| self.name(decl) == "main"));
@@ -27,7 +29,10 @@ impl<'a> Checker<'a> {
 
     /// The functions that a library keeps for others to call.
     pub fn exports(&mut self) -> Vec<DeclRef<'a>> {
-        let functions = self.defined_functions().into_iter().filter(|&decl| self.options().library && self.has(decl, Attr::Export) && !self.has(decl, Attr::Shader));
+        let functions = self
+            .defined_functions()
+            .into_iter()
+            .filter(|&decl| self.options().library && self.has(decl, Attr::Export) && !self.has(decl, Attr::Shader));
         functions.map(|decl| DeclRef { decl, args: &[] }).collect()
     }
 
@@ -36,7 +41,10 @@ impl<'a> Checker<'a> {
         let mut functions = self.user_decls();
         functions.retain(|&decl| {
             let data = &self.decls[decl];
-            matches!(data.kind, Kind::Function) && data.identity.is_empty() && self.modules[data.module].is_input && self.has_default(decl)
+            matches!(data.kind, Kind::Function)
+                && data.identity.is_empty()
+                && self.modules[data.module].is_input
+                && self.has_default(decl)
         });
         functions
     }
@@ -44,16 +52,30 @@ impl<'a> Checker<'a> {
     fn requested_entry_point(&mut self, request: &'a EntryRequest) -> Option<EntryPoint<'a>> {
         let syntax = self.session.parse_expression(&request.name);
         let inputs: Vec<_> = self.modules.iter().filter(|(_, module)| module.is_input).map(|(id, _)| id).collect();
-        let overloads = inputs.into_iter().find_map(|module| match self.attempt(|checker| checker.within_module(module, |checker| checker.entity(syntax))) {
-            Some(Entity::Overloads(overloads)) => Some(overloads),
-            _ => None,
+        let overloads = inputs.into_iter().find_map(|module| {
+            match self.attempt(|checker| checker.within_module(module, |checker| checker.entity(syntax))) {
+                Some(Entity::Overloads(overloads)) => Some(overloads),
+                _ => None,
+            }
         });
-        let candidates = overloads.map_or(&[][..], |overloads| overloads.candidates).iter().map(|member| member.reference);
-        let mut candidates: Vec<_> = candidates.filter(|it| !self.is_core(it.decl) && matches!(self.decls[it.decl].kind, Kind::Function) && self.has_default(it.decl)).collect();
+        let candidates =
+            overloads.map_or(&[][..], |overloads| overloads.candidates).iter().map(|member| member.reference);
+        let mut candidates: Vec<_> = candidates
+            .filter(|it| {
+                !self.is_core(it.decl)
+                    && matches!(self.decls[it.decl].kind, Kind::Function)
+                    && self.has_default(it.decl)
+            })
+            .collect();
         candidates.sort_by_key(|it| !self.has(it.decl, Attr::Shader) && !self.has(it.decl, Attr::NumThreads));
         let Some(&function) = candidates.first() else {
-            let mut error = Diagnostic::error(codes::ENTRY_POINT, Span::NONE, format!("there is no function `{}` to use as the entry point", request.name));
-            let names: Vec<&str> = self.defined_functions().into_iter().rev().take(8).map(|decl| self.name(decl)).collect();
+            let mut error = Diagnostic::error(
+                codes::ENTRY_POINT,
+                Span::NONE,
+                format!("there is no function `{}` to use as the entry point", request.name),
+            );
+            let names: Vec<&str> =
+                self.defined_functions().into_iter().rev().take(8).map(|decl| self.name(decl)).collect();
             if !names.is_empty() {
                 error = error.help(format!("the source defines `{}`", names.join("`, `")));
             }
@@ -67,7 +89,11 @@ impl<'a> Checker<'a> {
         }
         let wanted = self.decls[function.decl].identity.len();
         if args.len() < wanted {
-            self.error(codes::ENTRY_POINT, self.span(function.decl), "a generic entry point needs arguments; give them with `-specialize`");
+            self.error(
+                codes::ENTRY_POINT,
+                self.span(function.decl),
+                "a generic entry point needs arguments; give them with `-specialize`",
+            );
             return None;
         }
         let function = DeclRef { args: self.slice(&args[..wanted]), ..function };
@@ -82,7 +108,11 @@ impl<'a> Checker<'a> {
         let decl = function.decl;
         let stage = request.and_then(|request| request.stage).or_else(|| self.declared_stage(decl));
         let Some(stage) = stage else {
-            let error = Diagnostic::error(codes::ENTRY_POINT, self.span(decl), format!("nothing says which stage `{}` is for", self.name(decl)));
+            let error = Diagnostic::error(
+                codes::ENTRY_POINT,
+                self.span(decl),
+                format!("nothing says which stage `{}` is for", self.name(decl)),
+            );
             self.report(error.help("mark it, as in `[shader(\"vertex\")]`, or name the stage on the command line"));
             return None;
         };
@@ -93,23 +123,33 @@ impl<'a> Checker<'a> {
     /// From `[shader]`, or else from what only one stage has.
     fn declared_stage(&mut self, decl: DeclId) -> Option<Stage> {
         let attributes = self.attributes(decl);
-        let text_of = |wanted: Attr| attributes.iter().find(|it| it.attr == wanted).and_then(|it| match it.args.first() {
-            Some(&AttributeArg::Text(text)) => Some((text, it.span)),
-            _ => None,
-        });
+        let text_of = |wanted: Attr| {
+            attributes.iter().find(|it| it.attr == wanted).and_then(|it| match it.args.first() {
+                Some(&AttributeArg::Text(text)) => Some((text, it.span)),
+                _ => None,
+            })
+        };
         if let Some((name, span)) = text_of(Attr::Shader) {
             return self.stage_named(name, span);
         }
-        let signs = [(Attr::PatchConstantFunc, Stage::Hull), (Attr::Domain, Stage::Domain), (Attr::MaxVertexCount, Stage::Geometry), (Attr::OutputTopology, Stage::Mesh), (Attr::NumThreads, Stage::Compute)];
+        let signs = [
+            (Attr::PatchConstantFunc, Stage::Hull),
+            (Attr::Domain, Stage::Domain),
+            (Attr::MaxVertexCount, Stage::Geometry),
+            (Attr::OutputTopology, Stage::Mesh),
+            (Attr::NumThreads, Stage::Compute),
+        ];
         if let Some(&(_, stage)) = signs.iter().find(|&&(attr, _)| self.has(decl, attr)) {
             return Some(stage);
         }
         let result = self.signature(decl).result;
         let mut semantics: Vec<&str> = text_of(Attr::Semantic).map(|(text, _)| text).into_iter().collect();
         for field in self.fields(result).iter().filter_map(|field| field.decl) {
-            semantics.extend(self.attributes(field).iter().filter(|it| it.attr == Attr::Semantic).filter_map(|it| match it.args.first() {
-                Some(&AttributeArg::Text(text)) => Some(text),
-                _ => None,
+            semantics.extend(self.attributes(field).iter().filter(|it| it.attr == Attr::Semantic).filter_map(|it| {
+                match it.args.first() {
+                    Some(&AttributeArg::Text(text)) => Some(text),
+                    _ => None,
+                }
             }));
         }
         semantics.into_iter().map(str::to_ascii_lowercase).find_map(|semantic| match semantic.as_str() {
@@ -121,7 +161,11 @@ impl<'a> Checker<'a> {
     pub(crate) fn stage_named(&self, name: &str, span: Span) -> Option<Stage> {
         let stage = Stage::from_name(name);
         if stage.is_none() {
-            let (code, why) = if name == "node" { (verlan_base::Code::UNSUPPORTED, "work graphs are not supported".into()) } else { (codes::ENTRY_POINT, format!("`{name}` is not a stage")) };
+            let (code, why) = if name == "node" {
+                (verlan_base::Code::UNSUPPORTED, "work graphs are not supported".into())
+            } else {
+                (codes::ENTRY_POINT, format!("`{name}` is not a stage"))
+            };
             self.error(code, span, why);
         }
         stage

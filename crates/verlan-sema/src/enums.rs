@@ -30,11 +30,19 @@ impl<'a> Checker<'a> {
         let owner = self.decls[case].parent;
         let cases = self.decls[owner].children;
         let position = cases.binary_search(&case).unwrap_or(0);
-        let is_anchor = |other: &DeclId| matches!(self.decls[*other].syntax.kind, DeclKind::EnumCase { value: Some(_) }) || self.memos.enum_values.contains_key(other);
+        let is_anchor = |other: &DeclId| {
+            matches!(self.decls[*other].syntax.kind, DeclKind::EnumCase { value: Some(_) })
+                || self.memos.enum_values.contains_key(other)
+        };
         let start = cases[..=position].iter().rposition(is_anchor).unwrap_or(0);
         let mut previous = None;
         for &next in &cases[start..=position] {
-            previous = Some(self.memoised(next, |memos| &mut memos.enum_values, Ty::ERROR, |checker| checker.next_enum_value(next, previous)));
+            previous = Some(self.memoised(
+                next,
+                |memos| &mut memos.enum_values,
+                Ty::ERROR,
+                |checker| checker.next_enum_value(next, previous),
+            ));
         }
         previous.unwrap_or(Ty::ERROR)
     }
@@ -51,7 +59,9 @@ impl<'a> Checker<'a> {
         let one = self.int(1);
         match previous {
             None => self.int(is_flags.into()),
-            Some(previous) if is_flags && self.as_int(previous) != Some(0) => self.arithmetic(BinaryOp::Shl, previous, one),
+            Some(previous) if is_flags && self.as_int(previous) != Some(0) => {
+                self.arithmetic(BinaryOp::Shl, previous, one)
+            }
             Some(previous) => self.arithmetic(BinaryOp::Add, previous, one),
         }
     }

@@ -62,7 +62,9 @@ impl<'a> Checker<'a> {
             Syntax::SpirvAsm(insts) => self.spirv_asm(insts, span),
             Syntax::Lambda { .. } => self.fail(Code::UNSUPPORTED, span, "lambdas are not supported"),
             Syntax::Try(_) => self.fail(Code::UNSUPPORTED, span, "`try` is not supported"),
-            Syntax::Each(_) | Syntax::Expand(_) => self.fail(Code::UNSUPPORTED, span, "variadic packs are not supported"),
+            Syntax::Each(_) | Syntax::Expand(_) => {
+                self.fail(Code::UNSUPPORTED, span, "variadic packs are not supported")
+            }
             Syntax::Error
             | Syntax::Name(_)
             | Syntax::GlobalName(_)
@@ -99,14 +101,22 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn sequence(&self, first: Expr<'a>, second: Expr<'a>) -> Expr<'a> {
-        Expr { kind: ExprKind::Comma(self.alloc(first), self.alloc(second)), ty: second.ty, span: first.span.to(second.span) }
+        Expr {
+            kind: ExprKind::Comma(self.alloc(first), self.alloc(second)),
+            ty: second.ty,
+            span: first.span.to(second.span),
+        }
     }
 
     /// The condition of a statement.
     pub(crate) fn condition(&mut self, syntax: &'a ast::Expr<'a>) -> Expr<'a> {
         let value = self.value(syntax);
         if self.numeric(value.ty).and_then(|numeric| self.element_count(numeric.shape)).is_some_and(|count| count > 1) {
-            let error = verlan_base::Diagnostic::error(codes::TYPE_MISMATCH, value.span, format!("a condition must be a scalar, not `{}`", self.type_name(value.ty)));
+            let error = verlan_base::Diagnostic::error(
+                codes::TYPE_MISMATCH,
+                value.span,
+                format!("a condition must be a scalar, not `{}`", self.type_name(value.ty)),
+            );
             self.report(error.help("use `any(..)` or `all(..)`"));
             return crate::checker::error_expr(value.span);
         }
@@ -162,7 +172,11 @@ impl<'a> Checker<'a> {
             TyKind::Pointer(ty, _) if ty != Ty::VOID => Expr { kind: ExprKind::Deref(self.alloc(pointer)), ty, span },
             TyKind::Error => pointer,
             _ => self.handle_target(pointer).unwrap_or_else(|| {
-                self.fail(codes::INVALID_OPERANDS, span, format!("`{}` cannot be dereferenced", self.type_name(pointer.ty)))
+                self.fail(
+                    codes::INVALID_OPERANDS,
+                    span,
+                    format!("`{}` cannot be dereferenced", self.type_name(pointer.ty)),
+                )
             }),
         }
     }
@@ -180,6 +194,7 @@ impl<'a> Checker<'a> {
 
 /// The type of an integer literal with no suffix: the first that holds it, and for a decimal a signed one if any does.
 pub(crate) fn smallest_integer(value: i128, is_decimal: bool) -> Scalar {
-    let candidates = [Scalar::I32, Scalar::U32, Scalar::I64].into_iter().filter(|&scalar| !is_decimal || scalar != Scalar::U32);
+    let candidates =
+        [Scalar::I32, Scalar::U32, Scalar::I64].into_iter().filter(|&scalar| !is_decimal || scalar != Scalar::U32);
     candidates.into_iter().find(|&scalar| Number::from_int(scalar, value).to_int() == value).unwrap_or(Scalar::U64)
 }

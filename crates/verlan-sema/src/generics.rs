@@ -20,26 +20,35 @@ pub(crate) struct Constraint {
 impl<'a> Checker<'a> {
     /// The constraints that a declaration puts on its own generic parameters, or on those around it.
     pub(crate) fn constraints(&mut self, decl: DeclId) -> &'a [Constraint] {
-        let Some(generics) = self.decls[decl].syntax.generics.filter(|generics| !generics.constraints.is_empty()) else { return &[] };
+        let Some(generics) = self.decls[decl].syntax.generics.filter(|generics| !generics.constraints.is_empty())
+        else {
+            return &[];
+        };
         if self.memos.constraints.get(&decl).is_some_and(Option::is_none) {
             return &[];
         }
         if let Some(&Some(known)) = self.memos.constraints.get(&decl) {
             return known;
         }
-        self.memoised(decl, |memos| &mut memos.constraints, &[], |checker| {
-            let mut list: Vec<Constraint> = Vec::new();
-            for syntax in generics.constraints {
-                let (subject, bound) = (checker.generic_argument(&syntax.subject), checker.generic_argument(&syntax.bound));
-                if syntax.kind == ConstraintKind::Conforms {
-                    checker.check_bound(bound, syntax.bound.span);
+        self.memoised(
+            decl,
+            |memos| &mut memos.constraints,
+            &[],
+            |checker| {
+                let mut list: Vec<Constraint> = Vec::new();
+                for syntax in generics.constraints {
+                    let (subject, bound) =
+                        (checker.generic_argument(&syntax.subject), checker.generic_argument(&syntax.bound));
+                    if syntax.kind == ConstraintKind::Conforms {
+                        checker.check_bound(bound, syntax.bound.span);
+                    }
+                    list.push(Constraint { kind: syntax.kind, subject, bound, optional: syntax.optional });
+                    // Later clauses may name associated types that earlier ones bring.
+                    checker.memos.constraints.insert(decl, Some(checker.slice(&list)));
                 }
-                list.push(Constraint { kind: syntax.kind, subject, bound, optional: syntax.optional });
-                // Later clauses may name associated types that earlier ones bring.
-                checker.memos.constraints.insert(decl, Some(checker.slice(&list)));
-            }
-            checker.slice(&list)
-        })
+                checker.slice(&list)
+            },
+        )
     }
 
     fn check_bound(&mut self, bound: Ty, span: Span) {
@@ -56,7 +65,9 @@ impl<'a> Checker<'a> {
         }
         let has_constraints = |scope: &DeclId| self.decls[*scope].syntax.generics.is_some();
         let mut scopes: SmallVec<[DeclId; 4]> = self.ancestors(self.cx.decl).filter(has_constraints).collect();
-        if let TyKind::Param(param) = self.kind(root) && !scopes.contains(&self.decls[param].parent) {
+        if let TyKind::Param(param) = self.kind(root)
+            && !scopes.contains(&self.decls[param].parent)
+        {
             scopes.push(self.decls[param].parent);
         }
         let mut bounds = SmallVec::new();
@@ -74,7 +85,9 @@ impl<'a> Checker<'a> {
             TyKind::Param(param) if self.generic_param_syntax(param).is_none() => {
                 let owner = self.identity_ref(self.decls[param].parent);
                 bounds.push(match self.decls[owner.decl].kind {
-                    Kind::Interface => self.intern(TyKind::Interface(DeclRef { args: &owner.args[..owner.args.len() - 1], ..owner })),
+                    Kind::Interface => {
+                        self.intern(TyKind::Interface(DeclRef { args: &owner.args[..owner.args.len() - 1], ..owner }))
+                    }
                     _ => self.declared_type(owner.decl),
                 });
             }
@@ -83,7 +96,11 @@ impl<'a> Checker<'a> {
                 bounds.extend_from_slice(self.substitute_all(bases, it.args));
                 let own = self.intern(TyKind::Associated(self.identity_ref(it.decl)));
                 for scope in [it.decl, self.decls[it.decl].parent] {
-                    for constraint in self.constraints(scope).iter().filter(|it| it.kind == ConstraintKind::Conforms && it.subject == own) {
+                    for constraint in self
+                        .constraints(scope)
+                        .iter()
+                        .filter(|it| it.kind == ConstraintKind::Conforms && it.subject == own)
+                    {
                         bounds.push(self.substitute(constraint.bound, it.args));
                     }
                 }
@@ -143,11 +160,15 @@ impl<'a> Checker<'a> {
     pub(crate) fn report_generic_arguments(&self, generic: DeclId, given: usize, misfit: Option<DeclId>, span: Span) {
         let (name, wanted) = (self.name(generic), self.decls[generic].params.len());
         let message = match misfit.filter(|_| given <= wanted) {
-            Some(param) if self.is_value_param(param) => format!("`{}` of `{name}` takes a value, not a type", self.name(param)),
+            Some(param) if self.is_value_param(param) => {
+                format!("`{}` of `{name}` takes a value, not a type", self.name(param))
+            }
             Some(param) => format!("`{}` of `{name}` takes a type, not a value", self.name(param)),
             None => format!("`{name}` has {wanted} generic parameters, but is given {given} arguments"),
         };
-        self.report(Diagnostic::error(codes::GENERIC_ARGUMENTS, span, message).note(self.span(generic), "it is declared here"));
+        self.report(
+            Diagnostic::error(codes::GENERIC_ARGUMENTS, span, message).note(self.span(generic), "it is declared here"),
+        );
     }
 
     /// The first constraint of `decl` that `args` do not meet, substituted.
@@ -165,7 +186,8 @@ impl<'a> Checker<'a> {
 
     /// Equal, or said to be by a `where` clause.
     pub(crate) fn is_same_type(&mut self, a: Ty, b: Ty) -> bool {
-        let mut is_stated = |a: Ty, b: Ty| self.is_opaque_param(a) && self.constraints_on(a, ConstraintKind::Equals).contains(&b);
+        let mut is_stated =
+            |a: Ty, b: Ty| self.is_opaque_param(a) && self.constraints_on(a, ConstraintKind::Equals).contains(&b);
         a == b || a == Ty::ERROR || b == Ty::ERROR || is_stated(a, b) || is_stated(b, a)
     }
 
@@ -180,9 +202,13 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn check_pending_constraints(&mut self) {
         while let Some((reference, span, context)) = self.pending_constraints.pop() {
-            if let Some(unmet) = self.within(context, |checker| checker.unmet_constraint(reference.decl, reference.args)) {
+            if let Some(unmet) =
+                self.within(context, |checker| checker.unmet_constraint(reference.decl, reference.args))
+            {
                 let error = Diagnostic::error(codes::UNMET_CONSTRAINT, span, self.describe_unmet(unmet));
-                self.report(error.note(self.span(reference.decl), format!("`{}` requires it", self.name(reference.decl))));
+                self.report(
+                    error.note(self.span(reference.decl), format!("`{}` requires it", self.name(reference.decl))),
+                );
             }
         }
     }

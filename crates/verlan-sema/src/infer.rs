@@ -53,20 +53,36 @@ impl<'a> Checker<'a> {
         }
         let (wanted, given) = (self.kind(pattern), self.kind(actual));
         let given = match (wanted, given) {
-            (TyKind::Struct(_), TyKind::Struct(it)) => TyKind::Struct(self.tables.origins.get(&it.decl).copied().unwrap_or(it)),
+            (TyKind::Struct(_), TyKind::Struct(it)) => {
+                TyKind::Struct(self.tables.origins.get(&it.decl).copied().unwrap_or(it))
+            }
             _ => given,
         };
         match (wanted, given) {
             (TyKind::Param(param), _) => self.bind_param(param, actual, bindings, is_loose),
-            (TyKind::Vector(..), TyKind::Vector(..)) | (TyKind::Matrix(..), TyKind::Matrix(..)) => self.unify_all(&operands(wanted), &operands(given), bindings, is_loose),
-            (TyKind::Vector(element, _) | TyKind::Matrix(element, ..), _) if is_loose && self.numeric(actual).is_some_and(|it| it.element == actual) => self.unify(element, actual, bindings, true),
-            (TyKind::Array(..), TyKind::Array(..)) | (TyKind::Pointer(..), TyKind::Pointer(..)) | (TyKind::Tuple(_), TyKind::Tuple(_)) => {
+            (TyKind::Vector(..), TyKind::Vector(..)) | (TyKind::Matrix(..), TyKind::Matrix(..)) => {
+                self.unify_all(&operands(wanted), &operands(given), bindings, is_loose)
+            }
+            (TyKind::Vector(element, _) | TyKind::Matrix(element, ..), _)
+                if is_loose && self.numeric(actual).is_some_and(|it| it.element == actual) =>
+            {
+                self.unify(element, actual, bindings, true)
+            }
+            (TyKind::Array(..), TyKind::Array(..))
+            | (TyKind::Pointer(..), TyKind::Pointer(..))
+            | (TyKind::Tuple(_), TyKind::Tuple(_)) => {
                 self.unify_all(&operands(wanted), &operands(given), bindings, false);
             }
-            (TyKind::Struct(a), TyKind::Struct(b)) | (TyKind::Enum(a), TyKind::Enum(b)) | (TyKind::Interface(a), TyKind::Interface(b)) if a.decl == b.decl => {
+            (TyKind::Struct(a), TyKind::Struct(b))
+            | (TyKind::Enum(a), TyKind::Enum(b))
+            | (TyKind::Interface(a), TyKind::Interface(b))
+                if a.decl == b.decl =>
+            {
                 self.unify_all(a.args, b.args, bindings, false);
             }
-            (TyKind::Struct(a), _) if is_loose && self.optional_payload(pattern).is_some() => self.unify(a.args[0], actual, bindings, true),
+            (TyKind::Struct(a), _) if is_loose && self.optional_payload(pattern).is_some() => {
+                self.unify(a.args[0], actual, bindings, true)
+            }
             (TyKind::Struct(_), _) if is_loose => {
                 if let Some(inner) = self.base_struct(actual).or_else(|| self.buffer_content(actual)) {
                     self.unify(pattern, inner, bindings, true);
@@ -74,14 +90,18 @@ impl<'a> Checker<'a> {
             }
             (TyKind::Interface(a), _) => {
                 let supertypes = self.supertypes(actual).iter();
-                if let Some(&same) = supertypes.into_iter().find(|&&it| matches!(self.kind(it), TyKind::Interface(b) if b.decl == a.decl)) {
+                if let Some(&same) = supertypes
+                    .into_iter()
+                    .find(|&&it| matches!(self.kind(it), TyKind::Interface(b) if b.decl == a.decl))
+                {
                     self.unify(pattern, same, bindings, false);
                 }
             }
             (TyKind::Arithmetic(op @ (BinaryOp::Add | BinaryOp::Sub), a, b), TyKind::Int(_)) => {
                 let (unknown, known) = if op == BinaryOp::Add && self.as_int(a).is_some() { (b, a) } else { (a, b) };
                 if self.as_int(known).is_some() {
-                    let rest = self.arithmetic(if op == BinaryOp::Add { BinaryOp::Sub } else { BinaryOp::Add }, actual, known);
+                    let rest =
+                        self.arithmetic(if op == BinaryOp::Add { BinaryOp::Sub } else { BinaryOp::Add }, actual, known);
                     self.unify(unknown, rest, bindings, false);
                 }
             }
@@ -105,7 +125,9 @@ impl<'a> Checker<'a> {
                 // Sizes: one element can be repeated, and otherwise only truncation can reconcile them.
                 (Some(1), _) => actual,
                 (Some(a), Some(b)) if b < a && b != 1 => actual,
-                _ => self.common_type(known, actual).unwrap_or_else(|| if self.is_convertible(known, actual, true) { actual } else { known }),
+                _ => self
+                    .common_type(known, actual)
+                    .unwrap_or_else(|| if self.is_convertible(known, actual, true) { actual } else { known }),
             }),
         };
     }
@@ -119,7 +141,8 @@ impl<'a> Checker<'a> {
         }
         let mut args: SmallVec<[Ty; 12]> = bindings.outer.into();
         for (&param, slot) in params.iter().zip(&bindings.slots) {
-            let argument = slot.ty().or_else(|| self.default_argument(param, &args)).ok_or(InferenceError::Unknown(param))?;
+            let argument =
+                slot.ty().or_else(|| self.default_argument(param, &args)).ok_or(InferenceError::Unknown(param))?;
             args.push(self.settled(argument));
         }
         match self.unmet_constraint(bindings.owner, &args) {
@@ -149,7 +172,9 @@ impl<'a> Checker<'a> {
         if !bindings.slots.contains(&Slot::Unknown) {
             return;
         }
-        if constraint.kind == ConstraintKind::Equals && let Some(index) = index.filter(|&index| bindings.slots[index] == Slot::Unknown) {
+        if constraint.kind == ConstraintKind::Equals
+            && let Some(index) = index.filter(|&index| bindings.slots[index] == Slot::Unknown)
+        {
             let known = self.known_args(bindings);
             bindings.slots[index] = Slot::Exact(self.substitute(constraint.bound, &known));
         } else if index.is_none_or(|index| bindings.slots[index] != Slot::Unknown) {
@@ -162,6 +187,11 @@ impl<'a> Checker<'a> {
     /// The arguments so far; an unknown one stands for itself.
     fn known_args(&self, bindings: &Bindings<'a>) -> SmallVec<[Ty; 12]> {
         let own = &self.decls[bindings.owner].identity[bindings.outer.len()..];
-        bindings.outer.iter().copied().chain(bindings.slots.iter().zip(own).map(|(slot, &param)| slot.ty().unwrap_or(param))).collect()
+        bindings
+            .outer
+            .iter()
+            .copied()
+            .chain(bindings.slots.iter().zip(own).map(|(slot, &param)| slot.ty().unwrap_or(param)))
+            .collect()
     }
 }

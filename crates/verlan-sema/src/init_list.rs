@@ -31,24 +31,36 @@ impl<'a> Checker<'a> {
         if self.cx.rules.flat_initializers {
             return self.flat_list(items, ty, span);
         }
-        if let &[only] = items && only.ty == ty {
+        if let &[only] = items
+            && only.ty == ty
+        {
             return only;
         }
         let constructors = self.constructors(ty, span);
-        let has_own = matches!(self.kind(ty), TyKind::Struct(_)) && constructors.candidates.iter().any(|member| member.distance <= 1);
+        let has_own = matches!(self.kind(ty), TyKind::Struct(_))
+            && constructors.candidates.iter().any(|member| member.distance <= 1);
         if items.is_empty() && !matches!(self.kind(ty), TyKind::Array(_, None)) {
             return self.default_expr(ty, span);
         }
-        if has_own && (self.choose_overload(constructors, items).is_ok() || constructors.candidates.iter().any(|member| member.distance == 0)) || self.is_opaque_param(ty) {
+        if has_own
+            && (self.choose_overload(constructors, items).is_ok()
+                || constructors.candidates.iter().any(|member| member.distance == 0))
+            || self.is_opaque_param(ty)
+        {
             return self.construct(ty, items, span);
         }
-        if matches!(self.kind(ty), TyKind::Vector(..) | TyKind::Matrix(..)) && items.iter().all(|item| item.ty != Ty::LIST) && let Some(value) = self.attempt(|checker| checker.construct(ty, items, span)) {
+        if matches!(self.kind(ty), TyKind::Vector(..) | TyKind::Matrix(..))
+            && items.iter().all(|item| item.ty != Ty::LIST)
+            && let Some(value) = self.attempt(|checker| checker.construct(ty, items, span))
+        {
             return value;
         }
         let mut rest = items;
         let value = self.take_parts(ty, &mut rest, span);
         match rest.first() {
-            Some(extra) => self.fail(codes::INITIALIZER_SIZE, extra.span, format!("too many values for `{}`", self.type_name(ty))),
+            Some(extra) => {
+                self.fail(codes::INITIALIZER_SIZE, extra.span, format!("too many values for `{}`", self.type_name(ty)))
+            }
             None => value,
         }
     }
@@ -61,7 +73,8 @@ impl<'a> Checker<'a> {
             TyKind::Struct(_) => !self.parts(ty).is_empty(),
             _ => false,
         };
-        let is_scalar_for_vector = matches!(self.kind(ty), TyKind::Vector(..) | TyKind::Matrix(..)) && self.as_scalar(next.ty).is_some();
+        let is_scalar_for_vector =
+            matches!(self.kind(ty), TyKind::Vector(..) | TyKind::Matrix(..)) && self.as_scalar(next.ty).is_some();
         if next.ty != Ty::LIST && (is_scalar_for_vector || is_aggregate && self.conversion_cost(&next, ty).is_none()) {
             return self.take_parts(ty, rest, span);
         }
@@ -83,10 +96,11 @@ impl<'a> Checker<'a> {
                 return self.tuple_of(&values, span);
             }
             TyKind::Struct(_) if self.intrinsic_type(ty).is_none() => {
-                let values = self.parts(ty).into_iter().map(|part| match rest.is_empty() || self.is_hidden_part(ty, part) {
-                    true => self.default_part(part, span),
-                    false => self.take_value(part.ty, rest, span),
-                });
+                let values =
+                    self.parts(ty).into_iter().map(|part| match rest.is_empty() || self.is_hidden_part(ty, part) {
+                        true => self.default_part(part, span),
+                        false => self.take_value(part.ty, rest, span),
+                    });
                 let values: Vec<_> = values.collect();
                 return self.struct_value(ty, &values, span);
             }
@@ -134,7 +148,11 @@ impl<'a> Checker<'a> {
         }
         match self.initializer_leaves(ty) {
             _ if ty == Ty::ERROR => error_expr(span),
-            Some(wanted) if wanted != given => self.fail(codes::INITIALIZER_SIZE, span, format!("`{}` has {wanted} elements, but is given {given}", self.type_name(ty))),
+            Some(wanted) if wanted != given => self.fail(
+                codes::INITIALIZER_SIZE,
+                span,
+                format!("`{}` has {wanted} elements, but is given {given}", self.type_name(ty)),
+            ),
             _ => self.flatten_into(&values, ty, span),
         }
     }
@@ -143,14 +161,18 @@ impl<'a> Checker<'a> {
     fn initializer_leaves(&mut self, ty: Ty) -> Option<i64> {
         match self.kind(ty) {
             TyKind::Array(element, length) => self.initializer_leaves(element)?.checked_mul(self.as_int(length?)?),
-            TyKind::Struct(_) if self.intrinsic_type(ty).is_none() => self.parts(ty).iter().map(|part| self.initializer_leaves(part.ty)).sum(),
+            TyKind::Struct(_) if self.intrinsic_type(ty).is_none() => {
+                self.parts(ty).iter().map(|part| self.initializer_leaves(part.ty)).sum()
+            }
             _ => self.leaf_count(ty),
         }
     }
 
     /// Fills `ty` with the leaves of `values`, of which there are enough, or one to repeat.
     pub(crate) fn flatten_into(&mut self, values: &[Expr<'a>], ty: Ty, span: Span) -> Expr<'a> {
-        let is_simple = |checker: &mut Self, ty: Ty| checker.is_plain_data(ty) && checker.initializer_leaves(ty) == checker.leaf_count(ty);
+        let is_simple = |checker: &mut Self, ty: Ty| {
+            checker.is_plain_data(ty) && checker.initializer_leaves(ty) == checker.leaf_count(ty)
+        };
         if values.len() > 1 && !is_simple(self, ty) || values.len() == 1 && !self.is_plain_data(values[0].ty) {
             return self.flatten_by_parts(values, ty, span);
         }
@@ -161,7 +183,9 @@ impl<'a> Checker<'a> {
     /// A literal in its widest type, so that converting it to a leaf rounds once.
     fn exact_literal(&mut self, value: Expr<'a>) -> Expr<'a> {
         match (value.ty, value.kind) {
-            (Ty::LITERAL_INT | Ty::LITERAL_FLOAT, ExprKind::Number(Number { scalar, .. })) => Expr { ty: Ty::scalar(scalar), ..value },
+            (Ty::LITERAL_INT | Ty::LITERAL_FLOAT, ExprKind::Number(Number { scalar, .. })) => {
+                Expr { ty: Ty::scalar(scalar), ..value }
+            }
             _ => value,
         }
     }
@@ -170,7 +194,10 @@ impl<'a> Checker<'a> {
     fn flatten_by_parts(&mut self, values: &[Expr<'a>], ty: Ty, span: Span) -> Expr<'a> {
         let (mut leaves, mut bindings) = (Vec::new(), Vec::new());
         for &value in values {
-            if self.initializer_leaves(value.ty) == Some(1) && self.parts(value.ty).is_empty() && !matches!(self.kind(value.ty), TyKind::Array(..)) {
+            if self.initializer_leaves(value.ty) == Some(1)
+                && self.parts(value.ty).is_empty()
+                && !matches!(self.kind(value.ty), TyKind::Array(..))
+            {
                 leaves.push(value);
             } else {
                 let local = self.add_local("", value.ty, value.span);
@@ -179,12 +206,17 @@ impl<'a> Checker<'a> {
             }
         }
         let whole = self.join_leaves(ty, &mut leaves.into_iter(), span);
-        bindings.into_iter().rev().fold(whole, |body, (local, value)| Expr { kind: ExprKind::Let { local, value: self.alloc(value), body: self.alloc(body) }, ..body })
+        bindings.into_iter().rev().fold(whole, |body, (local, value)| Expr {
+            kind: ExprKind::Let { local, value: self.alloc(value), body: self.alloc(body) },
+            ..body
+        })
     }
 
     fn indexed_count(&self, ty: Ty) -> Option<i64> {
         match self.kind(ty) {
-            TyKind::Array(_, Some(count)) | TyKind::Vector(_, count) | TyKind::Matrix(_, count, _) => self.as_int(count),
+            TyKind::Array(_, Some(count)) | TyKind::Vector(_, count) | TyKind::Matrix(_, count, _) => {
+                self.as_int(count)
+            }
             _ => None,
         }
     }
@@ -193,7 +225,8 @@ impl<'a> Checker<'a> {
         let span = value.span;
         if let Some(count) = self.indexed_count(value.ty) {
             for index in 0..count {
-                let index = Expr { kind: ExprKind::Number(Number::from_int(Scalar::I32, index.into())), ty: Ty::INT, span };
+                let index =
+                    Expr { kind: ExprKind::Number(Number::from_int(Scalar::I32, index.into())), ty: Ty::INT, span };
                 let element = self.subscript(value, &[index], span);
                 self.split_into_leaves(element, leaves);
             }
@@ -215,12 +248,14 @@ impl<'a> Checker<'a> {
             TyKind::Array(element, _) | TyKind::Vector(element, _) => element,
             TyKind::Matrix(element, _, columns) => self.intern(TyKind::Vector(element, columns)),
             TyKind::Struct(_) if self.intrinsic_type(ty).is_none() => {
-                let values: Vec<_> = self.parts(ty).iter().map(|part| self.join_leaves(part.ty, leaves, span)).collect();
+                let values: Vec<_> =
+                    self.parts(ty).iter().map(|part| self.join_leaves(part.ty, leaves, span)).collect();
                 return self.struct_value(ty, &values, span);
             }
             _ => return leaves.next().map_or(error_expr(span), |leaf| self.cast(leaf, ty, leaf.span)),
         };
-        let values: Vec<_> = (0..self.indexed_count(ty).unwrap_or(0)).map(|_| self.join_leaves(element, leaves, span)).collect();
+        let values: Vec<_> =
+            (0..self.indexed_count(ty).unwrap_or(0)).map(|_| self.join_leaves(element, leaves, span)).collect();
         Expr { kind: ExprKind::Aggregate(self.slice(&values)), ty, span }
     }
 }

@@ -32,7 +32,9 @@ impl<'a> Checker<'a> {
             None => {}
         }
         let text = self.text(name.name);
-        if text == "This" && let Some(scope) = self.enclosing_type_scope() {
+        if text == "This"
+            && let Some(scope) = self.enclosing_type_scope()
+        {
             return Some(Entity::Type(self.self_type(scope)));
         }
         let found = self.find_in_scopes(name.name);
@@ -89,7 +91,8 @@ impl<'a> Checker<'a> {
             if before > 0 {
                 found.retain(|member| self.is_function(member.reference.decl));
             }
-            let goes_on = found.first().is_none_or(|first| self.is_function(first.reference.decl) && !self.cx.rules.is_hlsl());
+            let goes_on =
+                found.first().is_none_or(|first| self.is_function(first.reference.decl) && !self.cx.rules.is_hlsl());
             if scope == ROOT || !goes_on {
                 return found;
             }
@@ -119,7 +122,8 @@ impl<'a> Checker<'a> {
     /// Built-in type names are by far the commonest, and no member hides them.
     fn may_be_member(&mut self, scope: DeclId, name: Name) -> bool {
         let is_block = self.decls[scope].syntax.span == Span::NONE;
-        !is_block && !matches!(self.builtin(self.text(name), Span::NONE), Some(Entity::Type(_) | Entity::BuiltinType(_)))
+        !is_block
+            && !matches!(self.builtin(self.text(name), Span::NONE), Some(Entity::Type(_) | Entity::BuiltinType(_)))
     }
 
     fn find_in_namespace(&mut self, namespace: DeclId, name: Name, found: &mut Found<'a>) {
@@ -129,7 +133,8 @@ impl<'a> Checker<'a> {
         let mut visible = self.declared(namespace, name);
         visible.retain(|decl| self.is_visible(*decl));
         // What users declare hides the library, and what this module declares hides imports, unless all are functions.
-        let distance = |decl: DeclId| u16::from(self.decls[decl].module != self.cx.module) + u16::from(self.is_core(decl));
+        let distance =
+            |decl: DeclId| u16::from(self.decls[decl].module != self.cx.module) + u16::from(self.is_core(decl));
         visible.sort_by_key(|&decl| (!self.is_accessible(decl), distance(decl)));
         found.extend(visible.into_iter().map(|decl| self.lexical(decl, distance(decl))));
         if found.get(before).is_none_or(|first| self.is_function(first.reference.decl)) {
@@ -145,7 +150,8 @@ impl<'a> Checker<'a> {
             if !self.is_visible(using) {
                 continue;
             }
-            let (entity, _) = self.speculate(|checker| checker.within(using, |checker| checker.using_scope(path, is_namespace, name)));
+            let (entity, _) = self
+                .speculate(|checker| checker.within(using, |checker| checker.using_scope(path, is_namespace, name)));
             match entity {
                 Entity::Namespace(namespace) => self.find_in_namespace(namespace, name, found),
                 Entity::Type(ty) => found.extend_from_slice(self.members_named(ty, name)),
@@ -158,7 +164,9 @@ impl<'a> Checker<'a> {
     /// The scope in which a `using` directive makes `name` visible, if it does.
     fn using_scope(&mut self, path: &'a verlan_syntax::ast::Expr<'a>, is_namespace: bool, name: Name) -> Entity<'a> {
         match path.kind {
-            verlan_syntax::ast::ExprKind::Member { base, name: last, .. } if !is_namespace && last.name == name => self.entity(base),
+            verlan_syntax::ast::ExprKind::Member { base, name: last, .. } if !is_namespace && last.name == name => {
+                self.entity(base)
+            }
             _ if is_namespace || !self.cx.rules.is_hlsl() => match self.entity(path) {
                 namespace @ Entity::Namespace(_) => namespace,
                 _ => Entity::Error,
@@ -182,13 +190,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn is_function(&self, decl: DeclId) -> bool {
-        matches!(self.decls[decl].syntax.kind, DeclKind::Function(_) | DeclKind::Constructor(_) | DeclKind::Subscript { .. })
+        matches!(
+            self.decls[decl].syntax.kind,
+            DeclKind::Function(_) | DeclKind::Constructor(_) | DeclKind::Subscript { .. }
+        )
     }
 
     /// `found` is not empty, and has the closest declaration first. `this` is the value whose member it is, if any.
     pub(crate) fn entity_of(&mut self, found: &[Member<'a>], this: Option<&'a Expr<'a>>, name: Ident) -> Entity<'a> {
         if self.is_function(found[0].reference.decl) {
-            let functions: Found<'a> = found.iter().copied().filter(|member| self.is_function(member.reference.decl)).collect();
+            let functions: Found<'a> =
+                found.iter().copied().filter(|member| self.is_function(member.reference.decl)).collect();
             return Entity::Overloads(Overloads { name, candidates: self.slice(&functions), this, explicit: None });
         }
         let reference = self.definition_among(found, name);
@@ -203,26 +215,43 @@ impl<'a> Checker<'a> {
     /// Passes over forward declarations, and reports two imports of one name.
     fn definition_among(&mut self, found: &[Member<'a>], name: Ident) -> DeclRef<'a> {
         let first = found[0];
-        let is_forward = |checker: &Self, decl: DeclId| matches!(checker.decls[decl].syntax.kind, DeclKind::Struct { members: None, alias: None, .. });
+        let is_forward = |checker: &Self, decl: DeclId| {
+            matches!(checker.decls[decl].syntax.kind, DeclKind::Struct { members: None, alias: None, .. })
+        };
         if is_forward(self, first.reference.decl) || self.has(first.reference.decl, Attr::Extern) {
             let mut all = self.declared(self.decls[first.reference.decl].parent, name.name).into_iter();
-            let definition = all.find(|&decl| !is_forward(self, decl) && !self.has(decl, Attr::Extern) && !self.is_core(decl) && !self.is_function(decl));
+            let definition = all.find(|&decl| {
+                !is_forward(self, decl)
+                    && !self.has(decl, Attr::Extern)
+                    && !self.is_core(decl)
+                    && !self.is_function(decl)
+            });
             return DeclRef { decl: definition.unwrap_or(first.reference.decl), ..first.reference };
         }
         if let Some(second) = found.get(1).filter(|second| second.distance == first.distance)
             && let [a, b] = [first, *second].map(|member| member.reference.decl)
             && self.decls[a].module != self.decls[b].module
-            && [a, b].iter().all(|&decl| self.is_accessible(decl) && !self.has(decl, Attr::Extern) && !matches!(self.decls[decl].kind, Kind::Namespace | Kind::Alias))
+            && [a, b].iter().all(|&decl| {
+                self.is_accessible(decl)
+                    && !self.has(decl, Attr::Extern)
+                    && !matches!(self.decls[decl].kind, Kind::Namespace | Kind::Alias)
+            })
             && self.span(a) != self.span(b)
         {
-            let error = Diagnostic::error(codes::AMBIGUOUS, name.span, format!("`{}` is ambiguous", self.text(name.name)));
+            let error =
+                Diagnostic::error(codes::AMBIGUOUS, name.span, format!("`{}` is ambiguous", self.text(name.name)));
             self.report(error.note(self.span(a), "it could be this").note(self.span(b), "or this"));
         }
         first.reference
     }
 
     /// `reference` has all of its generic arguments.
-    pub(crate) fn entity_of_decl(&mut self, reference: DeclRef<'a>, this: Option<&'a Expr<'a>>, span: Span) -> Entity<'a> {
+    pub(crate) fn entity_of_decl(
+        &mut self,
+        reference: DeclRef<'a>,
+        this: Option<&'a Expr<'a>>,
+        span: Span,
+    ) -> Entity<'a> {
         let decl = reference.decl;
         let term = |argument: Ty, ty: Ty| Entity::Value(Expr { kind: ExprKind::Term(argument), ty, span });
         match self.decls[decl].kind {
@@ -241,7 +270,9 @@ impl<'a> Checker<'a> {
             }
             Kind::Bound { argument, ty: Some(ty) } => term(argument, ty),
             Kind::Bound { argument, ty: None } => match self.kind(argument) {
-                TyKind::Struct(generic) if matches!(self.decls[generic.decl].kind, Kind::Template) => Entity::Generic(generic),
+                TyKind::Struct(generic) if matches!(self.decls[generic.decl].kind, Kind::Template) => {
+                    Entity::Generic(generic)
+                }
                 _ => Entity::Type(argument),
             },
             Kind::EnumCase => Entity::Value(self.enum_case(reference, span)),

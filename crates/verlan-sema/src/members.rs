@@ -65,7 +65,9 @@ impl<'a> Checker<'a> {
         if let TyKind::Struct(it) | TyKind::Enum(it) = kind {
             self.push_declared(it, name, 0, found);
         }
-        let is_settled = |checker: &Self, found: &Found<'a>| found.first().is_some_and(|first| !checker.is_function(first.reference.decl));
+        let is_settled = |checker: &Self, found: &Found<'a>| {
+            found.first().is_some_and(|first| !checker.is_function(first.reference.decl))
+        };
         if ty == Ty::ERROR || is_settled(self, found) {
             return;
         }
@@ -101,14 +103,17 @@ impl<'a> Checker<'a> {
 
     /// Whether values of this type are known only by their interfaces.
     pub(crate) fn is_abstract(&self, ty: Ty) -> bool {
-        self.is_opaque_param(ty) || matches!(self.kind(ty), TyKind::Interface(_) | TyKind::Conjunction(_) | TyKind::ElementOf(_))
+        self.is_opaque_param(ty)
+            || matches!(self.kind(ty), TyKind::Interface(_) | TyKind::Conjunction(_) | TyKind::ElementOf(_))
     }
 
     /// Whether a member of an interface comes with its own code or value.
     pub(crate) fn has_default(&self, decl: DeclId) -> bool {
         match self.decls[decl].syntax.kind {
             DeclKind::Variable(variable) => variable.init.is_some(),
-            DeclKind::Subscript { .. } | DeclKind::Property { .. } => self.decls[decl].children.iter().any(|&accessor| self.has_default(accessor)),
+            DeclKind::Subscript { .. } | DeclKind::Property { .. } => {
+                self.decls[decl].children.iter().any(|&accessor| self.has_default(accessor))
+            }
             DeclKind::AssociatedType { .. } => false,
             _ => self.function_syntax(decl).is_none_or(|function| function.body.is_some()),
         }

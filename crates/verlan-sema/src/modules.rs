@@ -32,7 +32,14 @@ pub(crate) struct Module {
 
 impl Module {
     pub fn core(options: &Options) -> Module {
-        Module::new(Rules::new(Language::Slang, 2018, &verlan_base::options::SourceOptions { enable_16bit_types: options.source.enable_16bit_types, ..Default::default() }))
+        Module::new(Rules::new(
+            Language::Slang,
+            2018,
+            &verlan_base::options::SourceOptions {
+                enable_16bit_types: options.source.enable_16bit_types,
+                ..Default::default()
+            },
+        ))
     }
 
     fn new(rules: Rules) -> Module {
@@ -64,8 +71,14 @@ impl<'a> Checker<'a> {
             if path == "glsl" {
                 self.error(verlan_base::Code::UNSUPPORTED, syntax.name.span, "GLSL is not supported as input");
             } else if path != "core" {
-                let error = Diagnostic::error(codes::MODULE_NOT_FOUND, syntax.name.span, format!("cannot find the module `{path}`"));
-                self.report(error.help("modules are looked for beside this file, and then in the folders given with `-I`"));
+                let error = Diagnostic::error(
+                    codes::MODULE_NOT_FOUND,
+                    syntax.name.span,
+                    format!("cannot find the module `{path}`"),
+                );
+                self.report(
+                    error.help("modules are looked for beside this file, and then in the folders given with `-I`"),
+                );
             }
             return;
         };
@@ -126,7 +139,9 @@ impl<'a> Checker<'a> {
         }
         if data.module == self.cx.module {
             // Ids follow the source's order, and instances of templates come after all of it.
-            return !self.cx.rules.declaration_order || decl <= self.cx.decl || decl <= self.last_declared_with(self.cx.decl);
+            return !self.cx.rules.declaration_order
+                || decl <= self.cx.decl
+                || decl <= self.last_declared_with(self.cx.decl);
         }
         self.modules[self.cx.module].visible.contains(&data.module)
     }
@@ -153,9 +168,12 @@ impl<'a> Checker<'a> {
         }
         if self.has(decl, Attr::Private) {
             let is_extension = |scope: DeclId| matches!(self.decls[scope].kind, Kind::Extension);
-            return self.ancestors(self.cx.decl).any(|scope| scope == data.parent || is_extension(scope) || is_extension(data.parent) && self.is_type_scope(scope));
+            return self.ancestors(self.cx.decl).any(|scope| {
+                scope == data.parent || is_extension(scope) || is_extension(data.parent) && self.is_type_scope(scope)
+            });
         }
-        let follows_parent = matches!(self.decls[data.parent].kind, Kind::Interface | Kind::Enum | Kind::Subscript | Kind::Property);
+        let follows_parent =
+            matches!(self.decls[data.parent].kind, Kind::Interface | Kind::Enum | Kind::Subscript | Kind::Property);
         data.module == self.cx.module
             || follows_parent
             || matches!(data.kind, Kind::Namespace)

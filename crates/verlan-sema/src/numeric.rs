@@ -70,7 +70,9 @@ pub(crate) fn scalar_interfaces(scalar: Scalar) -> &'static [&'static str] {
     match scalar {
         Scalar::Bool => &["__BuiltinLogicalType"],
         _ if scalar.is_float() => &["__BuiltinFloatingPointType", "__BuiltinRealType", "__BuiltinSignedArithmeticType"],
-        _ if scalar.is_signed_integer() => &["__BuiltinIntegerType", "__BuiltinLogicalType", "__BuiltinSignedArithmeticType"],
+        _ if scalar.is_signed_integer() => {
+            &["__BuiltinIntegerType", "__BuiltinLogicalType", "__BuiltinSignedArithmeticType"]
+        }
         _ => &["__BuiltinIntegerType", "__BuiltinLogicalType"],
     }
 }
@@ -172,7 +174,8 @@ impl<'a> Checker<'a> {
 
     /// The type that two elements convert to when an operator combines them.
     pub(crate) fn common_element(&self, a: Ty, b: Ty) -> Option<Ty> {
-        let (TyKind::Scalar(first, first_flavor), TyKind::Scalar(second, second_flavor)) = (self.kind(a), self.kind(b)) else {
+        let (TyKind::Scalar(first, first_flavor), TyKind::Scalar(second, second_flavor)) = (self.kind(a), self.kind(b))
+        else {
             // A generic element absorbs a concrete one, so that `x * 2` stays in the type of `x`.
             return match (self.as_scalar(a), self.as_scalar(b)) {
                 (Some(_), _) => Some(b),
@@ -205,7 +208,9 @@ impl<'a> Checker<'a> {
     /// The type of a literal where nothing else decides it; any other type is unchanged.
     pub(crate) fn settled(&mut self, ty: Ty) -> Ty {
         match self.kind(ty) {
-            TyKind::Vector(element @ (Ty::LITERAL_INT | Ty::LITERAL_FLOAT), count) => self.intern(TyKind::Vector(self.settled_element(element), count)),
+            TyKind::Vector(element @ (Ty::LITERAL_INT | Ty::LITERAL_FLOAT), count) => {
+                self.intern(TyKind::Vector(self.settled_element(element), count))
+            }
             _ => self.settled_element(ty),
         }
     }
@@ -221,7 +226,9 @@ impl<'a> Checker<'a> {
             _ if second == Some(1) => Some(a),
             _ if !self.cx.rules.truncation => None,
             (Shape::Vector(x), Shape::Vector(y)) => smaller(self, x, y).map(Shape::Vector),
-            (Shape::Matrix(r, c), Shape::Matrix(s, d)) => Some(Shape::Matrix(smaller(self, r, s)?, smaller(self, c, d)?)),
+            (Shape::Matrix(r, c), Shape::Matrix(s, d)) => {
+                Some(Shape::Matrix(smaller(self, r, s)?, smaller(self, c, d)?))
+            }
             _ => Some(if first? <= second? { a } else { b }),
         }
     }

@@ -18,14 +18,19 @@ impl<'a> Checker<'a> {
         let symbol = ["-", "!", "~"][op as usize];
         let base = self.enum_base(operand.ty);
         let Some(Numeric { element, shape }) = self.numeric(base) else {
-            if op == UnaryOp::Not && let Some(found) = self.attempt(|checker| checker.coerce(operand, Ty::BOOL)).filter(|it| it.ty == Ty::BOOL) {
+            if op == UnaryOp::Not
+                && let Some(found) =
+                    self.attempt(|checker| checker.coerce(operand, Ty::BOOL)).filter(|it| it.ty == Ty::BOOL)
+            {
                 return self.unary(op, found, span);
             }
             return self.overloaded_or_error(symbol, &[operand], span);
         };
         let element = match (op, self.as_scalar(element)) {
             (UnaryOp::Not, _) => Ty::BOOL,
-            (UnaryOp::BitNot, Some(scalar)) if scalar.is_float() => return self.operand_error(symbol, &[operand], span),
+            (UnaryOp::BitNot, Some(scalar)) if scalar.is_float() => {
+                return self.operand_error(symbol, &[operand], span);
+            }
             (_, Some(Scalar::Bool)) => Ty::INT,
             _ => element,
         };
@@ -33,7 +38,9 @@ impl<'a> Checker<'a> {
         let ty = if keeps_enum { operand.ty } else { self.shaped(element, shape) };
         let operand = self.converted(operand, ty);
         match operand.kind {
-            ExprKind::Number(number) if op == UnaryOp::Negate && (number.scalar.is_float() || ty == Ty::LITERAL_INT || ty == Ty::INT) => {
+            ExprKind::Number(number)
+                if op == UnaryOp::Negate && (number.scalar.is_float() || ty == Ty::LITERAL_INT || ty == Ty::INT) =>
+            {
                 Expr { kind: ExprKind::Number(number.unary(op)), ty, span }
             }
             _ => self.folded(Expr { kind: ExprKind::Unary(op, self.alloc(operand)), ty, span }),
@@ -48,13 +55,18 @@ impl<'a> Checker<'a> {
 
     /// Arithmetic on literals alone gives a literal.
     fn folded(&mut self, expr: Expr<'a>) -> Expr<'a> {
-        let is_literal = |operand: &Expr<'a>| matches!((operand.kind, operand.ty), (ExprKind::Number(_), Ty::LITERAL_INT | Ty::LITERAL_FLOAT));
+        let is_literal = |operand: &Expr<'a>| {
+            matches!((operand.kind, operand.ty), (ExprKind::Number(_), Ty::LITERAL_INT | Ty::LITERAL_FLOAT))
+        };
         let is_foldable = match expr.kind {
             ExprKind::Unary(_, operand) => is_literal(operand),
             ExprKind::Binary(_, left, right) => is_literal(left) && is_literal(right),
             _ => false,
         };
-        is_foldable.then(|| self.evaluate_number(&expr)).flatten().map_or(expr, |number| Expr { kind: ExprKind::Number(number), ..expr })
+        is_foldable
+            .then(|| self.evaluate_number(&expr))
+            .flatten()
+            .map_or(expr, |number| Expr { kind: ExprKind::Number(number), ..expr })
     }
 
     pub(crate) fn binary(&mut self, op: BinaryOp, left: Expr<'a>, right: Expr<'a>, span: Span) -> Expr<'a> {
@@ -64,17 +76,24 @@ impl<'a> Checker<'a> {
         let (left, right) = (self.look_through_buffer(left), self.look_through_buffer(right));
         let (left_base, right_base) = (self.enum_base(left.ty), self.enum_base(right.ty));
         let (Some(first), Some(second)) = (self.numeric(left_base), self.numeric(right_base)) else {
-            return self.pointer_or_optional(op, left, right, span).unwrap_or_else(|| self.overloaded_or_error(op.symbol(), &[left, right], span));
+            return self
+                .pointer_or_optional(op, left, right, span)
+                .unwrap_or_else(|| self.overloaded_or_error(op.symbol(), &[left, right], span));
         };
         if let Some(call) = self.exact_user_operator(op.symbol(), &[left, right], span) {
             return call;
         }
-        if left.ty == right.ty && left.ty != left_base && (op.is_comparison() || op.is_bitwise() && !self.cx.rules.is_hlsl()) {
+        if left.ty == right.ty
+            && left.ty != left_base
+            && (op.is_comparison() || op.is_bitwise() && !self.cx.rules.is_hlsl())
+        {
             let ty = if op.is_comparison() { Ty::BOOL } else { left.ty };
             return Expr { kind: ExprKind::Binary(op, self.alloc(left), self.alloc(right)), ty, span };
         }
         let (left, right) = (self.converted(left, left_base), self.converted(right, right_base));
-        let Some([first, second]) = self.operand_types(op, first, second) else { return self.operand_error(op.symbol(), &[left, right], span) };
+        let Some([first, second]) = self.operand_types(op, first, second) else {
+            return self.operand_error(op.symbol(), &[left, right], span);
+        };
         let (left, right) = (self.coerce(left, first), self.coerce(right, second));
         let ty = if op.is_comparison() { self.with_element(first, Ty::BOOL) } else { first };
         self.folded(Expr { kind: ExprKind::Binary(op, self.alloc(left), self.alloc(right)), ty, span })
@@ -132,10 +151,16 @@ impl<'a> Checker<'a> {
             return None;
         }
         let mut overloads = self.free_operators(symbol, span);
-        let own: Found<'a> = overloads.candidates.iter().copied().filter(|member| !self.is_core(member.reference.decl) && member.reference.decl != self.cx.decl).collect();
+        let own: Found<'a> = overloads
+            .candidates
+            .iter()
+            .copied()
+            .filter(|member| !self.is_core(member.reference.decl) && member.reference.decl != self.cx.decl)
+            .collect();
         overloads.candidates = self.slice(&own);
         let choice = self.choose_overload(overloads, operands).ok()?;
-        (choice.cost == 0 && self.decls[choice.callee.decl].params.is_empty()).then(|| self.finish_call(choice.callee, None, operands, span))
+        (choice.cost == 0 && self.decls[choice.callee.decl].params.is_empty())
+            .then(|| self.finish_call(choice.callee, None, operands, span))
     }
 
     fn operator_name(&self, symbol: &str, span: Span) -> Ident {
@@ -145,7 +170,9 @@ impl<'a> Checker<'a> {
     fn free_operators(&mut self, symbol: &str, span: Span) -> Overloads<'a> {
         let name = self.operator_name(symbol, span);
         let mut found = self.find_in_scopes(name.name);
-        found.retain(|member| !self.is_type_scope(self.container(member.reference.decl)) || self.has(member.reference.decl, Attr::Static));
+        found.retain(|member| {
+            !self.is_type_scope(self.container(member.reference.decl)) || self.has(member.reference.decl, Attr::Static)
+        });
         Overloads { name, candidates: self.slice(&found), this: None, explicit: None }
     }
 
@@ -153,8 +180,10 @@ impl<'a> Checker<'a> {
     pub(crate) fn overloaded(&mut self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Option<Expr<'a>> {
         let name = self.operator_name(symbol, span);
         let members = self.members_named(operands[0].ty, name.name);
-        let (methods, mut functions): (Vec<_>, Vec<_>) = members.iter().partition(|member| !self.has(member.reference.decl, Attr::Static));
-        let overloads = Overloads { name, candidates: self.slice(&methods), this: Some(self.alloc(operands[0])), explicit: None };
+        let (methods, mut functions): (Vec<_>, Vec<_>) =
+            members.iter().partition(|member| !self.has(member.reference.decl, Attr::Static));
+        let overloads =
+            Overloads { name, candidates: self.slice(&methods), this: Some(self.alloc(operands[0])), explicit: None };
         if let Ok(choice) = self.choose_overload(overloads, &operands[1..]) {
             return Some(self.finish_call(choice.callee, overloads.this, &operands[1..], span));
         }
@@ -167,7 +196,9 @@ impl<'a> Checker<'a> {
         }
         functions.extend(self.free_operators(symbol, span).candidates);
         functions.extend(self.found_by_arguments(name.name, operands));
-        let choice = self.choose_overload(Overloads { candidates: self.slice(&functions), this: None, ..overloads }, operands).ok()?;
+        let choice = self
+            .choose_overload(Overloads { candidates: self.slice(&functions), this: None, ..overloads }, operands)
+            .ok()?;
         Some(self.finish_call(choice.callee, None, operands, span))
     }
 
@@ -183,7 +214,13 @@ impl<'a> Checker<'a> {
         self.fail(codes::INVALID_OPERANDS, span, format!("`{symbol}` does not apply to {}", types.join(" and ")))
     }
 
-    pub(crate) fn logical(&mut self, is_and: bool, left: &'a ast::Expr<'a>, right: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
+    pub(crate) fn logical(
+        &mut self,
+        is_and: bool,
+        left: &'a ast::Expr<'a>,
+        right: &'a ast::Expr<'a>,
+        span: Span,
+    ) -> Expr<'a> {
         let (left, right) = (self.value(left), self.value(right));
         let (symbol, op) = if is_and { ("&&", BinaryOp::BitAnd) } else { ("||", BinaryOp::BitOr) };
         let shapes = [left, right].map(|side| match self.numeric(side.ty) {
@@ -191,7 +228,9 @@ impl<'a> Checker<'a> {
             None => self.is_convertible(side.ty, Ty::BOOL, true).then_some(Shape::Scalar),
         });
         let [Some(first), Some(second)] = shapes else { return self.overloaded_or_error(symbol, &[left, right], span) };
-        let Some(shape) = self.common_shape(first, second) else { return self.operand_error(symbol, &[left, right], span) };
+        let Some(shape) = self.common_shape(first, second) else {
+            return self.operand_error(symbol, &[left, right], span);
+        };
         let is_scalar = self.element_count(shape) == Some(1);
         if !is_scalar && !self.cx.rules.vector_logic {
             return self.vector_logic_error(symbol, if is_and { "and" } else { "or" }, span);
@@ -206,14 +245,22 @@ impl<'a> Checker<'a> {
     }
 
     fn vector_logic_error(&self, symbol: &str, function: &str, span: Span) -> Expr<'a> {
-        let error = Diagnostic::error(codes::INVALID_OPERANDS, span, format!("`{symbol}` takes only scalars from HLSL 2021 on"));
+        let error = Diagnostic::error(
+            codes::INVALID_OPERANDS,
+            span,
+            format!("`{symbol}` takes only scalars from HLSL 2021 on"),
+        );
         self.report(error.help(format!("use `{function}(..)` for vectors")));
         error_expr(span)
     }
 
     /// Evaluates one side only; both have the same type.
     pub(crate) fn choose(&self, condition: Expr<'a>, then: Expr<'a>, otherwise: Expr<'a>, span: Span) -> Expr<'a> {
-        let kind = ExprKind::Conditional { condition: self.alloc(condition), then: self.alloc(then), otherwise: self.alloc(otherwise) };
+        let kind = ExprKind::Conditional {
+            condition: self.alloc(condition),
+            then: self.alloc(then),
+            otherwise: self.alloc(otherwise),
+        };
         Expr { kind, ty: then.ty, span }
     }
 
@@ -222,24 +269,41 @@ impl<'a> Checker<'a> {
         if [condition, then, otherwise].iter().any(|operand| operand.ty == Ty::ERROR) {
             return error_expr(span);
         }
-        let Some(mut ty) = self.branch_type(&then, &otherwise) else { return self.operand_error("?:", &[then, otherwise], span) };
+        let Some(mut ty) = self.branch_type(&then, &otherwise) else {
+            return self.operand_error("?:", &[then, otherwise], span);
+        };
         let mut condition_type = Ty::BOOL;
-        if let Some(shape) = self.numeric(condition.ty).map(|numeric| numeric.shape).filter(|&shape| self.element_count(shape) != Some(1)) {
+        if let Some(shape) = self
+            .numeric(condition.ty)
+            .map(|numeric| numeric.shape)
+            .filter(|&shape| self.element_count(shape) != Some(1))
+        {
             if !self.cx.rules.vector_logic {
                 return self.vector_logic_error("?:", "select", span);
             }
             let settled = self.settled(ty);
-            let Some((values, shape)) = self.numeric(settled).and_then(|values| Some((values, self.common_shape(values.shape, shape)?))) else {
+            let Some((values, shape)) =
+                self.numeric(settled).and_then(|values| Some((values, self.common_shape(values.shape, shape)?)))
+            else {
                 return self.operand_error("?:", &[condition, then], span);
             };
             (ty, condition_type) = (self.shaped(values.element, shape), self.shaped(Ty::BOOL, shape));
         }
-        let (condition, then, otherwise) = (self.coerce(condition, condition_type), self.coerce(then, ty), self.coerce(otherwise, ty));
+        let (condition, then, otherwise) =
+            (self.coerce(condition, condition_type), self.coerce(then, ty), self.coerce(otherwise, ty));
         let is_trivial = [then, otherwise].iter().all(|side| matches!(side.kind, ExprKind::Number(_)));
         if condition_type == Ty::BOOL && (self.cx.rules.short_circuit || is_trivial || self.numeric(ty).is_none()) {
             return self.choose(condition, then, otherwise, span);
         }
-        Expr { kind: ExprKind::Select { condition: self.alloc(condition), then: self.alloc(then), otherwise: self.alloc(otherwise) }, ty, span }
+        Expr {
+            kind: ExprKind::Select {
+                condition: self.alloc(condition),
+                then: self.alloc(then),
+                otherwise: self.alloc(otherwise),
+            },
+            ty,
+            span,
+        }
     }
 
     fn branch_type(&mut self, then: &Expr<'a>, otherwise: &Expr<'a>) -> Option<Ty> {
@@ -257,7 +321,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn assign(&mut self, place: Expr<'a>, value: Expr<'a>, span: Span) -> Expr<'a> {
-        if self.tables.has_user_operators && place.ty != value.ty && let Some(call) = self.overloaded("=", &[place, value], span) {
+        if self.tables.has_user_operators
+            && place.ty != value.ty
+            && let Some(call) = self.overloaded("=", &[place, value], span)
+        {
             return call;
         }
         if !self.require_writable(&place) {
@@ -268,7 +335,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn compound_assign(&mut self, op: BinaryOp, place: Expr<'a>, value: Expr<'a>, span: Span) -> Expr<'a> {
-        if self.tables.has_user_operators && self.numeric(place.ty).is_none() && let Some(call) = self.overloaded(&[op.symbol(), "="].concat(), &[place, value], span) {
+        if self.tables.has_user_operators
+            && self.numeric(place.ty).is_none()
+            && let Some(call) = self.overloaded(&[op.symbol(), "="].concat(), &[place, value], span)
+        {
             return call;
         }
         // The right side goes first, since it may write to the place.
@@ -298,7 +368,15 @@ impl<'a> Checker<'a> {
         }
         let old = self.add_local("", place.ty, span);
         let value = self.binary(op, self.local_expr(old, span), operand, span);
-        let value = if matches!(self.kind(place.ty), TyKind::Enum(_)) { self.cast(value, place.ty, span) } else { self.coerce(value, place.ty) };
-        Expr { kind: ExprKind::Update { place: self.alloc(place), old, value: self.alloc(value), gives_old }, ty: place.ty, span }
+        let value = if matches!(self.kind(place.ty), TyKind::Enum(_)) {
+            self.cast(value, place.ty, span)
+        } else {
+            self.coerce(value, place.ty)
+        };
+        Expr {
+            kind: ExprKind::Update { place: self.alloc(place), old, value: self.alloc(value), gives_old },
+            ty: place.ty,
+            span,
+        }
     }
 }

@@ -41,7 +41,11 @@ impl<'a> Checker<'a> {
 
     fn holds(&mut self, value: Expr<'a>, ty: Ty, span: Span) -> Expr<'a> {
         let is_dynamic = self.is_interface_value(value.ty) && !self.is_subtype(value.ty, ty);
-        let kind = if is_dynamic { ExprKind::Holds(self.alloc(value), ty) } else { ExprKind::TypeTest(self.settled(value.ty), ty) };
+        let kind = if is_dynamic {
+            ExprKind::Holds(self.alloc(value), ty)
+        } else {
+            ExprKind::TypeTest(self.settled(value.ty), ty)
+        };
         Expr { kind, ty: Ty::BOOL, span }
     }
 
@@ -64,7 +68,9 @@ impl<'a> Checker<'a> {
             let inner = match condition.kind {
                 ExprKind::Holds(..) => Expr { kind: ExprKind::FromInterface(checker.alloc(value)), ty, span },
                 _ if checker.is_subtype(value.ty, ty) => checker.coerce(value, ty),
-                _ if checker.is_interface_value(ty) => Expr { kind: ExprKind::ToInterface(checker.alloc(value)), ty, span },
+                _ if checker.is_interface_value(ty) => {
+                    Expr { kind: ExprKind::ToInterface(checker.alloc(value)), ty, span }
+                }
                 _ => Expr { kind: ExprKind::Convert(checker.alloc(value)), ty, span },
             };
             let then = checker.some(inner);

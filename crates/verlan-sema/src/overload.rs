@@ -36,7 +36,11 @@ pub(crate) enum Misfit {
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn choose_overload(&mut self, overloads: Overloads<'a>, args: &[Expr<'a>]) -> Result<Choice<'a>, Failure<'a>> {
+    pub(crate) fn choose_overload(
+        &mut self,
+        overloads: Overloads<'a>,
+        args: &[Expr<'a>],
+    ) -> Result<Choice<'a>, Failure<'a>> {
         let mut best: SmallVec<[Choice<'a>; 2]> = SmallVec::new();
         let mut misfits = Vec::new();
         for &member in overloads.candidates {
@@ -60,7 +64,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn try_candidate(&mut self, member: Member<'a>, overloads: Overloads<'a>, args: &[Expr<'a>]) -> Result<Choice<'a>, Misfit> {
+    fn try_candidate(
+        &mut self,
+        member: Member<'a>,
+        overloads: Overloads<'a>,
+        args: &[Expr<'a>],
+    ) -> Result<Choice<'a>, Misfit> {
         let decl = member.reference.decl;
         let syntax = self.param_syntax(decl);
         let has_default = |param: &verlan_syntax::ast::Decl<'_>| matches!(param.kind, DeclKind::Variable(variable) if variable.init.is_some());
@@ -76,10 +85,13 @@ impl<'a> Checker<'a> {
         let mut cost = 0;
         for (index, (param, arg)) in signature.explicit_params().iter().zip(args).enumerate() {
             let wanted = self.substitute(param.ty, callee.args);
-            cost += self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(Misfit::Argument { index, wanted })?;
+            cost +=
+                self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(Misfit::Argument { index, wanted })?;
         }
         // Of a `const` method and its twin, a writable object takes the one that may write.
-        if let Some(this) = overloads.this.filter(|_| signature.has_this && self.cx.rules.mutable_this && overloads.candidates.len() > 1 && !self.is_core(decl)) {
+        if let Some(this) = overloads.this.filter(|_| {
+            signature.has_this && self.cx.rules.mutable_this && overloads.candidates.len() > 1 && !self.is_core(decl)
+        }) {
             cost += u32::from((signature.params[0].mode == Mode::In) == self.why_not_writable(this).is_none());
         }
         Ok(Choice { callee, cost, member })
@@ -91,22 +103,36 @@ impl<'a> Checker<'a> {
         }
         let is_numeric = self.numeric(arg.ty).is_some() && self.numeric(param.ty).is_some();
         match param.mode {
-            _ if !is_numeric => self.conversion_cost(arg, param.ty).filter(|&cost| cost < crate::convert::cost::PROMOTION),
+            _ if !is_numeric => {
+                self.conversion_cost(arg, param.ty).filter(|&cost| cost < crate::convert::cost::PROMOTION)
+            }
             Mode::Ref => None,
             _ => self.conversion_cost(&Expr { ty: param.ty, ..*arg }, arg.ty),
         }
     }
 
-    fn infer_callee(&mut self, generic: DeclRef<'a>, explicit: &[Ty], args: &[Expr<'a>]) -> Result<DeclRef<'a>, Misfit> {
+    fn infer_callee(
+        &mut self,
+        generic: DeclRef<'a>,
+        explicit: &[Ty],
+        args: &[Expr<'a>],
+    ) -> Result<DeclRef<'a>, Misfit> {
         let bindings = self.bind_arguments(generic, explicit, args)?;
         let all = self.solve(bindings).map_err(Misfit::Inference)?;
         Ok(DeclRef { decl: generic.decl, args: self.slice(&all) })
     }
 
     /// What the explicit generic arguments and the types of the arguments say.
-    pub(crate) fn bind_arguments(&mut self, generic: DeclRef<'a>, explicit: &[Ty], args: &[Expr<'a>]) -> Result<Bindings<'a>, Misfit> {
+    pub(crate) fn bind_arguments(
+        &mut self,
+        generic: DeclRef<'a>,
+        explicit: &[Ty],
+        args: &[Expr<'a>],
+    ) -> Result<Bindings<'a>, Misfit> {
         let params = self.decls[generic.decl].params;
-        if explicit.len() > params.len() || !params.iter().zip(explicit).all(|(&param, &argument)| self.fits_param(param, argument)) {
+        if explicit.len() > params.len()
+            || !params.iter().zip(explicit).all(|(&param, &argument)| self.fits_param(param, argument))
+        {
             return Err(Misfit::GenericArguments);
         }
         let mut bindings = Bindings::new(self, generic.decl, generic.args);
@@ -114,17 +140,22 @@ impl<'a> Checker<'a> {
             *slot = Slot::Exact(argument);
         }
         for (param, arg) in self.signature(generic.decl).explicit_params().iter().zip(args) {
-            let is_loose = matches!(param.mode, Mode::In | Mode::ConstRef) || param.mode == Mode::Out && self.is_core(generic.decl);
+            let is_loose = matches!(param.mode, Mode::In | Mode::ConstRef)
+                || param.mode == Mode::Out && self.is_core(generic.decl);
             let is_wide_literal = matches!(arg.kind, crate::tree::ExprKind::Number(number) if arg.ty == Ty::LITERAL_INT && number.to_int() >> 32 > 0);
             let actual = if is_wide_literal { self.settle(*arg).ty } else { arg.ty };
-            let actual = self.buffer_content(actual).filter(|_| self.is_core(generic.decl) && self.is_opaque_param(param.ty)).unwrap_or(actual);
+            let actual = self
+                .buffer_content(actual)
+                .filter(|_| self.is_core(generic.decl) && self.is_opaque_param(param.ty))
+                .unwrap_or(actual);
             self.unify(param.ty, actual, &mut bindings, is_loose);
         }
         Ok(bindings)
     }
 
     fn break_tie(&mut self, tied: &mut [Choice<'a>], arg_count: usize) -> Result<Choice<'a>, Failure<'a>> {
-        let mut keys: SmallVec<[_; 4]> = tied.iter().map(|&choice| (self.preference(choice, arg_count), choice)).collect();
+        let mut keys: SmallVec<[_; 4]> =
+            tied.iter().map(|&choice| (self.preference(choice, arg_count), choice)).collect();
         keys.sort_by_key(|&(key, _)| key);
         let (key, mut winner) = keys[0];
         for &(_, rival) in keys[1..].iter().take_while(|&&(other, _)| other == key) {
@@ -149,30 +180,47 @@ impl<'a> Checker<'a> {
         let decl = choice.member.reference.decl;
         let rank = self.modifier(decl, Attr::OverloadRank).and_then(|modifier| match modifier.args.first()?.kind {
             Syntax::Int { value, .. } => Some(value as i64),
-            Syntax::Unary(_, &verlan_syntax::ast::Expr { kind: Syntax::Int { value, .. }, .. }) => Some(-(value as i64)),
+            Syntax::Unary(_, &verlan_syntax::ast::Expr { kind: Syntax::Int { value, .. }, .. }) => {
+                Some(-(value as i64))
+            }
             _ => None,
         });
         let is_generic = !self.decls[decl].params.is_empty();
-        (!self.is_accessible(decl), self.is_core(decl), Reverse(rank.unwrap_or(0)), choice.member.distance, is_generic, self.param_syntax(decl).len() - arg_count)
+        (
+            !self.is_accessible(decl),
+            self.is_core(decl),
+            Reverse(rank.unwrap_or(0)),
+            choice.member.distance,
+            is_generic,
+            self.param_syntax(decl).len() - arg_count,
+        )
     }
 
     /// Whether `other` accepts everything that `choice` does.
     fn is_as_specific(&mut self, choice: Choice<'a>, other: Choice<'a>) -> bool {
         let (own, general) = (choice.member.reference.decl, other.member.reference);
         let (container, other_container) = (self.container(own), self.container(general.decl));
-        if container != other_container && [container, other_container].iter().all(|&it| matches!(self.decls[it].kind, Kind::Extension | Kind::Interface)) {
+        if container != other_container
+            && [container, other_container]
+                .iter()
+                .all(|&it| matches!(self.decls[it].kind, Kind::Extension | Kind::Interface))
+        {
             let ty = self.self_type(container);
             return self.within(container, |checker| match checker.decls[other_container].kind {
                 Kind::Extension => checker.match_extension(other_container, ty).is_some(),
-                _ => checker.supertypes(ty).iter().any(|&it| matches!(checker.kind(it), crate::ty::TyKind::Interface(it) if it.decl == other_container)),
+                _ => checker.supertypes(ty).iter().any(
+                    |&it| matches!(checker.kind(it), crate::ty::TyKind::Interface(it) if it.decl == other_container),
+                ),
             });
         }
-        let (params, general_params) = (self.signature(own).explicit_params(), self.signature(general.decl).explicit_params());
+        let (params, general_params) =
+            (self.signature(own).explicit_params(), self.signature(general.decl).explicit_params());
         let mut bindings = Bindings::new(self, general.decl, general.args);
         for (param, pattern) in params.iter().zip(general_params) {
             self.unify(pattern.ty, param.ty, &mut bindings, false);
         }
-        let own_params = &self.decls[own].identity[choice.member.reference.args.len().min(self.decls[own].identity.len())..];
+        let own_params =
+            &self.decls[own].identity[choice.member.reference.args.len().min(self.decls[own].identity.len())..];
         for (slot, &param) in bindings.slots.iter_mut().zip(own_params).filter(|(slot, _)| **slot == Slot::Unknown) {
             *slot = Slot::Exact(param);
         }
@@ -189,8 +237,13 @@ impl<'a> Checker<'a> {
         let given = args.iter().map(|arg| self.type_name(arg.ty)).collect::<Vec<_>>().join(", ");
         let mut misfits = match failure {
             Failure::Ambiguous([a, b]) => {
-                let error = Diagnostic::error(codes::AMBIGUOUS, span, format!("the call of `{name}` with `({given})` is ambiguous"));
-                return self.report(error.note(self.span(a.decl), "it could be this").note(self.span(b.decl), "or this"));
+                let error = Diagnostic::error(
+                    codes::AMBIGUOUS,
+                    span,
+                    format!("the call of `{name}` with `({given})` is ambiguous"),
+                );
+                return self
+                    .report(error.note(self.span(a.decl), "it could be this").note(self.span(b.decl), "or this"));
             }
             Failure::NoneFits(misfits) => misfits,
         };
@@ -205,11 +258,22 @@ impl<'a> Checker<'a> {
             let reason = match misfit {
                 Misfit::Arity => "it takes another number of arguments".into(),
                 Misfit::GenericArguments => "the generic arguments do not fit it".into(),
-                Misfit::Inference(InferenceError::Unknown(param)) => format!("the arguments do not say what `{}` is", self.name(param)),
+                Misfit::Inference(InferenceError::Unknown(param)) => {
+                    format!("the arguments do not say what `{}` is", self.name(param))
+                }
                 Misfit::Inference(InferenceError::Unmet(constraint)) => self.describe_unmet(constraint),
-                Misfit::Argument { index, wanted } => format!("argument {} is `{}`, not `{}`", index + 1, self.type_name(args[index].ty), self.type_name(wanted)),
+                Misfit::Argument { index, wanted } => format!(
+                    "argument {} is `{}`, not `{}`",
+                    index + 1,
+                    self.type_name(args[index].ty),
+                    self.type_name(wanted)
+                ),
             };
-            let params = self.signature(decl).explicit_params().iter().map(|param| format!("{} {}", self.type_name(param.ty), param.name));
+            let params = self
+                .signature(decl)
+                .explicit_params()
+                .iter()
+                .map(|param| format!("{} {}", self.type_name(param.ty), param.name));
             let place = if self.is_core(decl) { Span::NONE } else { self.span(decl) };
             error = error.note(place, format!("`{name}({})`: {reason}", params.collect::<Vec<_>>().join(", ")));
         }

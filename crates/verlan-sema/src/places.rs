@@ -9,7 +9,11 @@ use crate::{Checker, codes};
 /// What a part is a part of.
 fn whole<'a>(place: &Expr<'a>) -> Option<&'a Expr<'a>> {
     match place.kind {
-        ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) | ExprKind::MatrixSwizzle(base, _) | ExprKind::BitField { storage: base, .. } => Some(base),
+        ExprKind::Field(base, _)
+        | ExprKind::Index(base, _)
+        | ExprKind::Swizzle(base, _)
+        | ExprKind::MatrixSwizzle(base, _)
+        | ExprKind::BitField { storage: base, .. } => Some(base),
         _ => None,
     }
 }
@@ -25,7 +29,12 @@ fn has_repeats<T: PartialEq>(items: &[T]) -> bool {
 impl<'a> Checker<'a> {
     pub(crate) fn is_place(&mut self, expr: &Expr<'a>) -> bool {
         match root(expr).kind {
-            ExprKind::Local(_) | ExprKind::Variable(_) | ExprKind::Deref(_) | ExprKind::Content(_) | ExprKind::Temporary(_) | ExprKind::Error => true,
+            ExprKind::Local(_)
+            | ExprKind::Variable(_)
+            | ExprKind::Deref(_)
+            | ExprKind::Content(_)
+            | ExprKind::Temporary(_)
+            | ExprKind::Error => true,
             ExprKind::Accessor { storage, .. } => self.accessors(storage.decl).by_ref.is_some(),
             ExprKind::Call { callee, .. } => self.has(callee.decl, Attr::ReturnsRef),
             _ => false,
@@ -44,7 +53,9 @@ impl<'a> Checker<'a> {
     pub(crate) fn note_address_taken(&mut self, place: &Expr<'a>) {
         match root(place).kind {
             ExprKind::Local(local) => self.cx.locals[local].local.is_written = true,
-            ExprKind::Accessor { storage, args: [this, ..] } if self.accessor_writes_this(storage.decl) => self.note_address_taken(this),
+            ExprKind::Accessor { storage, args: [this, ..] } if self.accessor_writes_this(storage.decl) => {
+                self.note_address_taken(this)
+            }
             ExprKind::Convert(inner) => self.note_address_taken(inner),
             _ => {}
         }
@@ -78,20 +89,33 @@ impl<'a> Checker<'a> {
             ExprKind::Field(base, index) if self.is_const_field(base.ty, index) => Some(("a `const` field", "")),
             _ if let Some(base) = whole(place) => self.why_not_writable(base),
             ExprKind::Local(local) if !self.cx.locals[local].is_read_only => None,
-            ExprKind::Local(local) if self.cx.this == Some(local) => Some(("`this` in this method", if self.cx.rules.is_hlsl() { "remove its `const`" } else { "mark it `[mutating]`" })),
+            ExprKind::Local(local) if self.cx.this == Some(local) => Some((
+                "`this` in this method",
+                if self.cx.rules.is_hlsl() { "remove its `const`" } else { "mark it `[mutating]`" },
+            )),
             ExprKind::Local(_) => Some(("a constant", "")),
             ExprKind::Variable(variable) => match self.variable(variable.decl).storage {
                 Storage::Static | Storage::GroupShared if !self.has(variable.decl, Attr::Const) => None,
-                Storage::Parameter if self.has(variable.decl, Attr::VkExtStorageClass) || self.has(variable.decl, Attr::Out) => None,
-                Storage::Parameter | Storage::Block => Some(("a shader parameter", "a global that the shader changes must be `static`")),
+                Storage::Parameter
+                    if self.has(variable.decl, Attr::VkExtStorageClass) || self.has(variable.decl, Attr::Out) =>
+                {
+                    None
+                }
+                Storage::Parameter | Storage::Block => {
+                    Some(("a shader parameter", "a global that the shader changes must be `static`"))
+                }
                 _ => Some(("a constant", "")),
             },
             ExprKind::Content(_) => Some(("a constant buffer", "")),
             ExprKind::Accessor { storage, args } => {
                 let accessors = self.accessors(storage.decl);
                 match args.first() {
-                    _ if accessors.set.is_none() && accessors.by_ref.is_none() => Some(("this, which can only be read", "")),
-                    Some(this) if self.is_read_only_buffer(this.ty) => Some(("a read-only buffer", "its `RW` form can be written")),
+                    _ if accessors.set.is_none() && accessors.by_ref.is_none() => {
+                        Some(("this, which can only be read", ""))
+                    }
+                    Some(this) if self.is_read_only_buffer(this.ty) => {
+                        Some(("a read-only buffer", "its `RW` form can be written"))
+                    }
                     Some(this) if self.accessor_writes_this(storage.decl) => self.why_not_writable(this),
                     _ => None,
                 }
@@ -99,7 +123,11 @@ impl<'a> Checker<'a> {
             ExprKind::Deref(_) | ExprKind::Temporary(_) => None,
             ExprKind::Call { callee, .. } if self.has(callee.decl, Attr::ReturnsRef) => None,
             // HLSL lets a cast that only drops elements name a part of its operand.
-            ExprKind::Convert(inner) if self.cx.rules.is_hlsl() && self.element_of(inner.ty) == self.element_of(place.ty) => self.why_not_writable(inner),
+            ExprKind::Convert(inner)
+                if self.cx.rules.is_hlsl() && self.element_of(inner.ty) == self.element_of(place.ty) =>
+            {
+                self.why_not_writable(inner)
+            }
             _ => Some(("a temporary value", "")),
         }
     }
@@ -108,7 +136,9 @@ impl<'a> Checker<'a> {
         let TyKind::Struct(it) = self.kind(owner) else { return false };
         let decl = self.struct_layout(it.decl).fields.get(index as usize).and_then(|field| field.decl);
         !matches!(self.decls[self.cx.decl].kind, crate::decl::Kind::Constructor)
-            && decl.is_some_and(|decl| self.has(decl, Attr::Const) || self.variable_syntax(decl).is_some_and(|field| field.immutable))
+            && decl.is_some_and(|decl| {
+                self.has(decl, Attr::Const) || self.variable_syntax(decl).is_some_and(|field| field.immutable)
+            })
     }
 
     fn is_read_only_buffer(&self, ty: Ty) -> bool {
@@ -120,9 +150,18 @@ impl<'a> Checker<'a> {
     /// Whether evaluating this could change a variable. It errs towards yes.
     pub(crate) fn may_write(&self, expr: &Expr<'a>) -> bool {
         match expr.kind {
-            ExprKind::Number(_) | ExprKind::Local(_) | ExprKind::Variable(_) | ExprKind::Term(_) | ExprKind::Content(_) => false,
-            ExprKind::Convert(operand) | ExprKind::Unary(_, operand) | ExprKind::Swizzle(operand, _) | ExprKind::Field(operand, _) => self.may_write(operand),
-            ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => self.may_write(left) || self.may_write(right),
+            ExprKind::Number(_)
+            | ExprKind::Local(_)
+            | ExprKind::Variable(_)
+            | ExprKind::Term(_)
+            | ExprKind::Content(_) => false,
+            ExprKind::Convert(operand)
+            | ExprKind::Unary(_, operand)
+            | ExprKind::Swizzle(operand, _)
+            | ExprKind::Field(operand, _) => self.may_write(operand),
+            ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => {
+                self.may_write(left) || self.may_write(right)
+            }
             _ => !matches!(expr.ty, Ty::LITERAL_INT | Ty::LITERAL_FLOAT),
         }
     }

@@ -77,7 +77,9 @@ impl<'a> Checker<'a> {
                 && !self.is_core(decl)
                 && data.identity.is_empty()
                 && !self.is_field(decl)
-                && self.ancestors(data.parent).all(|scope| matches!(self.decls[scope].kind, Kind::Namespace | Kind::Struct))
+                && self
+                    .ancestors(data.parent)
+                    .all(|scope| matches!(self.decls[scope].kind, Kind::Namespace | Kind::Struct))
         };
         self.decls.ids().filter(|&decl| is_global(decl)).collect()
     }
@@ -88,7 +90,9 @@ impl<'a> Checker<'a> {
         definitions.sort_unstable();
         for decl in definitions {
             let data = self.decls[decl];
-            let Some(qualifier) = data.syntax.qualifier.filter(|_| !matches!(data.kind, Kind::Template)) else { continue };
+            let Some(qualifier) = data.syntax.qualifier.filter(|_| !matches!(data.kind, Kind::Template)) else {
+                continue;
+            };
             let scope = match self.within(decl, |checker| checker.entity(qualifier)) {
                 Entity::Namespace(namespace) => namespace,
                 Entity::Type(ty) if let TyKind::Struct(it) = self.kind(ty) => it.decl,
@@ -101,12 +105,17 @@ impl<'a> Checker<'a> {
             self.decls[decl].parent = scope;
             match (data.kind, self.declared(scope, data.name.name).first()) {
                 (Kind::Variable, Some(&declared)) => {
-                    let syntax = verlan_syntax::ast::Decl { modifiers: self.decls[declared].syntax.modifiers, ..*data.syntax };
+                    let syntax =
+                        verlan_syntax::ast::Decl { modifiers: self.decls[declared].syntax.modifiers, ..*data.syntax };
                     self.decls[declared].syntax = self.alloc(syntax);
                     self.decls[decl].kind = Kind::Synthetic;
                 }
                 (_, Some(_)) => {}
-                (_, None) => self.error(codes::NO_MEMBER, data.name.span, format!("`{}` does not declare `{}`", self.name(scope), self.name(decl))),
+                (_, None) => self.error(
+                    codes::NO_MEMBER,
+                    data.name.span,
+                    format!("`{}` does not declare `{}`", self.name(scope), self.name(decl)),
+                ),
             }
         }
     }
@@ -183,8 +192,19 @@ impl<'a> Checker<'a> {
         let message = match variable.storage {
             _ if variable.ty == Ty::ERROR => return,
             _ if self.is_field(decl) && !matches!(parent, Kind::Struct) => "only a struct can have fields",
-            Storage::Constant if !has_value && !matches!(parent, Kind::Interface) && !self.has(decl, Attr::Extern) && !self.is_hlsl_decl(decl) => "a constant needs a value",
-            Storage::Specialization if self.as_scalar(variable.ty).is_none() && !matches!(self.kind(variable.ty), TyKind::Enum(_)) => "a specialisation constant must be a scalar",
+            Storage::Constant
+                if !has_value
+                    && !matches!(parent, Kind::Interface)
+                    && !self.has(decl, Attr::Extern)
+                    && !self.is_hlsl_decl(decl) =>
+            {
+                "a constant needs a value"
+            }
+            Storage::Specialization
+                if self.as_scalar(variable.ty).is_none() && !matches!(self.kind(variable.ty), TyKind::Enum(_)) =>
+            {
+                "a specialisation constant must be a scalar"
+            }
             _ => return,
         };
         self.error(codes::INVALID_DECLARATION, span, message);
@@ -196,12 +216,23 @@ impl<'a> Checker<'a> {
 
     fn check_redefinition(&mut self, decl: DeclId) {
         let data = self.decls[decl];
-        if self.is_core(decl) || data.name.name == verlan_syntax::Name::EMPTY || self.function_syntax(data.parent).is_some() {
+        if self.is_core(decl)
+            || data.name.name == verlan_syntax::Name::EMPTY
+            || self.function_syntax(data.parent).is_some()
+        {
             return;
         }
-        let earlier: Vec<DeclId> = std::iter::successors(data.previous, |&other| self.decls[other].previous).map(|other| self.exposed(other)).collect();
-        if let Some(other) = earlier.into_iter().find(|&other| self.decls[other].module == data.module && self.conflicts(decl, other)) {
-            let error = Diagnostic::error(codes::REDEFINITION, data.name.span, format!("`{}` is defined twice", self.name(decl)));
+        let earlier: Vec<DeclId> = std::iter::successors(data.previous, |&other| self.decls[other].previous)
+            .map(|other| self.exposed(other))
+            .collect();
+        if let Some(other) =
+            earlier.into_iter().find(|&other| self.decls[other].module == data.module && self.conflicts(decl, other))
+        {
+            let error = Diagnostic::error(
+                codes::REDEFINITION,
+                data.name.span,
+                format!("`{}` is defined twice", self.name(decl)),
+            );
             self.report(error.note(self.span(other), "the first is here"));
         }
     }
@@ -209,25 +240,39 @@ impl<'a> Checker<'a> {
     fn conflicts(&mut self, decl: DeclId, other: DeclId) -> bool {
         let is_definition = |checker: &Self, decl: DeclId| match checker.decls[decl].syntax.kind {
             DeclKind::Struct { members, alias, .. } => members.is_some() || alias.is_some(),
-            _ => checker.function_syntax(decl).is_none_or(|function| function.body.is_some()) && !checker.has(decl, Attr::Extern),
+            _ => {
+                checker.function_syntax(decl).is_none_or(|function| function.body.is_some())
+                    && !checker.has(decl, Attr::Extern)
+            }
         };
-        if !is_definition(self, decl) || !is_definition(self, other) || matches!(self.decls[other].kind, Kind::Template) {
+        if !is_definition(self, decl) || !is_definition(self, other) || matches!(self.decls[other].kind, Kind::Template)
+        {
             return false;
         }
         match (self.is_function(decl), self.is_function(other)) {
             (true, true) => {
                 let is_distinguished = |checker: &Self, it: DeclId| {
-                    checker.decls[it].syntax.generics.is_some() || checker.name(it) == "operator" || [Attr::Prefix, Attr::SpecializedForTarget, Attr::OverloadRank, Attr::Require].iter().any(|&attr| checker.has(it, attr))
+                    checker.decls[it].syntax.generics.is_some()
+                        || checker.name(it) == "operator"
+                        || [Attr::Prefix, Attr::SpecializedForTarget, Attr::OverloadRank, Attr::Require]
+                            .iter()
+                            .any(|&attr| checker.has(it, attr))
                 };
                 let is_const = |it: DeclId| self.function_syntax(it).is_some_and(|function| function.is_const);
-                !is_distinguished(self, decl) && !is_distinguished(self, other) && is_const(decl) == is_const(other) && self.has_same_params(decl, other)
+                !is_distinguished(self, decl)
+                    && !is_distinguished(self, other)
+                    && is_const(decl) == is_const(other)
+                    && self.has_same_params(decl, other)
             }
             _ if matches!(self.decls[decl].kind, Kind::Alias) => {
                 let [a, b] = [decl, other].map(|it| self.entity_of_decl(self.identity_ref(it), None, self.span(it)));
                 !matches!((a, b), (Entity::Type(a), Entity::Type(b)) if a == b)
             }
             // As in C, a variable or a function may take the name of a struct.
-            _ => !(self.is_hlsl_decl(decl) && matches!(self.decls[other].kind, Kind::Struct) != matches!(self.decls[decl].kind, Kind::Struct)),
+            _ => {
+                !(self.is_hlsl_decl(decl)
+                    && matches!(self.decls[other].kind, Kind::Struct) != matches!(self.decls[decl].kind, Kind::Struct))
+            }
         }
     }
 }

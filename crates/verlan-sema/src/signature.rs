@@ -9,7 +9,8 @@ use crate::tree::{Accessors, Mode, Param, Signature};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
 
-const BROKEN: Signature<'static> = Signature { params: &[], has_this: false, result: Ty::ERROR, returns_ref: false, throws: None };
+const BROKEN: Signature<'static> =
+    Signature { params: &[], has_this: false, result: Ty::ERROR, returns_ref: false, throws: None };
 
 impl<'a> Signature<'a> {
     /// The parameters that a call writes out.
@@ -28,7 +29,11 @@ impl<'a> Checker<'a> {
         if function.args.is_empty() {
             return signature;
         }
-        let params: SmallVec<[Param<'a>; 8]> = signature.params.iter().map(|param| Param { ty: self.substitute(param.ty, function.args), ..*param }).collect();
+        let params: SmallVec<[Param<'a>; 8]> = signature
+            .params
+            .iter()
+            .map(|param| Param { ty: self.substitute(param.ty, function.args), ..*param })
+            .collect();
         Signature { params: self.slice(&params), result: self.substitute(signature.result, function.args), ..signature }
     }
 
@@ -48,7 +53,10 @@ impl<'a> Checker<'a> {
         let container = self.container(decl);
         let is_constructor = matches!(data.syntax.kind, DeclKind::Constructor(_));
         let mut params: SmallVec<[Param<'a>; 8]> = SmallVec::new();
-        let has_this = self.is_type_scope(container) && !is_constructor && !self.is_static_member(decl) && self.block_of(container).is_none();
+        let has_this = self.is_type_scope(container)
+            && !is_constructor
+            && !self.is_static_member(decl)
+            && self.block_of(container).is_none();
         if has_this {
             let ty = self.self_type(container);
             params.push(implicit_param("this", ty, self.this_mode(decl)));
@@ -71,14 +79,24 @@ impl<'a> Checker<'a> {
         if let Some(throws) = self.function_syntax(decl).and_then(|function| function.throws) {
             self.error(Code::UNSUPPORTED, throws.span, "`throws` is not supported");
         }
-        Signature { params: self.slice(&params), has_this, result, returns_ref: self.has(decl, Attr::ReturnsRef), throws: None }
+        Signature {
+            params: self.slice(&params),
+            has_this,
+            result,
+            returns_ref: self.has(decl, Attr::ReturnsRef),
+            throws: None,
+        }
     }
 
     /// A definition outside its type is static if its prototype is.
     fn is_static_member(&self, decl: DeclId) -> bool {
         let data = &self.decls[decl];
-        let is_static_prototype = |other: DeclId| self.has(other, Attr::Static) && self.param_syntax(other).len() == self.param_syntax(decl).len();
-        self.has(decl, Attr::Static) || data.syntax.qualifier.is_some() && self.declared(self.container(decl), data.name.name).into_iter().any(is_static_prototype)
+        let is_static_prototype = |other: DeclId| {
+            self.has(other, Attr::Static) && self.param_syntax(other).len() == self.param_syntax(decl).len()
+        };
+        self.has(decl, Attr::Static)
+            || data.syntax.qualifier.is_some()
+                && self.declared(self.container(decl), data.name.name).into_iter().any(is_static_prototype)
     }
 
     fn this_mode(&self, decl: DeclId) -> Mode {
@@ -129,7 +147,9 @@ impl<'a> Checker<'a> {
         let mut params: SmallVec<[Param<'a>; 8]> = storage.params.into();
         let name = self.name(decl);
         if storage.has_this {
-            let writes = matches!(name, "set" | "ref") && !self.has(decl, Attr::NonMutating) && self.intrinsic_type(params[0].ty).is_none();
+            let writes = matches!(name, "set" | "ref")
+                && !self.has(decl, Attr::NonMutating)
+                && self.intrinsic_type(params[0].ty).is_none();
             params[0].mode = match self.this_mode(decl) {
                 Mode::In if writes && name == "ref" => Mode::Ref,
                 Mode::In if writes => Mode::InOut,
@@ -179,7 +199,9 @@ impl<'a> Checker<'a> {
     /// Whether two functions take the same parameters, with the generic parameters of `other` renamed to those of `decl`.
     pub(crate) fn has_same_params(&mut self, decl: DeclId, other: DeclId) -> bool {
         let identity = self.decls[decl].identity;
-        if self.param_syntax(decl).len() != self.param_syntax(other).len() || identity.len() != self.decls[other].identity.len() {
+        if self.param_syntax(decl).len() != self.param_syntax(other).len()
+            || identity.len() != self.decls[other].identity.len()
+        {
             return false;
         }
         let (own, theirs) = (self.signature(decl), self.substituted_signature(DeclRef { decl: other, args: identity }));

@@ -41,10 +41,16 @@ impl<'a> Checker<'a> {
                 StmtKind::Expr(self.alloc(value))
             }
             Syntax::Block(statements) => StmtKind::Block(None, self.block(statements)),
-            Syntax::If { binding: Some(name), condition, then, otherwise } => self.scoped(|checker| checker.if_let(name, condition, then, otherwise)),
+            Syntax::If { binding: Some(name), condition, then, otherwise } => {
+                self.scoped(|checker| checker.if_let(name, condition, then, otherwise))
+            }
             Syntax::If { condition, then, otherwise, .. } => {
                 let condition = self.condition(condition);
-                StmtKind::If { condition: self.alloc(condition), then: self.nested(then), otherwise: otherwise.map_or(&[], |it| self.nested(it)) }
+                StmtKind::If {
+                    condition: self.alloc(condition),
+                    then: self.nested(then),
+                    otherwise: otherwise.map_or(&[], |it| self.nested(it)),
+                }
             }
             Syntax::For { init, condition, step, body } => {
                 let for_loop = |checker: &mut Self, out: &mut Vec<Stmt<'a>>| {
@@ -61,9 +67,12 @@ impl<'a> Checker<'a> {
             Syntax::DoWhile { body, condition } => self.loop_statement(Some(condition), None, body, false),
             Syntax::CompileTimeFor { variable, start, end, body } => self.compile_time_for(variable, start, end, body),
             Syntax::Switch { selector, body } => self.scoped(|checker| checker.switch(selector, body)),
-            Syntax::Case(_) => return self.error(codes::MISPLACED_STATEMENT, span, "a case label must be directly inside a `switch`"),
+            Syntax::Case(_) => {
+                return self.error(codes::MISPLACED_STATEMENT, span, "a case label must be directly inside a `switch`");
+            }
             Syntax::Labelled(name, inner) => {
-                let (jump, body) = self.jump_target(JumpKind::Labelled, Some(name.name), |checker| checker.nested(inner));
+                let (jump, body) =
+                    self.jump_target(JumpKind::Labelled, Some(name.name), |checker| checker.nested(inner));
                 StmtKind::Block(Some(jump.label), body)
             }
             Syntax::Break(name) => match self.find_jump(name, false, span) {
@@ -82,7 +91,9 @@ impl<'a> Checker<'a> {
                 self.cx.defer_floor = outer;
                 StmtKind::Defer(body)
             }
-            Syntax::Throw(_) | Syntax::Catch { .. } => return self.error(Code::UNSUPPORTED, span, "error handling is not supported"),
+            Syntax::Throw(_) | Syntax::Catch { .. } => {
+                return self.error(Code::UNSUPPORTED, span, "error handling is not supported");
+            }
             Syntax::TargetSwitch { by_stage: false, arms } => self.target_switch(arms),
             Syntax::TargetSwitch { arms, .. } => self.stage_switch(arms),
             Syntax::IntrinsicAsm { text, args } => {
@@ -97,13 +108,20 @@ impl<'a> Checker<'a> {
         let has = |attr: Attr| syntax.modifiers.iter().any(|modifier| modifier.attr == attr);
         let is_const = has(Attr::Const) || has(Attr::Constexpr);
         match syntax.kind {
-            DeclKind::Variable(variable) if !has(Attr::GroupShared) && (!has(Attr::Static) || is_const && variable.init.is_some()) => {
+            DeclKind::Variable(variable)
+                if !has(Attr::GroupShared) && (!has(Attr::Static) || is_const && variable.init.is_some()) =>
+            {
                 out.push(self.local_variable(syntax, variable, is_const || variable.immutable));
             }
-            DeclKind::StaticAssert { condition, message } => out.extend(self.static_assert(condition, message).map(|kind| plain(kind, syntax.span))),
+            DeclKind::StaticAssert { condition, message } => {
+                out.extend(self.static_assert(condition, message).map(|kind| plain(kind, syntax.span)))
+            }
             _ => {
                 let Some(decl) = self.declare(syntax, self.cx.decl, self.cx.module) else { return };
-                if matches!(self.decls[decl].kind, Kind::Alias | Kind::Variable) && self.decls[decl].params.is_empty() && self.variable_syntax(decl).is_none_or(|it| it.ty.is_some()) {
+                if matches!(self.decls[decl].kind, Kind::Alias | Kind::Variable)
+                    && self.decls[decl].params.is_empty()
+                    && self.variable_syntax(decl).is_none_or(|it| it.ty.is_some())
+                {
                     // Resolved here, where local constants are in scope.
                     let ty = self.resolve_declared_type(decl);
                     self.memos.types.insert(decl, Some(ty));
@@ -126,9 +144,10 @@ impl<'a> Checker<'a> {
             (None, Some(ty)) => self.implicit_value(ty, span),
             (None, None) => Some(self.fail(codes::EXPECTED_TYPE, span, "a variable needs a type or a value")),
         };
-        let mut ty = declared.filter(|&ty| !matches!(self.kind(ty), TyKind::Array(_, None))).or(value.map(|value| value.ty)).unwrap_or_else(|| {
-            self.fail(codes::INVALID_TYPE, span, "a local array needs a length or a value").ty
-        });
+        let mut ty = declared
+            .filter(|&ty| !matches!(self.kind(ty), TyKind::Array(_, None)))
+            .or(value.map(|value| value.ty))
+            .unwrap_or_else(|| self.fail(codes::INVALID_TYPE, span, "a local array needs a length or a value").ty);
         if ty == Ty::VOID {
             ty = self.fail(codes::INVALID_TYPE, span, "a variable cannot be `void`").ty;
         }
@@ -142,9 +161,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Decides the assertion now if it can; otherwise gives a statement that lowering decides.
-    pub(crate) fn static_assert(&mut self, condition: &'a ast::Expr<'a>, message: Option<&'a ast::Expr<'a>>) -> Option<StmtKind<'a>> {
+    pub(crate) fn static_assert(
+        &mut self,
+        condition: &'a ast::Expr<'a>,
+        message: Option<&'a ast::Expr<'a>>,
+    ) -> Option<StmtKind<'a>> {
         let condition = self.condition(condition);
-        let message = match message.map(|message| self.value(message)).and_then(|message| self.evaluate(&message, &[])) {
+        let message = match message.map(|message| self.value(message)).and_then(|message| self.evaluate(&message, &[]))
+        {
             Some(Constant::String(text)) => text,
             _ => "the condition is false",
         };
@@ -160,11 +184,24 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn if_let(&mut self, name: Ident, value: &'a ast::Expr<'a>, then: &'a ast::Stmt<'a>, otherwise: Option<&'a ast::Stmt<'a>>) -> StmtKind<'a> {
+    fn if_let(
+        &mut self,
+        name: Ident,
+        value: &'a ast::Expr<'a>,
+        then: &'a ast::Stmt<'a>,
+        otherwise: Option<&'a ast::Stmt<'a>>,
+    ) -> StmtKind<'a> {
         let (value, span) = (self.value(value), value.span);
         let payload = self.optional_payload(value.ty).unwrap_or_else(|| match value.ty {
             Ty::ERROR => Ty::ERROR,
-            other => self.fail(codes::TYPE_MISMATCH, span, format!("`if let` needs an `Optional`, not `{}`", self.type_name(other))).ty,
+            other => {
+                self.fail(
+                    codes::TYPE_MISMATCH,
+                    span,
+                    format!("`if let` needs an `Optional`, not `{}`", self.type_name(other)),
+                )
+                .ty
+            }
         });
         let holder = self.add_local("", value.ty, span);
         let optional = self.local_expr(holder, span);
@@ -173,13 +210,28 @@ impl<'a> Checker<'a> {
             checker.cx.locals[local].is_read_only = true;
             checker.bind(name, Binding::Local(local));
             let content = Expr { kind: ExprKind::Field(checker.alloc(optional), 0), ty: payload, span };
-            [plain(StmtKind::Let(local, Some(checker.alloc(content))), span), plain(StmtKind::Block(None, checker.nested(then)), span)]
+            [
+                plain(StmtKind::Let(local, Some(checker.alloc(content))), span),
+                plain(StmtKind::Block(None, checker.nested(then)), span),
+            ]
         });
-        let test = StmtKind::If { condition: self.alloc(self.has_value(optional)), then: self.slice(&then), otherwise: otherwise.map_or(&[], |it| self.nested(it)) };
-        StmtKind::Block(None, self.slice(&[plain(StmtKind::Let(holder, Some(self.alloc(value))), span), plain(test, span)]))
+        let test = StmtKind::If {
+            condition: self.alloc(self.has_value(optional)),
+            then: self.slice(&then),
+            otherwise: otherwise.map_or(&[], |it| self.nested(it)),
+        };
+        StmtKind::Block(
+            None,
+            self.slice(&[plain(StmtKind::Let(holder, Some(self.alloc(value))), span), plain(test, span)]),
+        )
     }
 
-    pub(crate) fn jump_target<T>(&mut self, kind: JumpKind, name: Option<Name>, inside: impl FnOnce(&mut Self) -> T) -> (Jump, T) {
+    pub(crate) fn jump_target<T>(
+        &mut self,
+        kind: JumpKind,
+        name: Option<Name>,
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> (Jump, T) {
         let label = LabelId(self.cx.label_count);
         self.cx.label_count += 1;
         self.cx.jumps.push(Jump { label, name, kind, has_continue: false });
@@ -206,30 +258,66 @@ impl<'a> Checker<'a> {
         None
     }
 
-    fn loop_statement(&mut self, condition: Option<&'a ast::Expr<'a>>, step: Option<&'a ast::Expr<'a>>, body: &'a ast::Stmt<'a>, tests_first: bool) -> StmtKind<'a> {
+    fn loop_statement(
+        &mut self,
+        condition: Option<&'a ast::Expr<'a>>,
+        step: Option<&'a ast::Expr<'a>>,
+        body: &'a ast::Stmt<'a>,
+        tests_first: bool,
+    ) -> StmtKind<'a> {
         let condition = condition.map(|condition| self.condition(condition)).map(|condition| self.alloc(condition));
         let step = step.map(|step| self.discarded(step)).map(|step| self.alloc(step));
         let (jump, body) = self.jump_target(JumpKind::Loop, None, |checker| checker.nested(body));
-        StmtKind::Loop(self.alloc(Loop { label: jump.label, condition, tests_first, body, step, has_continue: jump.has_continue }))
+        StmtKind::Loop(self.alloc(Loop {
+            label: jump.label,
+            condition,
+            tests_first,
+            body,
+            step,
+            has_continue: jump.has_continue,
+        }))
     }
 
-    fn compile_time_for(&mut self, variable: Ident, start: Option<&'a ast::Expr<'a>>, end: &'a ast::Expr<'a>, body: &'a ast::Stmt<'a>) -> StmtKind<'a> {
-        let [first, last] = [start, Some(end)].map(|bound| bound.map_or(Some(0), |bound| {
-            let term = self.term(bound);
-            self.as_int(term)
-        }));
-        let Some(range) = first.zip(last).map(|(first, last)| first..last).filter(|range| range.end.saturating_sub(range.start) <= COMPILE_TIME_LOOP_LIMIT) else {
-            self.error(Code::LIMIT, end.span, format!("`$for` needs a known range of at most {COMPILE_TIME_LOOP_LIMIT}"));
+    fn compile_time_for(
+        &mut self,
+        variable: Ident,
+        start: Option<&'a ast::Expr<'a>>,
+        end: &'a ast::Expr<'a>,
+        body: &'a ast::Stmt<'a>,
+    ) -> StmtKind<'a> {
+        let [first, last] = [start, Some(end)].map(|bound| {
+            bound.map_or(Some(0), |bound| {
+                let term = self.term(bound);
+                self.as_int(term)
+            })
+        });
+        let Some(range) = first
+            .zip(last)
+            .map(|(first, last)| first..last)
+            .filter(|range| range.end.saturating_sub(range.start) <= COMPILE_TIME_LOOP_LIMIT)
+        else {
+            self.error(
+                Code::LIMIT,
+                end.span,
+                format!("`$for` needs a known range of at most {COMPILE_TIME_LOOP_LIMIT}"),
+            );
             return StmtKind::Block(None, &[]);
         };
         let mut out = Vec::new();
         for index in range {
             self.scoped(|checker| {
-                let value = checker.alloc(Expr { kind: ExprKind::Number(Number::from_int(Scalar::I32, index.into())), ty: Ty::INT, span: variable.span });
+                let value = checker.alloc(Expr {
+                    kind: ExprKind::Number(Number::from_int(Scalar::I32, index.into())),
+                    ty: Ty::INT,
+                    span: variable.span,
+                });
                 let local = checker.add_local(checker.text(variable.name), Ty::INT, variable.span);
                 (checker.cx.locals[local].is_read_only, checker.cx.locals[local].value) = (true, Some(value));
                 checker.bind(variable, Binding::Local(local));
-                out.extend([plain(StmtKind::Let(local, Some(value)), variable.span), plain(StmtKind::Block(None, checker.nested(body)), body.span)]);
+                out.extend([
+                    plain(StmtKind::Let(local, Some(value)), variable.span),
+                    plain(StmtKind::Block(None, checker.nested(body)), body.span),
+                ]);
             });
         }
         StmtKind::Block(None, self.slice(&out))
@@ -241,10 +329,13 @@ impl<'a> Checker<'a> {
         let element = self.element_of(base);
         let selector = match self.as_scalar(element) {
             Some(scalar) if scalar.is_integer() && element == base => self.converted(selector, base),
-            Some(scalar) if scalar.is_float() && !self.cx.rules.is_hlsl() => self.fail(codes::TYPE_MISMATCH, selector.span, "a `switch` needs an integer or an enum"),
+            Some(scalar) if scalar.is_float() && !self.cx.rules.is_hlsl() => {
+                self.fail(codes::TYPE_MISMATCH, selector.span, "a `switch` needs an integer or an enum")
+            }
             _ => self.cast(selector, Ty::INT, selector.span),
         };
-        let (jump, (preamble, cases)) = self.jump_target(JumpKind::Switch, None, |checker| checker.cases(selector.ty, body));
+        let (jump, (preamble, cases)) =
+            self.jump_target(JumpKind::Switch, None, |checker| checker.cases(selector.ty, body));
         let switch = StmtKind::Switch { label: jump.label, selector: self.alloc(selector), cases };
         if preamble.is_empty() {
             return switch;
@@ -276,7 +367,13 @@ impl<'a> Checker<'a> {
                 labels.extend(label);
             }
             if labels.is_empty() && !is_default {
-                let declarations = stmts.iter().filter_map(|stmt| if let StmtKind::Let(local, _) = stmt.kind { Some(plain(StmtKind::Let(local, None), stmt.span)) } else { None });
+                let declarations = stmts.iter().filter_map(|stmt| {
+                    if let StmtKind::Let(local, _) = stmt.kind {
+                        Some(plain(StmtKind::Let(local, None), stmt.span))
+                    } else {
+                        None
+                    }
+                });
                 preamble.extend(declarations);
             } else if !is_label(&run[0]) {
                 cases.push(Case { labels: self.slice(&labels), is_default, body: self.slice(&stmts) });
@@ -297,13 +394,23 @@ impl<'a> Checker<'a> {
         let value = match (value.map(|value| self.value(value)), constructed) {
             (None, Some(this)) => self.local_expr(this, span),
             (None, None) if matches!(self.cx.result, Ty::VOID | Ty::ERROR) => return StmtKind::Return(None),
-            (None, None) => self.fail(codes::TYPE_MISMATCH, span, format!("this function must return a `{}`", self.type_name(self.cx.result))),
+            (None, None) => self.fail(
+                codes::TYPE_MISMATCH,
+                span,
+                format!("this function must return a `{}`", self.type_name(self.cx.result)),
+            ),
             (Some(value), _) if value.ty == Ty::VOID && self.cx.result == Ty::VOID => {
-                return StmtKind::Block(None, self.slice(&[plain(StmtKind::Expr(self.alloc(value)), span), plain(StmtKind::Return(None), span)]));
+                return StmtKind::Block(
+                    None,
+                    self.slice(&[plain(StmtKind::Expr(self.alloc(value)), span), plain(StmtKind::Return(None), span)]),
+                );
             }
-            (Some(value), _) if self.cx.returns_ref && (value.ty != self.cx.result || !self.is_place(&value)) => {
-                self.fail(codes::TYPE_MISMATCH, value.span, format!("a reference must name a variable of type `{}`", self.type_name(self.cx.result)))
-            }
+            (Some(value), _) if self.cx.returns_ref && (value.ty != self.cx.result || !self.is_place(&value)) => self
+                .fail(
+                    codes::TYPE_MISMATCH,
+                    value.span,
+                    format!("a reference must name a variable of type `{}`", self.type_name(self.cx.result)),
+                ),
             (Some(value), _) => self.coerce(value, self.cx.result),
         };
         StmtKind::Return(Some(self.alloc(value)))
@@ -323,7 +430,10 @@ impl<'a> Checker<'a> {
                 (version <= options.spirv.version).then_some(2 + version.1)
             }
         };
-        let ranked = arms.iter().rev().filter_map(|arm| Some((arm.labels.iter().filter_map(|label| rank(self.text(label.name))).max()?, arm)));
+        let ranked = arms
+            .iter()
+            .rev()
+            .filter_map(|arm| Some((arm.labels.iter().filter_map(|label| rank(self.text(label.name))).max()?, arm)));
         let Some((_, arm)) = ranked.max_by_key(|&(rank, _)| rank) else { return StmtKind::NoTargetCase };
         self.arm_body(arm)
     }
@@ -337,7 +447,12 @@ impl<'a> Checker<'a> {
         let mut checked: Vec<(&'a [Stage], &'a [Stmt<'a>])> = Vec::new();
         for arm in arms {
             let is_default = arm.labels.iter().any(|label| self.text(label.name) == "default");
-            let stages: Vec<Stage> = arm.labels.iter().filter(|_| !is_default).filter_map(|label| self.stage_named(self.text(label.name), label.span)).collect();
+            let stages: Vec<Stage> = arm
+                .labels
+                .iter()
+                .filter(|_| !is_default)
+                .filter_map(|label| self.stage_named(self.text(label.name), label.span))
+                .collect();
             let body = plain(self.arm_body(arm), arm.labels.first().map_or(Span::NONE, |label| label.span));
             checked.push((self.slice(&stages), self.slice(&[body])));
         }

@@ -34,7 +34,8 @@ impl<'a> Checker<'a> {
         if it.args.is_empty() {
             return fields;
         }
-        let substituted: Vec<_> = fields.iter().map(|field| Field { ty: self.substitute(field.ty, it.args), ..*field }).collect();
+        let substituted: Vec<_> =
+            fields.iter().map(|field| Field { ty: self.substitute(field.ty, it.args), ..*field }).collect();
         self.slice(&substituted)
     }
 
@@ -45,7 +46,13 @@ impl<'a> Checker<'a> {
     fn lay_out(&mut self, decl: DeclId) -> StructLayout<'a> {
         let (mut fields, mut members) = (Vec::new(), Vec::new());
         let own = self.self_type(decl);
-        fields.extend(self.base_struct(own).map(|ty| Field { name: "base", ty, decl: None, is_base: true, order: None }));
+        fields.extend(self.base_struct(own).map(|ty| Field {
+            name: "base",
+            ty,
+            decl: None,
+            is_base: true,
+            order: None,
+        }));
         // The width of the storage that bit-fields are filling, and how much of it they have used.
         let mut open: Option<(u32, u32)> = None;
         for &member in self.decls[decl].children {
@@ -55,12 +62,20 @@ impl<'a> Checker<'a> {
             let variable = self.variable(member);
             let Some((scalar, width)) = self.bit_width(member, variable.ty) else {
                 members.push(Slot { decl: member, field: fields.len() as u32, bits: None });
-                fields.push(Field { name: self.name(member), ty: variable.ty, decl: Some(member), is_base: false, order: variable.order });
+                fields.push(Field {
+                    name: self.name(member),
+                    ty: variable.ty,
+                    decl: Some(member),
+                    is_base: false,
+                    order: variable.order,
+                });
                 open = None;
                 continue;
             };
             let mixes_sizes = !self.cx.rules.is_hlsl() && !self.options().source.msvc_bitfields;
-            let joined = open.filter(|&(size, used)| (mixes_sizes || size == scalar.bits()) && used + width <= size.max(scalar.bits()));
+            let joined = open.filter(|&(size, used)| {
+                (mixes_sizes || size == scalar.bits()) && used + width <= size.max(scalar.bits())
+            });
             if width == 0 {
                 open = None;
                 continue;
@@ -70,7 +85,13 @@ impl<'a> Checker<'a> {
             let from_top = self.options().source.msvc_bitfields;
             let offset = if from_top { size - used - width } else { used };
             members.push(Slot { decl: member, field: fields.len() as u32, bits: Some((offset as u8, width as u8)) });
-            fields.push(Field { name: self.name(member), ty: Ty::scalar(Scalar::integer(size, false)), decl: None, is_base: false, order: None });
+            fields.push(Field {
+                name: self.name(member),
+                ty: Ty::scalar(Scalar::integer(size, false)),
+                decl: None,
+                is_base: false,
+                order: None,
+            });
             open = Some((size, used + width));
         }
         StructLayout { fields: self.slice(&fields), members: self.slice(&members) }
@@ -81,8 +102,14 @@ impl<'a> Checker<'a> {
         let width = self.within(member, |checker| checker.term(syntax));
         let base = self.enum_base(ty);
         match (self.as_scalar(base).filter(|scalar| !scalar.is_float()), self.as_int(width)) {
-            (Some(scalar), Some(width)) if (0..=i64::from(scalar.bits())).contains(&width) => return Some((scalar, width as u32)),
-            (Some(_), _) => self.error(codes::INVALID_DECLARATION, syntax.span, format!("this width does not fit `{}`", self.type_name(ty))),
+            (Some(scalar), Some(width)) if (0..=i64::from(scalar.bits())).contains(&width) => {
+                return Some((scalar, width as u32));
+            }
+            (Some(_), _) => self.error(
+                codes::INVALID_DECLARATION,
+                syntax.span,
+                format!("this width does not fit `{}`", self.type_name(ty)),
+            ),
             (None, _) => self.error(codes::INVALID_TYPE, self.span(member), "a bit-field must be an integer"),
         }
         None
@@ -91,12 +118,18 @@ impl<'a> Checker<'a> {
     /// `base` is a value of the struct that declares the field.
     pub(crate) fn field_expr(&mut self, base: Expr<'a>, field: DeclRef<'a>, span: Span) -> Expr<'a> {
         let layout = self.struct_layout(self.decls[field.decl].parent);
-        let Ok(position) = layout.members.binary_search_by_key(&field.decl, |slot| slot.decl) else { return error_expr(span) };
+        let Ok(position) = layout.members.binary_search_by_key(&field.decl, |slot| slot.decl) else {
+            return error_expr(span);
+        };
         let slot = layout.members[position];
         let ty = self.substitute(layout.fields[slot.field as usize].ty, field.args);
         let stored = Expr { kind: ExprKind::Field(self.alloc(base), slot.field), ty, span };
         let Some((offset, width)) = slot.bits else { return stored };
-        Expr { kind: ExprKind::BitField { storage: self.alloc(stored), offset, width }, ty: self.variable(field.decl).ty, span }
+        Expr {
+            kind: ExprKind::BitField { storage: self.alloc(stored), offset, width },
+            ty: self.variable(field.decl).ty,
+            span,
+        }
     }
 
     /// Reports a struct that contains itself. `finite` remembers the types that do not.
@@ -104,7 +137,8 @@ impl<'a> Checker<'a> {
         let ty = self.self_type(decl);
         let is_finite = self.is_finite(ty, &mut Vec::new(), finite);
         if !is_finite {
-            let error = Diagnostic::error(codes::CYCLE, self.span(decl), format!("`{}` contains itself", self.name(decl)));
+            let error =
+                Diagnostic::error(codes::CYCLE, self.span(decl), format!("`{}` contains itself", self.name(decl)));
             self.report(error.help("a value of it would have no end; hold an index or a pointer"));
             // With no fields, nothing that walks it goes round for ever.
             let layout = self.struct_layout(decl);
@@ -124,7 +158,9 @@ impl<'a> Checker<'a> {
         let parts: Vec<Ty> = match self.kind(ty) {
             TyKind::Array(element, _) => vec![element],
             TyKind::Tuple(items) => items.into(),
-            TyKind::Struct(it) if self.intrinsic_type(ty).is_some_and(|(name, _)| name == "buffer") => it.args.iter().take(1).copied().collect(),
+            TyKind::Struct(it) if self.intrinsic_type(ty).is_some_and(|(name, _)| name == "buffer") => {
+                it.args.iter().take(1).copied().collect()
+            }
             TyKind::Struct(_) => self.fields(ty).iter().map(|field| field.ty).collect(),
             _ => return true,
         };
@@ -139,7 +175,9 @@ impl<'a> Checker<'a> {
     pub(crate) fn leaf_count(&mut self, ty: Ty) -> Option<i64> {
         match self.kind(ty) {
             TyKind::Array(element, length) => self.leaf_count(element)?.checked_mul(self.as_int(length?)?),
-            TyKind::Struct(_) if self.intrinsic_type(ty).is_none() => self.fields(ty).iter().map(|field| self.leaf_count(field.ty)).sum(),
+            TyKind::Struct(_) if self.intrinsic_type(ty).is_none() => {
+                self.fields(ty).iter().map(|field| self.leaf_count(field.ty)).sum()
+            }
             TyKind::Tuple(items) => items.iter().map(|&item| self.leaf_count(item)).sum(),
             TyKind::Void => None,
             _ => self.numeric(ty).map_or(Some(1), |numeric| self.element_count(numeric.shape)),
@@ -150,7 +188,9 @@ impl<'a> Checker<'a> {
     pub(crate) fn is_plain_data(&mut self, ty: Ty) -> bool {
         match self.kind(ty) {
             TyKind::Array(element, _) => self.is_plain_data(element),
-            TyKind::Struct(_) => self.intrinsic_type(ty).is_none() && self.fields(ty).iter().all(|field| self.is_plain_data(field.ty)),
+            TyKind::Struct(_) => {
+                self.intrinsic_type(ty).is_none() && self.fields(ty).iter().all(|field| self.is_plain_data(field.ty))
+            }
             TyKind::Enum(_) | TyKind::Error => true,
             _ => self.numeric(ty).is_some(),
         }

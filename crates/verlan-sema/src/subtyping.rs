@@ -11,7 +11,10 @@ use crate::{Checker, codes};
 impl<'a> Checker<'a> {
     pub(crate) fn base_syntax(&self, decl: DeclId) -> &'a [ast::Expr<'a>] {
         match self.decls[decl].syntax.kind {
-            DeclKind::Struct { bases, .. } | DeclKind::Interface { bases, .. } | DeclKind::Extension { bases, .. } | DeclKind::Enum { bases, .. } => bases,
+            DeclKind::Struct { bases, .. }
+            | DeclKind::Interface { bases, .. }
+            | DeclKind::Extension { bases, .. }
+            | DeclKind::Enum { bases, .. } => bases,
             DeclKind::AssociatedType { bounds } | DeclKind::GlobalTypeParam { bounds } => bounds,
             _ => &[],
         }
@@ -24,10 +27,15 @@ impl<'a> Checker<'a> {
         if syntax.is_empty() || self.memos.bases.get(&decl) == Some(&None) {
             return &[];
         }
-        self.memoised(decl, |memos| &mut memos.bases, &[], |checker| {
-            let bases: SmallVec<[Ty; 4]> = syntax.iter().map(|base| checker.checked_base(decl, base)).collect();
-            checker.slice(&bases)
-        })
+        self.memoised(
+            decl,
+            |memos| &mut memos.bases,
+            &[],
+            |checker| {
+                let bases: SmallVec<[Ty; 4]> = syntax.iter().map(|base| checker.checked_base(decl, base)).collect();
+                checker.slice(&bases)
+            },
+        )
     }
 
     fn checked_base(&mut self, decl: DeclId, syntax: &'a ast::Expr<'a>) -> Ty {
@@ -36,12 +44,19 @@ impl<'a> Checker<'a> {
             (Kind::Struct, TyKind::Struct(it)) | (Kind::Interface, TyKind::Interface(it)) if !self.is_core(decl) => {
                 self.bases(it.decl);
                 if self.memos.bases.get(&it.decl) == Some(&None) {
-                    return self.fail(codes::CYCLE, syntax.span, format!("`{}` inherits from itself", self.name(decl))).ty;
+                    return self
+                        .fail(codes::CYCLE, syntax.span, format!("`{}` inherits from itself", self.name(decl)))
+                        .ty;
                 }
                 base
             }
-            (_, TyKind::Interface(_) | TyKind::Conjunction(_) | TyKind::Error) | (Kind::Enum, TyKind::Scalar(..)) | (Kind::Struct, TyKind::Struct(_)) => base,
-            _ => self.fail(codes::INVALID_TYPE, syntax.span, format!("`{}` cannot be a base here", self.type_name(base))).ty,
+            (_, TyKind::Interface(_) | TyKind::Conjunction(_) | TyKind::Error)
+            | (Kind::Enum, TyKind::Scalar(..))
+            | (Kind::Struct, TyKind::Struct(_)) => base,
+            _ => {
+                self.fail(codes::INVALID_TYPE, syntax.span, format!("`{}` cannot be a base here", self.type_name(base)))
+                    .ty
+            }
         }
     }
 
@@ -115,15 +130,21 @@ impl<'a> Checker<'a> {
     fn direct_supertypes(&mut self, ty: Ty) -> SmallVec<[Ty; 4]> {
         let mut direct = SmallVec::new();
         match self.kind(ty) {
-            TyKind::Scalar(scalar, _) => direct.extend(scalar_interfaces(scalar).iter().filter_map(|name| self.core_interface(name))),
+            TyKind::Scalar(scalar, _) => {
+                direct.extend(scalar_interfaces(scalar).iter().filter_map(|name| self.core_interface(name)))
+            }
             TyKind::ElementOf(_) => {
-                for name in ["__BuiltinFloatingPointType", "__BuiltinIntegerType", "__BuiltinArithmeticType", "__BuiltinType"] {
+                for name in
+                    ["__BuiltinFloatingPointType", "__BuiltinIntegerType", "__BuiltinArithmeticType", "__BuiltinType"]
+                {
                     direct.extend(self.core_interface(name).filter(|&interface| self.is_subtype(ty, interface)));
                 }
             }
             TyKind::Struct(it) | TyKind::Enum(it) => {
                 let bases = self.bases(it.decl);
-                direct.extend(self.substitute_all(bases, it.args).iter().copied().filter(|&base| self.as_scalar(base).is_none()));
+                direct.extend(
+                    self.substitute_all(bases, it.args).iter().copied().filter(|&base| self.as_scalar(base).is_none()),
+                );
                 if matches!(self.kind(ty), TyKind::Enum(_)) {
                     direct.extend(self.core_interface("__EnumType"));
                 }

@@ -17,13 +17,18 @@ impl<'a> Checker<'a> {
         let declared = self.tables.scopes.keys().filter(|(scope, _)| scopes.contains(scope)).map(|&(_, name)| name);
         let library = self.core.entries.iter().map(|entry| self.core.key(entry)).filter(|key| !key.contains('.'));
         let names = self.cx.bound_names().chain(declared).map(|name| self.text(name));
-        suggest(error, wanted, names.chain(library).chain(["float", "float2", "float3", "float4", "int", "uint", "bool"]))
+        suggest(
+            error,
+            wanted,
+            names.chain(library).chain(["float", "float2", "float3", "float4", "int", "uint", "bool"]),
+        )
     }
 
     pub(crate) fn with_member_suggestion(&self, error: Diagnostic, ty: Ty, wanted: &str) -> Diagnostic {
         let (TyKind::Struct(it) | TyKind::Enum(it) | TyKind::Interface(it)) = self.kind(ty) else { return error };
         let owner = self.name(it.decl);
-        let library = self.core.entries.iter().filter_map(|entry| self.core.key(entry).strip_prefix(owner)?.strip_prefix('.'));
+        let library =
+            self.core.entries.iter().filter_map(|entry| self.core.key(entry).strip_prefix(owner)?.strip_prefix('.'));
         suggest(error, wanted, self.decls[it.decl].children.iter().map(|&member| self.name(member)).chain(library))
     }
 }

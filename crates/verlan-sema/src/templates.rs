@@ -4,13 +4,13 @@ use smallvec::SmallVec;
 use verlan_base::{Diagnostic, Span};
 use verlan_syntax::ast::{self, DeclKind, ExprKind as Syntax, GenericParamKind};
 
+use crate::Checker;
 use crate::decl::Kind;
 use crate::entity::Entity;
 use crate::infer::{Bindings, InferenceError, Slot};
 use crate::overload::Misfit;
 use crate::tree::{Expr, ExprKind};
 use crate::ty::{Args, DeclId, DeclRef, Ty, TyKind};
-use crate::Checker;
 
 /// How many enclosing instances an error names.
 const INSTANTIATION_NOTES: usize = 3;
@@ -21,12 +21,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn with_instantiation_notes(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        for scope in self.ancestors(self.cx.decl).filter(|&scope| matches!(self.decls[scope].kind, Kind::TemplateScope)).take(INSTANTIATION_NOTES) {
+        for scope in self
+            .ancestors(self.cx.decl)
+            .filter(|&scope| matches!(self.decls[scope].kind, Kind::TemplateScope))
+            .take(INSTANTIATION_NOTES)
+        {
             let bound = self.decls[scope].children.iter().filter_map(|&param| match self.decls[param].kind {
                 Kind::Bound { argument, .. } => Some(format!("{} = {}", self.name(param), self.type_name(argument))),
                 _ => None,
             });
-            let text = format!("in this instance of `{}`, with {}", self.name(scope), bound.collect::<Vec<_>>().join(", "));
+            let text =
+                format!("in this instance of `{}`, with {}", self.name(scope), bound.collect::<Vec<_>>().join(", "));
             diagnostic = diagnostic.note(self.span(scope), text);
         }
         diagnostic
@@ -35,10 +40,23 @@ impl<'a> Checker<'a> {
     /// A scope in which the first parameters of `template` mean `args`. `span` is where the instance was asked for.
     fn bind_template(&mut self, template: DeclId, args: &[Ty], span: Span) -> DeclId {
         let data = self.decls[template];
-        self.bind_params(data.params.iter().filter_map(|&param| self.generic_param_syntax(param)).collect(), args, template, data.parent, span)
+        self.bind_params(
+            data.params.iter().filter_map(|&param| self.generic_param_syntax(param)).collect(),
+            args,
+            template,
+            data.parent,
+            span,
+        )
     }
 
-    fn bind_params(&mut self, params: SmallVec<[&'a ast::GenericParam<'a>; 4]>, args: &[Ty], template: DeclId, parent: DeclId, span: Span) -> DeclId {
+    fn bind_params(
+        &mut self,
+        params: SmallVec<[&'a ast::GenericParam<'a>; 4]>,
+        args: &[Ty],
+        template: DeclId,
+        parent: DeclId,
+        span: Span,
+    ) -> DeclId {
         let data = self.decls[template];
         let scope = self.add_decl(Kind::TemplateScope, ast::Ident { span, ..data.name }, parent, data.module);
         let mut bound = SmallVec::<[DeclId; 4]>::new();
@@ -64,9 +82,15 @@ impl<'a> Checker<'a> {
             let argument = match known.get(index).copied().flatten() {
                 Some(argument) => argument,
                 None => {
-                    let earlier = self.declared(data.parent, data.name.name).into_iter().filter(|&other| !self.is_function(other));
-                    let default_of = |decl: DeclId| Some((decl, self.generic_param_syntax(*self.decls[decl].params.get(index)?)?.default?));
-                    let (owner, default) = std::iter::once(template).chain(earlier).find_map(default_of).ok_or(param)?;
+                    let earlier = self
+                        .declared(data.parent, data.name.name)
+                        .into_iter()
+                        .filter(|&other| !self.is_function(other));
+                    let default_of = |decl: DeclId| {
+                        Some((decl, self.generic_param_syntax(*self.decls[decl].params.get(index)?)?.default?))
+                    };
+                    let (owner, default) =
+                        std::iter::once(template).chain(earlier).find_map(default_of).ok_or(param)?;
                     let scope = self.bind_template(owner, &args, span);
                     self.within(scope, |checker| checker.generic_argument(default))
                 }
@@ -91,7 +115,11 @@ impl<'a> Checker<'a> {
         if own.iter().any(|&argument| self.is_pattern(argument)) {
             return self.template_pattern(template, own, span);
         }
-        let misfit = params.iter().zip(own).find(|&(&param, &argument)| !self.fits_param(param, argument)).map(|(&param, _)| param);
+        let misfit = params
+            .iter()
+            .zip(own)
+            .find(|&(&param, &argument)| !self.fits_param(param, argument))
+            .map(|(&param, _)| param);
         let known: SmallVec<[Option<Ty>; 8]> = own.iter().copied().map(Some).collect();
         let args = match self.complete_arguments(template, &known, span) {
             Ok(args) if args.contains(&Ty::ERROR) => return Entity::Error,
@@ -125,7 +153,9 @@ impl<'a> Checker<'a> {
     /// A template applied to another's parameters. It is only ever matched against, to deduce them.
     fn template_pattern(&mut self, template: DeclId, own: &[Ty], span: Span) -> Entity<'a> {
         match self.decls[template].syntax.kind {
-            DeclKind::Struct { .. } => Entity::Type(self.intern(TyKind::Struct(DeclRef { decl: template, args: self.slice(own) }))),
+            DeclKind::Struct { .. } => {
+                Entity::Type(self.intern(TyKind::Struct(DeclRef { decl: template, args: self.slice(own) })))
+            }
             DeclKind::Alias { ty } if own.len() == self.decls[template].params.len() => {
                 let scope = self.bind_template(template, own, span);
                 Entity::Type(self.within(scope, |checker| checker.resolve_type(ty)))
@@ -177,12 +207,16 @@ impl<'a> Checker<'a> {
         let mut best: Option<(DeclId, Args<'a>)> = None;
         for candidate in self.specializations_of(key.decl) {
             let Some(deduced) = self.deduce_specialization(candidate, key.args) else { continue };
-            let (syntax, scope) = (self.specialization_syntax(candidate), self.bind_template(candidate, &deduced, span));
+            let (syntax, scope) =
+                (self.specialization_syntax(candidate), self.bind_template(candidate, &deduced, span));
             let written = self.attempt(|checker| {
-                let known: SmallVec<[_; 8]> = checker.within(scope, |checker| checker.generic_arguments(syntax)).into_iter().map(Some).collect();
+                let known: SmallVec<[_; 8]> =
+                    checker.within(scope, |checker| checker.generic_arguments(syntax)).into_iter().map(Some).collect();
                 checker.complete_arguments(key.decl, &known, span).ok()
             });
-            if written.flatten() == Some(key.args) && best.is_none_or(|(other, _)| self.is_as_specialized(candidate, other)) {
+            if written.flatten() == Some(key.args)
+                && best.is_none_or(|(other, _)| self.is_as_specialized(candidate, other))
+            {
                 best = Some((candidate, self.slice(&deduced)));
             }
         }
@@ -191,18 +225,31 @@ impl<'a> Checker<'a> {
 
     fn is_as_specialized(&mut self, candidate: DeclId, other: DeclId) -> bool {
         let own = self.specialization_patterns(candidate);
-        let Some(deduced) = self.deduce_specialization(other, &own) else { return self.decls[candidate].params.is_empty() };
+        let Some(deduced) = self.deduce_specialization(other, &own) else {
+            return self.decls[candidate].params.is_empty();
+        };
         let theirs = self.specialization_patterns(other);
-        theirs.iter().zip(&own).all(|(&pattern, &actual)| pattern == Ty::ERROR || self.substitute(pattern, &deduced) == actual)
+        theirs
+            .iter()
+            .zip(&own)
+            .all(|(&pattern, &actual)| pattern == Ty::ERROR || self.substitute(pattern, &deduced) == actual)
     }
 
     /// The instance of a function template for a call. If its signature does not check, it is no candidate.
-    pub(crate) fn deduce_function(&mut self, template: DeclId, explicit: Option<Args<'a>>, args: &[Expr<'a>]) -> Result<DeclRef<'a>, Misfit> {
+    pub(crate) fn deduce_function(
+        &mut self,
+        template: DeclId,
+        explicit: Option<Args<'a>>,
+        args: &[Expr<'a>],
+    ) -> Result<DeclRef<'a>, Misfit> {
         let span = args.first().map_or(self.span(template), |arg| arg.span);
         let bindings = self.deduce_from_arguments(template, explicit.unwrap_or_default(), args)?;
         let known: SmallVec<[Option<Ty>; 8]> = bindings.slots.iter().map(|slot| slot.ty()).collect();
-        let all = self.attempt(|checker| checker.complete_arguments(template, &known, span)).ok_or(Misfit::GenericArguments)?;
-        let key = DeclRef { decl: template, args: all.map_err(|param| Misfit::Inference(InferenceError::Unknown(param)))? };
+        let all = self
+            .attempt(|checker| checker.complete_arguments(template, &known, span))
+            .ok_or(Misfit::GenericArguments)?;
+        let key =
+            DeclRef { decl: template, args: all.map_err(|param| Misfit::Inference(InferenceError::Unknown(param)))? };
         let instance = match self.tables.instances.get(&key) {
             Some(&known) => known,
             None => {
@@ -214,9 +261,15 @@ impl<'a> Checker<'a> {
         instance.map(|instance| self.identity_ref(instance)).ok_or(Misfit::GenericArguments)
     }
 
-    fn deduce_from_arguments(&mut self, template: DeclId, explicit: &[Ty], args: &[Expr<'a>]) -> Result<Bindings<'a>, Misfit> {
+    fn deduce_from_arguments(
+        &mut self,
+        template: DeclId,
+        explicit: &[Ty],
+        args: &[Expr<'a>],
+    ) -> Result<Bindings<'a>, Misfit> {
         if !self.memos.signatures.contains_key(&template) {
-            let (pattern, _) = self.speculate(|checker| checker.within(template, |checker| checker.resolve_signature(template)));
+            let (pattern, _) =
+                self.speculate(|checker| checker.within(template, |checker| checker.resolve_signature(template)));
             self.memos.signatures.insert(template, Some(pattern));
         }
         self.bind_arguments(DeclRef { decl: template, args: &[] }, explicit, args)
@@ -236,9 +289,14 @@ impl<'a> Checker<'a> {
             let written = self.specialization_patterns(candidate);
             let other = key.args.starts_with(&written).then(|| self.declare_instance(candidate, &[], span))?;
             let params = self.signature(other).explicit_params();
-            let stand_ins: Vec<_> = params.iter().map(|param| Expr { kind: ExprKind::Default, ty: param.ty, span }).collect();
+            let stand_ins: Vec<_> =
+                params.iter().map(|param| Expr { kind: ExprKind::Default, ty: param.ty, span }).collect();
             let deduced = self.deduce_from_arguments(key.decl, &written, &stand_ins).ok()?;
-            let agrees = deduced.slots.iter().zip(key.args).all(|(slot, &argument)| *slot == Slot::Unknown || slot.ty() == Some(argument));
+            let agrees = deduced
+                .slots
+                .iter()
+                .zip(key.args)
+                .all(|(slot, &argument)| *slot == Slot::Unknown || slot.ty() == Some(argument));
             (agrees && self.has_same_params(instance, other)).then_some(other)
         });
         Some(specialized.unwrap_or(instance))
@@ -252,7 +310,10 @@ impl<'a> Checker<'a> {
         let class_origin = self.tables.origins.get(&class).copied();
         let mut candidates: Vec<DeclId> = self.tables.out_of_line.get(&name).cloned().unwrap_or_default();
         candidates.extend(own.map(|own| self.declared(self.decls[own.decl].parent, name)).into_iter().flatten());
-        candidates.retain(|&it| matches!(self.decls[it].kind, Kind::Template) && self.function_syntax(it).is_some_and(|function| function.body.is_some()));
+        candidates.retain(|&it| {
+            matches!(self.decls[it].kind, Kind::Template)
+                && self.function_syntax(it).is_some_and(|function| function.body.is_some())
+        });
         candidates.into_iter().find_map(|candidate| {
             let syntax = self.decls[candidate].syntax;
             let generics = syntax.generics?;

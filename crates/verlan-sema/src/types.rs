@@ -41,11 +41,28 @@ impl Default for TypeTable<'_> {
 /// The types that a type is made of.
 pub(crate) fn operands(kind: TyKind<'_>) -> SmallVec<[Ty; 10]> {
     match kind {
-        TyKind::Error | TyKind::Void | TyKind::Scalar(..) | TyKind::String | TyKind::Untyped(_) | TyKind::Int(_) | TyKind::Param(_) => SmallVec::new(),
-        TyKind::Array(a, None) | TyKind::Pointer(a, _) | TyKind::Ordered(a, _) | TyKind::ElementOf(a) | TyKind::Each(a) | TyKind::Expand(a) => SmallVec::from_slice(&[a]),
-        TyKind::Vector(a, b) | TyKind::Array(a, Some(b)) | TyKind::Arithmetic(_, a, b) | TyKind::WithElement(a, b) => SmallVec::from_slice(&[a, b]),
+        TyKind::Error
+        | TyKind::Void
+        | TyKind::Scalar(..)
+        | TyKind::String
+        | TyKind::Untyped(_)
+        | TyKind::Int(_)
+        | TyKind::Param(_) => SmallVec::new(),
+        TyKind::Array(a, None)
+        | TyKind::Pointer(a, _)
+        | TyKind::Ordered(a, _)
+        | TyKind::ElementOf(a)
+        | TyKind::Each(a)
+        | TyKind::Expand(a) => SmallVec::from_slice(&[a]),
+        TyKind::Vector(a, b) | TyKind::Array(a, Some(b)) | TyKind::Arithmetic(_, a, b) | TyKind::WithElement(a, b) => {
+            SmallVec::from_slice(&[a, b])
+        }
         TyKind::Matrix(a, b, c) => SmallVec::from_slice(&[a, b, c]),
-        TyKind::Struct(it) | TyKind::Enum(it) | TyKind::Interface(it) | TyKind::Specialized(it) | TyKind::Associated(it) => it.args.into(),
+        TyKind::Struct(it)
+        | TyKind::Enum(it)
+        | TyKind::Interface(it)
+        | TyKind::Specialized(it)
+        | TyKind::Associated(it) => it.args.into(),
         TyKind::Conjunction(items) | TyKind::Tuple(items) | TyKind::Pack(items) => items.into(),
     }
 }
@@ -102,11 +119,15 @@ impl<'a> Checker<'a> {
     pub(crate) fn arithmetic(&mut self, op: BinaryOp, left: Ty, right: Ty) -> Ty {
         let number = |value: i64| Number::from_int(Scalar::I64, value.into());
         match (self.as_int(left), self.as_int(right), op) {
-            (Some(a), Some(b), _) => self.int(number(a).binary(op, number(b)).map_or(0, |result| result.to_int() as i64)),
+            (Some(a), Some(b), _) => {
+                self.int(number(a).binary(op, number(b)).map_or(0, |result| result.to_int() as i64))
+            }
             (_, Some(0), BinaryOp::Add | BinaryOp::Sub) | (_, Some(1), BinaryOp::Mul | BinaryOp::Div) => left,
             (Some(0), _, BinaryOp::Add) | (Some(1), _, BinaryOp::Mul) => right,
             // One order for both spellings makes `N + 1` and `1 + N` the same type argument.
-            (_, _, BinaryOp::Add | BinaryOp::Mul) => self.intern(TyKind::Arithmetic(op, left.min(right), left.max(right))),
+            (_, _, BinaryOp::Add | BinaryOp::Mul) => {
+                self.intern(TyKind::Arithmetic(op, left.min(right), left.max(right)))
+            }
             _ => self.intern(TyKind::Arithmetic(op, left, right)),
         }
     }
@@ -122,7 +143,9 @@ impl<'a> Checker<'a> {
                 return args.get(index as usize).copied().unwrap_or(ty);
             }
             TyKind::Vector(a, b) => TyKind::Vector(self.substitute(a, args), self.substitute(b, args)),
-            TyKind::Matrix(a, b, c) => TyKind::Matrix(self.substitute(a, args), self.substitute(b, args), self.substitute(c, args)),
+            TyKind::Matrix(a, b, c) => {
+                TyKind::Matrix(self.substitute(a, args), self.substitute(b, args), self.substitute(c, args))
+            }
             TyKind::Array(a, b) => TyKind::Array(self.substitute(a, args), b.map(|b| self.substitute(b, args))),
             TyKind::Pointer(a, space) => TyKind::Pointer(self.substitute(a, args), space),
             TyKind::Ordered(a, order) => TyKind::Ordered(self.substitute(a, args), order),

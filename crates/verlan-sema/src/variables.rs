@@ -24,37 +24,55 @@ impl<'a> Checker<'a> {
             return self.within(self.decls[decl].parent, |checker| checker.resolve_type(ty));
         }
         match syntax.kind {
-            DeclKind::Variable(ast::Variable { ty: Some(ty), .. }) | DeclKind::Alias { ty } | DeclKind::Struct { alias: Some(ty), .. } => {
+            DeclKind::Variable(ast::Variable { ty: Some(ty), .. })
+            | DeclKind::Alias { ty }
+            | DeclKind::Struct { alias: Some(ty), .. } => {
                 let ty = self.ordered_type(ty);
                 self.with_order(ty, syntax.modifiers)
             }
             DeclKind::Extension { target, .. } => self.resolve_type(target),
-            DeclKind::GlobalTypeParam { .. } => self.fail(Code::UNSUPPORTED, syntax.span, "`type_param` is not supported; use an `extern struct`").ty,
+            DeclKind::GlobalTypeParam { .. } => {
+                self.fail(Code::UNSUPPORTED, syntax.span, "`type_param` is not supported; use an `extern struct`").ty
+            }
             _ => Ty::ERROR,
         }
     }
 
     pub fn variable(&mut self, decl: DeclId) -> Variable {
-        self.memoised(decl, |memos| &mut memos.variables, BROKEN, |checker| {
-            let Some(syntax) = checker.variable_syntax(decl) else { return checker.block_variable(decl) };
-            let declared = syntax.ty.map(|_| checker.declared_type(decl)).map(|ty| checker.split_order(ty));
-            let ty = match declared {
-                Some((ty, _)) if syntax.init.is_none() || !matches!(checker.kind(ty), TyKind::Array(_, None)) => ty,
-                _ => match checker.initial_value(decl) {
-                    Some(value) => value.ty,
-                    None => checker.fail(codes::EXPECTED_TYPE, checker.span(decl), "a variable needs a type or a value").ty,
-                },
-            };
-            if ty == Ty::VOID {
-                checker.error(codes::INVALID_TYPE, checker.span(decl), "a variable cannot be `void`");
-            }
-            Variable { ty, storage: checker.storage(decl, syntax), order: declared.and_then(|(_, order)| order).or(syntax.pack_matrix) }
-        })
+        self.memoised(
+            decl,
+            |memos| &mut memos.variables,
+            BROKEN,
+            |checker| {
+                let Some(syntax) = checker.variable_syntax(decl) else { return checker.block_variable(decl) };
+                let declared = syntax.ty.map(|_| checker.declared_type(decl)).map(|ty| checker.split_order(ty));
+                let ty = match declared {
+                    Some((ty, _)) if syntax.init.is_none() || !matches!(checker.kind(ty), TyKind::Array(_, None)) => ty,
+                    _ => match checker.initial_value(decl) {
+                        Some(value) => value.ty,
+                        None => {
+                            checker
+                                .fail(codes::EXPECTED_TYPE, checker.span(decl), "a variable needs a type or a value")
+                                .ty
+                        }
+                    },
+                };
+                if ty == Ty::VOID {
+                    checker.error(codes::INVALID_TYPE, checker.span(decl), "a variable cannot be `void`");
+                }
+                Variable {
+                    ty,
+                    storage: checker.storage(decl, syntax),
+                    order: declared.and_then(|(_, order)| order).or(syntax.pack_matrix),
+                }
+            },
+        )
     }
 
     fn storage(&self, decl: DeclId, syntax: &ast::Variable<'_>) -> Storage {
         let is_const = self.has(decl, Attr::Const) || self.has(decl, Attr::Constexpr) || syntax.immutable;
-        let is_slang_constant = !self.cx.rules.is_hlsl() && is_const && syntax.init.is_some() && !self.has(decl, Attr::Uniform);
+        let is_slang_constant =
+            !self.cx.rules.is_hlsl() && is_const && syntax.init.is_some() && !self.has(decl, Attr::Uniform);
         if self.has(decl, Attr::GroupShared) {
             Storage::GroupShared
         } else if self.has(decl, Attr::VkConstantId) || self.has(decl, Attr::SpecializationConstant) {
@@ -69,7 +87,9 @@ impl<'a> Checker<'a> {
     fn block_variable(&mut self, block: DeclId) -> Variable {
         let data = self.decls[block];
         let DeclKind::Buffer { is_texture_buffer, .. } = data.syntax.kind else { return BROKEN };
-        let Some(buffer) = self.core_decl(if is_texture_buffer { "TextureBuffer" } else { "ConstantBuffer" }) else { return BROKEN };
+        let Some(buffer) = self.core_decl(if is_texture_buffer { "TextureBuffer" } else { "ConstantBuffer" }) else {
+            return BROKEN;
+        };
         let content = self.self_type(data.children[0]);
         let ty = self.apply_generic(DeclRef { decl: buffer, args: &[] }, &[content], data.name.span);
         Variable { ty: self.to_type(ty, data.name.span), storage: Storage::Block, order: None }
@@ -87,14 +107,19 @@ impl<'a> Checker<'a> {
         if syntax.init.is_none() && !self.has(decl, Attr::Static) {
             return None;
         }
-        self.memoised(decl, |memos| &mut memos.initializers, None, |checker| {
-            let declared = syntax.ty.map(|_| checker.declared_type(decl)).map(|ty| checker.split_order(ty).0);
-            let value = match syntax.init {
-                Some(init) => checker.initialize(declared, init),
-                None => checker.implicit_value(declared?, checker.span(decl))?,
-            };
-            Some(checker.body_of_value(value))
-        })
+        self.memoised(
+            decl,
+            |memos| &mut memos.initializers,
+            None,
+            |checker| {
+                let declared = syntax.ty.map(|_| checker.declared_type(decl)).map(|ty| checker.split_order(ty).0);
+                let value = match syntax.init {
+                    Some(init) => checker.initialize(declared, init),
+                    None => checker.implicit_value(declared?, checker.span(decl))?,
+                };
+                Some(checker.body_of_value(value))
+            },
+        )
     }
 
     pub(crate) fn initial_value(&mut self, decl: DeclId) -> Option<&'a Expr<'a>> {
@@ -110,7 +135,9 @@ impl<'a> Checker<'a> {
         match (declared.map(|ty| (ty, self.kind(ty))), self.kind(value.ty)) {
             (Some((_, TyKind::Array(wanted, None))), TyKind::Array(element, Some(_))) if wanted == element => value,
             (Some((ty, _)), _) => self.coerce(value, ty),
-            (None, TyKind::Untyped(_) | TyKind::Void) => self.fail(codes::EXPECTED_TYPE, init.span, "this does not tell the variable's type"),
+            (None, TyKind::Untyped(_) | TyKind::Void) => {
+                self.fail(codes::EXPECTED_TYPE, init.span, "this does not tell the variable's type")
+            }
             (None, _) => self.settle(value),
         }
     }
@@ -133,10 +160,22 @@ impl<'a> Checker<'a> {
         let base = match (self.block_of(parent), this) {
             (Some(block), _) => {
                 let ty = self.variable(block).ty;
-                self.look_through_buffer(Expr { kind: ExprKind::Variable(DeclRef { decl: block, args: &[] }), ty, span })
+                self.look_through_buffer(Expr {
+                    kind: ExprKind::Variable(DeclRef { decl: block, args: &[] }),
+                    ty,
+                    span,
+                })
             }
-            (None, Some(&this)) if matches!(self.decls[parent].kind, Kind::Struct) => self.receiver_for(this, reference),
-            _ => return self.fail(codes::EXPECTED_VALUE, span, format!("the field `{}` needs an object", self.name(decl))),
+            (None, Some(&this)) if matches!(self.decls[parent].kind, Kind::Struct) => {
+                self.receiver_for(this, reference)
+            }
+            _ => {
+                return self.fail(
+                    codes::EXPECTED_VALUE,
+                    span,
+                    format!("the field `{}` needs an object", self.name(decl)),
+                );
+            }
         };
         if base.ty == Ty::ERROR { error_expr(span) } else { self.field_expr(base, reference, span) }
     }
