@@ -14,3 +14,5 @@ pub const RECURSION: Code = Code(503);
 pub const AMBIGUOUS_RESOURCE: Code = Code(504);
 /// A resource variable is used before anything is assigned to it.
 pub const UNASSIGNED_RESOURCE: Code = Code(505);
+/// A backward derivative must store a value for each iteration of a loop that has no known bound.
+pub const UNBOUNDED_LOOP: Code = Code(506);

@@ -4,6 +4,7 @@
 //! it in its region, including nested regions, and nowhere else: dominance is nesting. A value leaves a construct only
 //! as an operand of an `Exit`, which becomes one of the construct's results. Constants are usable everywhere.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use verlan_base::{IdVec, Span, define_id};
 
@@ -166,6 +167,15 @@ impl Function {
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
         self.insts[inst].operands = Operands { start: self.operands.len() as u32, len: operands.len() as u32 };
         self.operands.extend_from_slice(operands);
+    }
+
+    /// Replaces each use of a key with its value, and that in turn if it is a key too.
+    pub fn replace_uses(&mut self, replacements: &FxHashMap<Value, Value>) {
+        for operand in self.operands.iter_mut().filter(|_| !replacements.is_empty()) {
+            while let Some(&replacement) = replacements.get(operand) {
+                *operand = replacement;
+            }
+        }
     }
 
     /// A new instruction that is in no region yet.

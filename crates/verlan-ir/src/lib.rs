@@ -4,6 +4,7 @@
 
 pub mod annotation;
 pub mod asm;
+pub mod autodiff;
 mod builder;
 pub mod byte_address;
 pub mod codes;
@@ -12,6 +13,7 @@ mod dead_code;
 mod finish;
 mod fold;
 pub mod function;
+mod graph;
 pub mod layout;
 pub mod module;
 mod non_uniform;

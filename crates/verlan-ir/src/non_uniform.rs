@@ -5,7 +5,7 @@
 
 use verlan_base::{Id, IdVec};
 
-use crate::{ControlId, ControlKind, Function, FunctionId, Inst, Module, Op, Space, Value};
+use crate::{ControlId, ControlKind, Function, FunctionId, Inst, Module, Op, Space, Value, graph};
 
 /// Which values are computed from a marked one.
 #[derive(Debug, Default)]
@@ -32,16 +32,7 @@ impl NonUniformity {
         let mut flow = Flow { module, first_node, edges: Vec::new(), pending: Vec::new() };
         reachable.iter().for_each(|&id| flow.add_function(id));
 
-        let Flow { first_node, mut edges, mut pending, .. } = flow;
-        edges.sort_unstable();
-        let mut marked = vec![false; count];
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut marked[node], true) {
-                let outgoing = &edges[edges.partition_point(|&(from, _)| from < node)..];
-                pending.extend(outgoing.iter().take_while(|&&(from, _)| from == node).map(|&(_, to)| to));
-            }
-        }
-        NonUniformity { first_node, marked }
+        NonUniformity { marked: graph::reach(count, flow.edges, flow.pending), first_node: flow.first_node }
     }
 
     pub fn contains(&self, function: FunctionId, value: Value) -> bool {

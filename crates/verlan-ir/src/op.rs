@@ -3,6 +3,7 @@
 use verlan_base::{BinaryOp, UnaryOp};
 
 use crate::asm::{AsmId, TemplateId};
+use crate::autodiff::Marker;
 use crate::{ControlId, FunctionId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,6 +83,9 @@ pub enum Op {
     InStage(verlan_base::Stage),
     /// `[]`: the invocation writes nothing from here on. It is not a terminator.
     Discard,
+
+    /// A mark for automatic differentiation. `optimize` removes it.
+    Derivative(Marker),
 
     /// `[arguments..]`.
     Call(FunctionId),

@@ -2,6 +2,7 @@
 
 use verlan_base::IdVec;
 
+use crate::autodiff::Marker;
 use crate::{Effects, Function, FunctionId, Inst, Module, Op, RegionId, Space, Value};
 
 impl Function {
@@ -111,6 +112,7 @@ impl Module {
             Op::Load if self.is_read_only(function, function.operands(inst)[0]) => Effects::default(),
             Op::Load | Op::LoadBytes => READS,
             Op::Store | Op::StoreBytes | Op::StaticAssert | Op::Discard => WRITES,
+            Op::Derivative(Marker::Source | Marker::Sink) => WRITES,
             Op::Exit(_) | Op::Repeat(_) | Op::Return | Op::Unreachable => WRITES,
             Op::EmitVertex | Op::EndPrimitive => Effects { reads: true, ..WRITES },
             Op::Call(_) | Op::Template(_) | Op::Control(_) => Effects::ALL,

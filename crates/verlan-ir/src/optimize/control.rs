@@ -284,7 +284,7 @@ impl<'a> Simplifier<'a> {
         for (position, param) in std::mem::take(&mut self.out.function.regions[body].params).into_iter().enumerate() {
             let (first, next) = (self.resolve(initial[position]), self.resolve(next[position]));
             if next == param.into() || next == first || self.module.is_undefined(next) {
-                self.aliases.insert(param, first);
+                self.aliases.insert(param.into(), first);
                 self.again = true;
             } else {
                 self.out.function.regions[body].params.push(param);

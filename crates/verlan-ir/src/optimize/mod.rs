@@ -19,7 +19,7 @@ use verlan_base::options::Optimization;
 use verlan_base::{Code, Diagnostic, Diagnostics, IdVec, Options, Stage};
 
 use self::summary::Summary;
-use self::type_facts::TypeFacts;
+pub(crate) use self::type_facts::TypeFacts;
 use self::variables::Plan;
 use crate::{ControlId, FunctionId, GlobalId, Module, codes, dead_code, validate_after};
 
@@ -96,7 +96,7 @@ fn drop_called_roots(module: &mut Module) {
 }
 
 /// What is known of the whole module while its functions are simplified.
-struct Context {
+pub(crate) struct Context {
     facts: TypeFacts,
     summaries: IdVec<FunctionId, Option<Summary>>,
     call_counts: IdVec<FunctionId, u32>,
@@ -105,6 +105,8 @@ struct Context {
     /// Whether to inline and unroll at all.
     is_expanding: bool,
     is_optimizing: bool,
+    /// Marks are kept, and a function keeps its one `Return`.
+    is_for_derivatives: bool,
     unroll_budget: usize,
     /// The loops of the current function that are unrolled whatever their size.
     needed_loops: Vec<ControlId>,
@@ -127,10 +129,21 @@ impl Context {
             constant_globals: FxHashSet::default(),
             is_expanding,
             is_optimizing,
+            is_for_derivatives: false,
             unroll_budget,
             needed_loops: Vec::new(),
             has_unrolled: false,
         }
+    }
+
+    /// Inlines each function that it has simplified, and no other.
+    pub fn for_derivatives(module: &Module, options: &Options) -> Context {
+        Context { is_for_derivatives: true, ..Context::new(module, options, true) }
+    }
+
+    /// Notes that a function has changed since it was simplified.
+    pub fn forget(&mut self, id: FunctionId) {
+        self.summaries[id] = None;
     }
 
     /// Tells whether there is no recursion.
@@ -153,7 +166,8 @@ impl Context {
         true
     }
 
-    fn simplify(&mut self, module: &mut Module, id: FunctionId) {
+    pub fn simplify(&mut self, module: &mut Module, id: FunctionId) {
+        self.summaries.items_mut().resize(module.functions.len(), None);
         let mut functions = std::mem::take(&mut module.functions);
         let mut again = true;
         for walk in 0..MAX_WALKS {
@@ -174,7 +188,7 @@ impl Context {
         module.functions = functions;
     }
 
-    fn is_within_limits(&self, module: &Module, id: FunctionId, diagnostics: &Diagnostics) -> bool {
+    pub fn is_within_limits(&self, module: &Module, id: FunctionId, diagnostics: &Diagnostics) -> bool {
         let function = &module.functions[id];
         let is_left = |inst| {
             function.insts[inst]

@@ -11,6 +11,7 @@ use verlan_base::{Attr, Id, IdVec, Span};
 use super::Context;
 use super::control::Target;
 use super::variables::Plan;
+use crate::autodiff::Marker;
 use crate::{Builder, ControlId, Function, FunctionId, Inst, Module, Op, RegionId, Type, Value};
 
 pub(super) type Values = SmallVec<[Value; 4]>;
@@ -33,7 +34,7 @@ pub(super) struct Simplifier<'a> {
     /// Changes whenever memory may have.
     pub epoch: u32,
     /// Loop parameters that turned out never to change.
-    pub aliases: FxHashMap<Inst, Value>,
+    pub aliases: FxHashMap<Value, Value>,
     /// The outermost of `targets` to which a branch was found not to be taken.
     pub decided_target: usize,
     pub decided_comparisons: usize,
@@ -107,7 +108,7 @@ pub(super) fn simplify(
     }
     simplifier.region(&mut frame, source.body);
     simplifier.copy_names(&frame);
-    simplifier.apply_aliases();
+    simplifier.out.function.replace_uses(&simplifier.aliases);
     (simplifier.out.function, simplifier.again)
 }
 
@@ -141,6 +142,7 @@ impl<'a> Simplifier<'a> {
             let then_returns = |results: &[Inst]| {
                 let next = insts[position + 1];
                 source.insts[next].op == Op::Return
+                    && !self.context.is_for_derivatives
                     && source.operands(next).iter().copied().eq(results.iter().map(|&result| result.into()))
             };
             let continues = match data.op {
@@ -184,10 +186,29 @@ impl<'a> Simplifier<'a> {
         let simpler = match (op, operands) {
             (Op::InStage(stage), _) => self.context.stage_of(self.module, self.id).map(|own| self.truth(own == stage)),
             (Op::StaticAssert, &[test, ..]) => self.module.as_number(test).filter(|test| test.is_true()).map(|_| test),
-            (Op::Call(callee), _) => self.call_with_whole_variables(callee, ty, operands),
+            (Op::Derivative(Marker::Detach), &[value]) => {
+                let is_needed =
+                    self.context.is_for_derivatives && self.context.facts.of(&self.module.types, ty).has_float;
+                (!is_needed || value.as_constant().is_some()).then_some(value)
+            }
+            (Op::Extract(_) | Op::ExtractDynamic, _) if self.context.is_for_derivatives => {
+                self.part_of_detached(op, ty, operands)
+            }
+            (Op::Call(callee), _) if !self.context.is_for_derivatives => {
+                self.call_with_whole_variables(callee, ty, operands)
+            }
             _ => self.simplify_access(op, ty, operands),
         };
         simpler.unwrap_or_else(|| self.numbered(op, ty, operands))
+    }
+
+    /// Keeps a mark from hiding the constants and resources within a struct.
+    fn part_of_detached(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        let (detach @ Op::Derivative(Marker::Detach), &[whole]) = self.out.function.definition(operands[0])? else {
+            return self.simplify_access(op, ty, operands);
+        };
+        let part = self.operation(op, ty, &[&[whole], &operands[1..]].concat());
+        Some(self.operation(detach, ty, &[part]))
     }
 
     fn truth(&mut self, value: bool) -> Value {
@@ -241,22 +262,10 @@ impl<'a> Simplifier<'a> {
     }
 
     pub fn resolve(&self, mut value: Value) -> Value {
-        while let Some(&alias) = value.as_inst().and_then(|inst| self.aliases.get(&inst)) {
+        while let Some(&alias) = self.aliases.get(&value) {
             value = alias;
         }
         value
-    }
-
-    fn apply_aliases(&mut self) {
-        if self.aliases.is_empty() {
-            return;
-        }
-        for inst in self.out.function.insts.ids() {
-            for position in 0..self.out.function.operands(inst).len() {
-                self.out.function.operands_mut(inst)[position] =
-                    self.resolve(self.out.function.operands(inst)[position]);
-            }
-        }
     }
 
     fn should_inline(&self, callee: FunctionId) -> bool {

@@ -1,6 +1,6 @@
 //! What a type holds, at any depth.
 
-use verlan_base::Id;
+use verlan_base::{Id, Scalar};
 
 use crate::types::Length;
 use crate::{Space, Type, TypeKind, Types};
@@ -11,6 +11,7 @@ pub(crate) struct Facts {
     pub has_resource: bool,
     /// It holds something, such as a resource, that a variable or a parameter cannot.
     pub is_opaque: bool,
+    pub has_float: bool,
     /// About how many scalars and vectors it holds.
     pub size: u32,
 }
@@ -23,9 +24,9 @@ impl TypeFacts {
         if let Some(&Some(facts)) = self.0.get(ty.index()) {
             return facts;
         }
-        let data = Facts { size: 1, ..Facts::default() };
+        let data = Facts { size: 1, has_float: types.scalar_of(ty).is_some_and(Scalar::is_float), ..Facts::default() };
         let facts = match types[ty] {
-            _ if is_resource(types, ty) => Facts { has_resource: true, is_opaque: true, size: 1 },
+            _ if is_resource(types, ty) => Facts { has_resource: true, is_opaque: true, ..data },
             TypeKind::Pointer(pointer) => Facts { is_opaque: pointer.space != Space::Device, ..data },
             TypeKind::RayQuery | TypeKind::Stream { .. } | TypeKind::String => Facts { is_opaque: true, ..data },
             TypeKind::Array(element, length) => {
@@ -41,6 +42,7 @@ impl TypeFacts {
                 Facts {
                     has_resource: sum.has_resource || field.has_resource,
                     is_opaque: sum.is_opaque || field.is_opaque,
+                    has_float: sum.has_float || field.has_float,
                     size: sum.size.saturating_add(field.size),
                 }
             }),
