@@ -55,7 +55,7 @@ struct Index<'a> {
 /// Declarations of one name, and the head of the extension or namespace around them, if any.
 struct Group<'a> {
     head: Option<&'a str>,
-    decls: Vec<&'a str>,
+    decls: Vec<String>,
 }
 
 impl<'a> Index<'a> {
@@ -75,15 +75,21 @@ impl<'a> Index<'a> {
                 }
                 self.add_members(owner, self.source(Span { end: target.span.end, ..decl.span }), members);
             }
-            _ => self.group(name.into(), None).decls.push(source),
+            _ => self.add_to(name.into(), None, decl),
         }
     }
 
     fn add_members(&mut self, owner: &str, head: &'a str, members: &[Decl]) {
         for member in members {
-            let source = self.source(member.span);
-            self.group(format!("{owner}.{}", self.name(member.name.name)), Some(head)).decls.push(source);
+            self.add_to(format!("{owner}.{}", self.name(member.name.name)), Some(head), member);
         }
+    }
+
+    fn add_to(&mut self, key: String, head: Option<&'a str>, decl: &Decl) {
+        // A variable's span ends with its declarator, since others may follow it.
+        let ending = if matches!(decl.kind, DeclKind::Variable(_)) { ";" } else { "" };
+        let source = [self.source(decl.span), ending].concat();
+        self.group(key, head).decls.push(source);
     }
 
     fn group(&mut self, key: String, head: Option<&'a str>) -> &mut Group<'a> {

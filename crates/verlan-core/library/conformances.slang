@@ -36,29 +36,16 @@ extension<T : __Arithmetic> T {
     T neg() { return -this; }
 }
 
-#define LOGICAL_MEMBERS \
-    This and(This other) { return __convert<This>(CONVERT(This, bool, this) & CONVERT(This, bool, other)); } \
-    This or(This other) { return __convert<This>(CONVERT(This, bool, this) | CONVERT(This, bool, other)); } \
-    This not() { return __convert<This>(!CONVERT(This, bool, this)); } \
-    This bitAnd(This other) { return this & other; } \
-    This bitOr(This other) { return this | other; } \
-    This bitXor(This other) { return this ^ other; }
-
-#define BOOLEAN_MEMBERS \
-    LOGICAL_MEMBERS \
-    This bitNot() { return !this; } \
-    This shl(int count) { return this; } \
-    This shr(int count) { return this & __convert<This>(count == 0); }
-
-extension bool { BOOLEAN_MEMBERS }
-extension<let N : int> vector<bool, N> { BOOLEAN_MEMBERS }
-extension<let R : int, let C : int> matrix<bool, R, C> { BOOLEAN_MEMBERS }
-
-extension<T : __Integral> T {
-    LOGICAL_MEMBERS
-    T bitNot() { return ~this; }
-    T shl(int count) { return this << __convert<T>(count); }
-    T shr(int count) { return this >> __convert<T>(count); }
+extension<T : __Numeric> T {
+    T and(T other) { return __convert<T>(CONVERT(T, bool, this) & CONVERT(T, bool, other)); }
+    T or(T other) { return __convert<T>(CONVERT(T, bool, this) | CONVERT(T, bool, other)); }
+    T not() { return __convert<T>(!CONVERT(T, bool, this)); }
+    T bitAnd(T other) { return this & other; }
+    T bitOr(T other) { return this | other; }
+    T bitXor(T other) { return this ^ other; }
+    T bitNot() { if (IS_BOOL(T)) return this.not(); else return ~this; }
+    T shl(int count) { if (IS_BOOL(T)) return this; else return this << T(count); }
+    T shr(int count) { if (IS_BOOL(T)) return this & T(count == 0); else return this >> T(count); }
 }
 
 extension<T : __BuiltinIntegerType> T {

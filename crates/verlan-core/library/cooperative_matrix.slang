@@ -49,6 +49,17 @@
 
 #define ELEMENT_POINTER %Pointer = OpTypePointer Function $$T; %element : %Pointer = OpAccessChain &copy $index
 
+#define MAP_ELEMENTS(Matrix, ...) \
+    Matrix mapped = Matrix(0), rows = Matrix.__rows(), columns = Matrix.__columns(); \
+    for (int i = 0; i < Matrix.GetLength(); i++) mapped[i] = map(uint(rows[i]), uint(columns[i]), __VA_ARGS__); \
+    return mapped;
+
+// Each element of the result combines a block of the source.
+#define REDUCTION(name, height, width, block, ...) \
+    CoopMat<T, S, height, width, use> name<__VA_ARGS__ F : IFunc<T, T, T>>(F combine) { \
+        return __reduced<height, width>(block, combine); \
+    }
+
 namespace linalg {
     enum CoopMatMatrixUse { MatrixA, MatrixB, MatrixAccumulator }
     enum CoopMatMatrixLayout { RowMajor, ColumnMajor }
@@ -94,7 +105,7 @@ namespace linalg {
                 This copy = this;
                 RETURN_ASM(ELEMENT_POINTER; result : $$T = OpLoad %element)
             }
-            set {
+            [mutating] set {
                 This copy = this;
                 ASM(ELEMENT_POINTER; OpStore %element $newValue)
                 this = copy;
@@ -121,6 +132,46 @@ namespace linalg {
         ORDERING(lessThan, false)
         ORDERING(lessThanOrEquals, true)
         bool equals(This other) { return lessThanOrEquals(other) && other.lessThanOrEquals(this); }
+
+        // Only the device knows which elements an invocation holds. Loading 0, 1, 2.. with a stride of zero shows it:
+        // by rows each element becomes its column, and by columns its row.
+        static This __coordinates<LAYOUT>() {
+            static groupshared T numbers[M + N];
+            for (int i = 0; i < M + N; i++) numbers[i] = __convert<T>(i);
+            GroupMemoryBarrierWithWaveSync();
+            return __load<layout>(numbers[0], 0);
+        }
+
+        static This __rows() { return __coordinates<CoopMatMatrixLayout.ColumnMajor>(); }
+        static This __columns() { return __coordinates<CoopMatMatrixLayout.RowMajor>(); }
+
+        This MapElement<F : IFunc<T, uint, uint, T>>(F map) { MAP_ELEMENTS(This, this[i]) }
+
+        REDUCTION(ReduceRow, M, width, uint2(1, N), let width : int,)
+        REDUCTION(ReduceColumn, height, N, uint2(M, 1), let height : int,)
+        REDUCTION(ReduceRowAndColumn, height, width, uint2(M, N), let height : int, let width : int,)
+        REDUCTION(Reduce2x2, M / 2, N / 2, uint2(2, 2), )
+
+        // Every element is broadcast in turn, so this needs no vendor's extension, but takes M * N steps for each result.
+        CoopMat<T, S, height, width, use> __reduced<let height : int, let width : int, F : IFunc<T, T, T>>(uint2 block, F combine) {
+            static_assert(S == MemoryScope.Subgroup, "only a matrix of subgroup scope can be reduced");
+            typealias Reduced = CoopMat<T, S, height, width, use>;
+            Reduced reduced = Reduced(0), ownRows = Reduced.__rows(), ownColumns = Reduced.__columns();
+            This rows = __rows(), columns = __columns();
+            for (int own = 0; own < Reduced.GetLength(); own++) {
+                uint2 wanted = min(uint2(uint(ownRows[own]), uint(ownColumns[own])), uint2(M, N) / block - 1);
+                Optional<T> total = none;
+                for (int i = 0; i < GetLength(); i++) {
+                    for (uint lane = 0; lane < WaveGetLaneCount(); lane++) {
+                        T value = WaveReadLaneAt(this[i], lane);
+                        uint2 at = WaveReadLaneAt(uint2(uint(rows[i]), uint(columns[i])), lane);
+                        if (all(at / block == wanted)) total = total.hasValue ? combine(total.value, value) : value;
+                    }
+                }
+                reduced[own] = total.value;
+            }
+            return reduced;
+        }
 
         // The stride is in elements of the memory.
         static This __load<LAYOUT, E>(__constref E first, uint stride) {
@@ -163,5 +214,23 @@ namespace linalg {
 #define IF_SIGNED(Type, bit) (IS_SIGNED(Type) && !IS_FLOAT(Type) ? bit : 0)
         int flags = IF_SIGNED(A, 1) | IF_SIGNED(B, 2) | IF_SIGNED(C, 4) | IF_SIGNED(T, 8) | (saturates ? 16 : 0);
         COOPERATIVE_RESULT(Sum, OpCooperativeMatrixMulAddKHR $a $b $c !flags)
+    }
+}
+
+#define SAME_MATRICES(...) \
+    extension<T : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let N : int, let use : linalg.CoopMatMatrixUse> \
+        Tuple<__VA_ARGS__>
+
+SAME_MATRICES(linalg.MATRIX, linalg.MATRIX) {
+    linalg.MATRIX MapElement<F : IFunc<T, uint, uint, T, T>>(F map) {
+        typealias Matrix = linalg.MATRIX;
+        MAP_ELEMENTS(Matrix, this._0[i], this._1[i])
+    }
+}
+
+SAME_MATRICES(linalg.MATRIX, linalg.MATRIX, linalg.MATRIX) {
+    linalg.MATRIX MapElement<F : IFunc<T, uint, uint, T, T, T>>(F map) {
+        typealias Matrix = linalg.MATRIX;
+        MAP_ELEMENTS(Matrix, this._0[i], this._1[i], this._2[i])
     }
 }
