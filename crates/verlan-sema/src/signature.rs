@@ -147,9 +147,7 @@ impl<'a> Checker<'a> {
         let mut params: SmallVec<[Param<'a>; 8]> = storage.params.into();
         let name = self.name(decl);
         if storage.has_this {
-            let writes = matches!(name, "set" | "ref")
-                && !self.has(decl, Attr::NonMutating)
-                && self.intrinsic_type(params[0].ty).is_none();
+            let writes = matches!(name, "set" | "ref") && !self.has(decl, Attr::NonMutating);
             params[0].mode = match self.this_mode(decl) {
                 Mode::In if writes && name == "ref" => Mode::Ref,
                 Mode::In if writes => Mode::InOut,
