@@ -314,6 +314,14 @@ pub enum StmtKind<'a> {
     Discard,
     /// Runs when the enclosing list of statements is left.
     Defer(&'a [Stmt<'a>]),
+    Throw(&'a Expr<'a>),
+    /// Runs `handler` if `body` throws a value of the type of `error`, or with no `error`, anything. A call of a
+    /// function that `throws` throws where it stands.
+    Catch {
+        body: &'a [Stmt<'a>],
+        error: Option<LocalId>,
+        handler: &'a [Stmt<'a>],
+    },
     /// An error if it is reached with a condition that is not constantly true.
     StaticAssert {
         condition: &'a Expr<'a>,

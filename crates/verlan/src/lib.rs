@@ -25,7 +25,6 @@ mod compiler;
 mod diagnostic;
 mod disk;
 mod options;
-mod pending;
 mod pipeline;
 mod render;
 mod report;

@@ -1,8 +1,8 @@
 //! The steps of a compile, in order. Each runs only if those before it reported no error.
 
-use crate::pending::{Checker, verlan_lower};
 use verlan_base::options::DebugInfo;
 use verlan_ir::Module;
+use verlan_sema::Checker;
 use verlan_spirv::DebugSource;
 use verlan_syntax::{FileId, Session};
 

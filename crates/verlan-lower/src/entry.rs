@@ -1,0 +1,111 @@
+//! Entry points and exported functions: what the outside calls.
+
+use verlan_base::options::MatrixOrder;
+use verlan_base::{Attr, Stage};
+use verlan_ir::module::{ParamRole, StageParam, StageSignature};
+use verlan_ir::{Annotations, FunctionId, Space};
+use verlan_sema::tree::{AttributeArg, EntryPoint, Mode, Param};
+use verlan_sema::ty::{DeclRef, Ty};
+
+use crate::Lowering;
+use crate::instance::{Instance, Passed};
+use crate::report::Lowered;
+
+impl<'a> Lowering<'a, '_> {
+    pub(crate) fn declare_entry_points(&mut self) {
+        for entry in self.checker.entry_points() {
+            let span = self.checker.span(entry.function.decl);
+            let lowered = self.at(span, |this| this.entry_point(entry));
+            self.module.entry_points.extend(lowered);
+        }
+        for export in self.checker.exports() {
+            let lowered =
+                self.at(self.checker.span(export.decl), |this| this.outside_function(export, Space::Function));
+            self.module.exports.extend(lowered.map(|(function, _)| function));
+        }
+    }
+
+    fn entry_point(&mut self, entry: EntryPoint<'a>) -> Lowered<verlan_ir::EntryPoint> {
+        // A ray's payload is written in place, since `IgnoreHit` and its kin never return.
+        let outputs = match entry.stage {
+            Stage::AnyHit | Stage::ClosestHit | Stage::Miss => Space::IncomingRayPayload,
+            Stage::Callable => Space::IncomingCallableData,
+            _ => Space::Function,
+        };
+        let (function, signature) = self.outside_function(entry.function, outputs)?;
+        let patch_attribute = self.find_attribute(entry.function.decl, Attr::PatchConstantFunc);
+        let patch_constants = match patch_attribute.and_then(|attribute| attribute.args.first()) {
+            Some(&AttributeArg::Function(patch_function)) => {
+                let patch_function = self.checker.substitute_ref(patch_function, entry.function.args);
+                Some(self.outside_function(patch_function, Space::Function)?)
+            }
+            _ => None,
+        };
+        Ok(verlan_ir::EntryPoint {
+            name: entry.name.into(),
+            stage: entry.stage,
+            function,
+            prologue: None,
+            signature,
+            patch_constants,
+            annotations: self.module.functions[function].annotations.clone(),
+            modes: Vec::new(),
+            kept: Vec::new(),
+            span: self.checker.span(entry.function.decl),
+        })
+    }
+
+    /// `outputs` is where its `out` and `inout` arguments are.
+    fn outside_function(&mut self, function: DeclRef<'a>, outputs: Space) -> Lowered<(FunctionId, StageSignature)> {
+        let function = self.checker.implementation(function);
+        let mut instance = Instance { function, params: Default::default() };
+        let mut signature = StageSignature::default();
+        for param in self.checker.signature(function.decl).params {
+            let span = self.checker.span(param.decl.unwrap_or(function.decl));
+            let source_type = self.checker.substitute(param.ty, function.args);
+            let ty = self.at(span, |this| this.lower_type(source_type))?;
+            let annotations = match param.decl {
+                Some(decl) => self.annotations_of(DeclRef { decl, ..function })?,
+                None => Annotations::default(),
+            };
+            let role = self.role(param, source_type, &annotations);
+            instance.params.push(match role {
+                ParamRole::In | ParamRole::Uniform | ParamRole::InputPatch | ParamRole::OutputPatch => {
+                    Passed::Value(ty)
+                }
+                ParamRole::Out | ParamRole::InOut => Passed::Address(self.module.types.pointer(ty, outputs)),
+                _ => Passed::Address(self.module.types.pointer(ty, Space::Output)),
+            });
+            let order = self.declared_order(&annotations, source_type);
+            signature.params.push(StageParam { name: param.name.into(), ty, role, order, annotations, span });
+        }
+        Ok((self.instance(instance)?, signature))
+    }
+
+    fn role(&mut self, param: &Param<'a>, ty: Ty, annotations: &Annotations) -> ParamRole {
+        match self.marker_of(ty).map_or("", |marker| marker.name) {
+            "inputPatch" => ParamRole::InputPatch,
+            "outputPatch" => ParamRole::OutputPatch,
+            "meshVertices" => ParamRole::MeshVertices,
+            "meshIndices" => ParamRole::MeshIndices,
+            "meshPrimitives" => ParamRole::MeshPrimitives,
+            _ if annotations.has(Attr::Vertices) => ParamRole::MeshVertices,
+            _ if annotations.has(Attr::Indices) => ParamRole::MeshIndices,
+            _ if annotations.has(Attr::Primitives) => ParamRole::MeshPrimitives,
+            _ if annotations.has(Attr::Uniform) => ParamRole::Uniform,
+            _ => match param.mode {
+                Mode::In | Mode::ConstRef => ParamRole::In,
+                Mode::Out => ParamRole::Out,
+                Mode::InOut | Mode::Ref => ParamRole::InOut,
+            },
+        }
+    }
+
+    fn declared_order(&self, annotations: &Annotations, ty: Ty) -> MatrixOrder {
+        match (annotations.has(Attr::RowMajor), annotations.has(Attr::ColumnMajor)) {
+            (true, _) => MatrixOrder::RowMajor,
+            (_, true) => MatrixOrder::ColumnMajor,
+            _ => self.matrix_order(ty),
+        }
+    }
+}

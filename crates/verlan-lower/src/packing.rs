@@ -1,0 +1,156 @@
+//! Values as bytes: `sizeof`, `bit_cast`, `reinterpret`, and the payloads of interface values.
+
+use verlan_base::options::{Convention, MatrixOrder};
+use verlan_base::{BinaryOp, Scalar};
+use verlan_ir::layout::Extent;
+use verlan_ir::types::{LayoutRules, MemoryLayout};
+use verlan_ir::{Op, Type, TypeKind, Value};
+use verlan_sema::ty::Ty;
+
+use crate::report::Lowered;
+use crate::{Lowering, codes};
+
+const NATURAL: MemoryLayout = MemoryLayout { rules: LayoutRules::Scalar, order: MatrixOrder::RowMajor };
+/// The size of the largest value that can be seen as bytes.
+const MAX_BYTES: u32 = 1 << 20;
+
+/// Where the leaves of a value lie.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Packing {
+    /// By the scalar layout.
+    Natural,
+    /// One after another, each aligned to its own size, whatever struct it is in.
+    Tight,
+}
+
+/// A leaf's offset in bytes, and the type of its bits.
+type Slot = (u32, Scalar);
+
+impl Lowering<'_, '_> {
+    pub(crate) fn natural_extent_of(&mut self, ty: Ty) -> Lowered<Extent> {
+        let concrete = self.concrete(ty);
+        let ty = self.lower_type(concrete)?;
+        if !self.is_plain_data(ty) {
+            return self.fail(codes::BAD_BIT_CAST, format!("`{}` has no size", self.checker.type_name(concrete)));
+        }
+        let extent = self.layouts.extent(&self.module, ty, NATURAL);
+        // HLSL's `sizeof` counts the padding at the end, as C's does.
+        let pads = self.options.convention == Convention::Dxc;
+        Ok(Extent { size: if pads { extent.size.next_multiple_of(extent.alignment) } else { extent.size }, ..extent })
+    }
+
+    pub(crate) fn bit_cast(&mut self, value: Value, to: Type) -> Lowered<Value> {
+        let from = self.type_of(value);
+        if from == to {
+            return Ok(value);
+        }
+        let (from_size, to_size) = (self.packed_size(from, Packing::Natural)?, self.packed_size(to, Packing::Natural)?);
+        if from_size != to_size {
+            return self.fail(codes::BAD_BIT_CAST, format!("cannot cast the bits of {from_size} bytes to {to_size}"));
+        }
+        let is_direct = |ty| match self.module.types[ty] {
+            TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) => scalar != Scalar::Bool,
+            _ => false,
+        };
+        let is_address = |ty| match self.module.types[ty] {
+            TypeKind::Pointer(_) | TypeKind::Scalar(Scalar::U64) | TypeKind::Vector(Scalar::U32, 2) => true,
+            _ => false,
+        };
+        if (is_direct(from) && is_direct(to)) || (is_address(from) && is_address(to)) {
+            return Ok(self.emit(Op::Bitcast, to, &[value]));
+        }
+        let words = self.pack(value, Packing::Natural)?;
+        self.unpack(&words, to, Packing::Natural)
+    }
+
+    /// As a bit cast, but the sizes may differ: missing bytes are zero.
+    pub(crate) fn reinterpret(&mut self, value: Value, to: Type) -> Lowered<Value> {
+        if self.type_of(value) == to {
+            return Ok(value);
+        }
+        let words = self.pack(value, Packing::Tight)?;
+        self.unpack(&words, to, Packing::Tight)
+    }
+
+    pub(crate) fn packed_size(&mut self, ty: Type, packing: Packing) -> Lowered<u32> {
+        Ok(self.slots(ty, packing)?.last().map_or(0, |&(offset, scalar)| offset + scalar.bits() / 8))
+    }
+
+    fn slots(&mut self, ty: Type, packing: Packing) -> Lowered<Vec<Slot>> {
+        if !self.is_plain_data(ty) {
+            return self.fail(codes::BAD_BIT_CAST, "only numbers and pointers can be seen as bytes, not resources");
+        }
+        if self.layouts.extent(&self.module, ty, NATURAL).size > MAX_BYTES {
+            return self.fail(verlan_base::Code::LIMIT, format!("at most {MAX_BYTES} bytes can be cast at once"));
+        }
+        let mut slots = Vec::new();
+        self.add_slots(ty, 0, &mut slots);
+        if packing == Packing::Tight {
+            let mut end = 0u32;
+            for (offset, scalar) in &mut slots {
+                *offset = end.next_multiple_of(scalar.bits() / 8);
+                end = *offset + scalar.bits() / 8;
+            }
+        }
+        Ok(slots)
+    }
+
+    fn add_slots(&mut self, ty: Type, offset: u32, slots: &mut Vec<Slot>) {
+        let Some(count) = self.module.types.part_count(ty) else {
+            return slots.push((offset, NATURAL.rules.stored(self.module.types.scalar_of(ty).unwrap_or(Scalar::U64))));
+        };
+        for index in 0..count {
+            let within = match self.module.types[ty] {
+                TypeKind::Struct(id) => self.layouts.of_struct(&self.module, id, NATURAL.rules).offsets[index as usize],
+                _ => index * self.layouts.extent(&self.module, ty, NATURAL).stride,
+            };
+            let part = self.module.types.part(ty, index);
+            self.add_slots(part, offset + within, slots);
+        }
+    }
+
+    /// The bytes of a value, as `uint`s.
+    pub(crate) fn pack(&mut self, value: Value, packing: Packing) -> Lowered<Vec<Value>> {
+        let slots = self.slots(self.type_of(value), packing)?;
+        let zero = self.uint(0);
+        let mut words = Vec::new();
+        for (leaf, (offset, scalar)) in self.leaves_of(&[value])?.into_iter().zip(slots) {
+            let leaf = if self.type_of(leaf) == Type::BOOL { self.with_scalar(leaf, scalar) } else { leaf };
+            let index = offset as usize / 4;
+            words.resize(words.len().max(index + scalar.bits().div_ceil(32) as usize), zero);
+            if scalar.bits() == 64 {
+                let pair = self.module.types.vector(Scalar::U32, 2);
+                let pair = self.same_bits(leaf, pair);
+                (words[index], words[index + 1]) = (self.extract(pair, 0), self.extract(pair, 1));
+                continue;
+            }
+            let bits = self.same_bits(leaf, Type::scalar(Scalar::integer(scalar.bits(), false)));
+            let (bits, shift) = (self.with_scalar(bits, Scalar::U32), self.uint(offset % 4 * 8));
+            let bits = self.emit_binary(BinaryOp::Shl, bits, shift);
+            words[index] = self.emit_binary(BinaryOp::BitOr, words[index], bits);
+        }
+        Ok(words)
+    }
+
+    pub(crate) fn unpack(&mut self, words: &[Value], ty: Type, packing: Packing) -> Lowered<Value> {
+        let zero = self.uint(0);
+        let word = |offset: u32| words.get(offset as usize / 4).copied().unwrap_or(zero);
+        let mut leaves = Vec::new();
+        for (offset, scalar) in self.slots(ty, packing)? {
+            let bits = if scalar.bits() == 64 {
+                let pair = self.module.types.vector(Scalar::U32, 2);
+                self.emit(Op::Construct, pair, &[word(offset), word(offset + 4)])
+            } else {
+                let shift = self.uint(offset % 4 * 8);
+                let bits = self.emit_binary(BinaryOp::Shr, word(offset), shift);
+                self.with_scalar(bits, Scalar::integer(scalar.bits(), false))
+            };
+            leaves.push(self.same_bits(bits, Type::scalar(scalar)));
+        }
+        self.gather(ty, &mut leaves.into_iter())
+    }
+
+    fn same_bits(&mut self, value: Value, ty: Type) -> Value {
+        if self.type_of(value) == ty { value } else { self.emit(Op::Bitcast, ty, &[value]) }
+    }
+}

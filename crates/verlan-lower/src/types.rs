@@ -1,0 +1,214 @@
+//! Source types as IR types. Every `Ty` here is concrete.
+
+use verlan_base::options::{BufferLayout, MatrixOrder};
+use verlan_base::{Attr, Code, Scalar, Span};
+use verlan_ir::types::{Field, LayoutRules, Length, MemoryLayout, Pointer, Struct};
+use verlan_ir::{Annotations, Space, Type, TypeKind};
+use verlan_sema::ty::{AddressSpace, DeclRef, Flavor, Ty, TyKind};
+
+use crate::report::Lowered;
+use crate::{Lowering, codes};
+
+const MAX_ARRAY_LENGTH: i64 = 1 << 30;
+
+/// A scalar, vector, matrix or enum as the source sees it. A vector is one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub scalar: Scalar,
+    pub rows: u8,
+    pub columns: u8,
+    pub is_matrix: bool,
+}
+
+impl Shape {
+    pub fn count(self) -> u8 {
+        self.rows * self.columns
+    }
+
+    /// Whether the IR has it as a matrix too.
+    pub fn has_rows(self) -> bool {
+        self.rows > 1 && self.columns > 1
+    }
+}
+
+impl<'a> Lowering<'a, '_> {
+    pub(crate) fn lower_type(&mut self, ty: Ty) -> Lowered<Type> {
+        if let Some(&known) = self.types.get(&ty) {
+            return Ok(known);
+        }
+        let lowered = self.nested(|this| this.lower_new_type(ty));
+        match lowered {
+            Ok(lowered) => self.types.insert(ty, lowered),
+            Err(_) => self.types.remove(&ty),
+        };
+        lowered
+    }
+
+    fn lower_new_type(&mut self, ty: Ty) -> Lowered<Type> {
+        if let Some(shape) = self.shape(ty)? {
+            return Ok(self.shape_type(shape));
+        }
+        match self.checker.kind(ty) {
+            TyKind::Error => self.fail_again(),
+            TyKind::Void => Ok(Type::VOID),
+            TyKind::String => Ok(self.module.types.intern(TypeKind::String)),
+            TyKind::Ordered(inner, _) => self.lower_type(inner),
+            TyKind::Array(element, length) => {
+                let element = self.lower_type(element)?;
+                let length = length.map_or(Ok(Length::Unbounded), |length| self.array_length(length))?;
+                Ok(self.module.types.array(element, length))
+            }
+            TyKind::Pointer(pointee, AddressSpace::Device) => self.device_pointer(pointee, None),
+            TyKind::Pointer(pointee, AddressSpace::GroupShared) => {
+                let pointee = self.lower_type(pointee)?;
+                Ok(self.module.types.pointer(pointee, Space::Workgroup))
+            }
+            TyKind::Struct(declaration) => match self.find_attribute(declaration.decl, Attr::IntrinsicType) {
+                Some(marker) => self.intrinsic_type(marker, declaration),
+                None => self.struct_type(ty, declaration),
+            },
+            TyKind::Tuple(elements) | TyKind::Pack(elements) => {
+                let mut fields = Vec::with_capacity(elements.len());
+                for (index, &element) in elements.iter().enumerate() {
+                    let ty = self.lower_type(element)?;
+                    fields.push(self.plain_field(format!("_{index}"), ty));
+                }
+                Ok(self.module.types.add_struct(Struct { name: "Tuple".into(), fields, ..Struct::default() }))
+            }
+            _ if self.is_existential(ty) => self.existential_type(ty),
+            _ => self.fail(codes::BAD_TYPE, format!("`{}` is not the type of a value", self.checker.type_name(ty))),
+        }
+    }
+
+    fn struct_type(&mut self, ty: Ty, declaration: DeclRef<'a>) -> Lowered<Type> {
+        let span = self.checker.span(declaration.decl);
+        let annotations = self.annotations_of(declaration)?;
+        let name = self.checker.name(declaration.decl).into();
+        let id = self.module.types.structs.push(Struct { name, annotations, span, ..Struct::default() });
+        let lowered = self.module.types.intern(TypeKind::Struct(id));
+        // A field may point to its own struct.
+        self.types.insert(ty, lowered);
+        for field in self.checked(|this| this.checker.fields(ty))? {
+            let span = field.decl.map_or(span, |decl| self.checker.span(decl));
+            let annotations = match field.decl {
+                Some(decl) => self.annotations_of(DeclRef { decl, args: declaration.args })?,
+                None => Annotations::default(),
+            };
+            self.has_precise_fields |= annotations.has(Attr::Precise);
+            let field = Field {
+                name: field.name.into(),
+                ty: self.at(span, |this| this.lower_type(field.ty))?,
+                order: field.order.unwrap_or_else(|| self.matrix_order(field.ty)),
+                is_base: field.is_base,
+                annotations,
+                span,
+            };
+            self.module.types.structs[id].fields.push(field);
+        }
+        Ok(lowered)
+    }
+
+    pub(crate) fn plain_field(&self, name: impl Into<Box<str>>, ty: Type) -> Field {
+        let order = self.options.layout.matrix_order;
+        Field { name: name.into(), ty, order, is_base: false, annotations: Annotations::default(), span: Span::NONE }
+    }
+
+    fn array_length(&mut self, length: Ty) -> Lowered<Length> {
+        match self.checker.kind(length) {
+            TyKind::Int(count @ 0..=MAX_ARRAY_LENGTH) => Ok(Length::Fixed(count as u32)),
+            TyKind::Int(count @ ..0) => self.fail(codes::BAD_TYPE, format!("an array cannot have {count} elements")),
+            TyKind::Int(_) => self.fail(Code::LIMIT, format!("an array has at most {MAX_ARRAY_LENGTH} elements")),
+            _ => Ok(Length::Specialized(self.specialized_global(length)?)),
+        }
+    }
+
+    pub(crate) fn device_pointer(&mut self, pointee: Ty, rules: Option<LayoutRules>) -> Lowered<Type> {
+        let usual = if self.options.layout.buffers == BufferLayout::C { LayoutRules::C } else { LayoutRules::Scalar };
+        let layout = Some(MemoryLayout { rules: rules.unwrap_or(usual), order: self.matrix_order(pointee) });
+        let pointee = if pointee == Ty::VOID { Type::U32 } else { self.lower_type(pointee)? };
+        Ok(self.module.types.intern(TypeKind::Pointer(Pointer { pointee, space: Space::Device, layout })))
+    }
+
+    /// The order that a type names for its matrices, or else the default.
+    pub(crate) fn matrix_order(&self, mut ty: Ty) -> MatrixOrder {
+        loop {
+            match self.checker.kind(ty) {
+                TyKind::Ordered(_, order) => return order,
+                TyKind::Array(element, _) => ty = element,
+                _ => return self.options.layout.matrix_order,
+            }
+        }
+    }
+
+    /// `None` if the type is no scalar, vector, matrix or enum.
+    pub(crate) fn shape(&mut self, ty: Ty) -> Lowered<Option<Shape>> {
+        let (element, rows, columns) = match self.checker.kind(ty) {
+            TyKind::Scalar(scalar, flavor) => {
+                // A literal that no context has given a type must not ask the device for 64-bit arithmetic.
+                let narrow = if scalar.is_float() { Scalar::F32 } else { Scalar::I32 };
+                let scalar = if flavor == Flavor::Literal { narrow } else { scalar };
+                return Ok(Some(Shape { scalar, rows: 1, columns: 1, is_matrix: false }));
+            }
+            TyKind::Enum(_) => {
+                let base = self.checker.enum_base(ty);
+                return self.shape(base);
+            }
+            TyKind::Ordered(inner, _) => return self.shape(inner),
+            TyKind::Vector(element, count) => (element, None, count),
+            TyKind::Matrix(element, rows, columns) => (element, Some(rows), columns),
+            _ => return Ok(None),
+        };
+        let Some(Shape { scalar, rows: 1, columns: 1, .. }) = self.shape(element)? else {
+            return self.fail(codes::BAD_TYPE, format!("`{}` must have scalar elements", self.checker.type_name(ty)));
+        };
+        let size = |size| match self.checker.kind(size) {
+            TyKind::Int(size @ 1..=4) => Ok(size as u8),
+            _ => self.fail(codes::BAD_TYPE, format!("each size of `{}` must be 1 to 4", self.checker.type_name(ty))),
+        };
+        Ok(Some(Shape { scalar, rows: rows.map_or(Ok(1), size)?, columns: size(columns)?, is_matrix: rows.is_some() }))
+    }
+
+    pub(crate) fn numeric_shape(&mut self, ty: Ty) -> Lowered<Shape> {
+        self.shape(ty)?.map_or_else(
+            || {
+                self.fail(
+                    codes::BAD_OPERAND,
+                    format!("`{}` is no scalar, vector or matrix", self.checker.type_name(ty)),
+                )
+            },
+            Ok,
+        )
+    }
+
+    pub(crate) fn shape_type(&mut self, shape: Shape) -> Type {
+        let Shape { scalar, rows, columns, .. } = shape;
+        if shape.has_rows() {
+            self.module.types.intern(TypeKind::Matrix { scalar, rows, columns })
+        } else {
+            self.module.types.vector(scalar, shape.count())
+        }
+    }
+
+    /// A compile-time integer that may not depend on a specialisation constant.
+    pub(crate) fn known_int(&self, term: Ty) -> Lowered<i64> {
+        match self.checker.kind(term) {
+            TyKind::Int(value) => Ok(value),
+            TyKind::Error => self.fail_again(),
+            _ => self.fail(codes::NOT_CONSTANT, format!("`{}` is not a constant", self.checker.type_name(term))),
+        }
+    }
+
+    /// Whether a type is made of numbers and device addresses alone, in a known amount.
+    pub(crate) fn is_plain_data(&self, ty: Type) -> bool {
+        match self.module.types[ty] {
+            TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Matrix { .. } => true,
+            TypeKind::Pointer(pointer) => pointer.space == Space::Device,
+            TypeKind::Array(element, length) => length != Length::Unbounded && self.is_plain_data(element),
+            TypeKind::Struct(id) => {
+                !self.existentials.is_undefined(ty)
+                    && self.module.types.structs[id].fields.iter().all(|field| self.is_plain_data(field.ty))
+            }
+            _ => false,
+        }
+    }
+}
