@@ -217,7 +217,12 @@ impl<'a> Parser<'_, 'a> {
         }
         let mut parts = Vec::new();
         while parts.is_empty() || self.eat(words::DOT) {
-            parts.push(self.ident().map(|part| self.text(part.name))?);
+            // A file may be named by a reserved word.
+            if !self.peek().is_word() {
+                return self.expected("the name of a module");
+            }
+            let part = self.bump();
+            parts.push(self.text(part.text));
         }
         Ok(self.made_ident(&parts.join("/"), self.since(start.span)))
     }
