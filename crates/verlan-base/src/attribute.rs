@@ -230,6 +230,7 @@ attributes! {
         VkExtTypeDef = "vk_ext_type_def",
         VulkanRayPayload = "__vulkanraypayload",
         VulkanCallablePayload = "__vulkancallablepayload",
+        VulkanHitObjectAttributes = "__vulkanhitobjectattributes",
         VulkanHitAttributes = "__vulkanhitattributes",
     }
 }

@@ -5,9 +5,9 @@ pub const INCLUDE_DEPTH: usize = 200;
 /// Macro calls inside the arguments of macro calls.
 pub const MACRO_DEPTH: u32 = 1024;
 /// Tokens that one use of a macro may pass through, on its way to its result.
-pub const EXPANSION_TOKENS: usize = 1 << 22;
+pub const EXPANSION_TOKENS: usize = 1 << 24;
 /// Tokens in a file, with all that it includes and expands to.
-pub const FILE_TOKENS: usize = 1 << 24;
+pub const FILE_TOKENS: usize = 1 << 23;
 /// Brackets, blocks and prefix operators inside one another.
 pub const NESTING: u32 = 256;
 /// The depth of a syntax tree, where a chain such as `a + b + c` or `else if` counts one for each link.

@@ -54,7 +54,7 @@ fn a_result_takes_its_arguments_from_the_text_after_it() {
 #[test]
 fn deferred_calls_wait_for_another_scan() {
     let macros = "#define EMPTY()\n#define LATER(f) f EMPTY()\n#define SCAN(x) x\n#define ONE() 1\n";
-    gives(&format!("{macros}LATER(ONE)() SCAN(LATER(ONE)())"), "ONE () 1");
+    gives(&format!("{macros}LATER(ONE)() SCAN(LATER(ONE)())"), "ONE() 1");
 }
 
 #[test]
@@ -191,6 +191,5 @@ fn faults_are_reported_at_their_line() {
 #[test]
 fn endless_input_meets_a_limit() {
     reports("#include \"main.hlsl\"\n#include \"main.hlsl\"", Code::LIMIT, 1);
-    let doubling: String = (0..40).map(|n| format!("#define M{} M{n} M{n}\n", n + 1)).collect();
-    reports(&format!("#define M0\n{doubling}M40"), Code::LIMIT, 42);
+    reports(&format!("#define WIDE(x) {}\nWIDE(WIDE(WIDE(1)))", "x ".repeat(300)), Code::LIMIT, 2);
 }

@@ -195,6 +195,8 @@ impl<'a> Preprocessor<'_, 'a> {
 
     fn substitute(&mut self, mut body: &[Token], arguments: &mut Arguments, span: Span, out: &mut Vec<Token>) {
         let mut pastes = false;
+        // The first operand of a chain of `##`, whose spacing the result has.
+        let mut leader = Token::end(span);
         // Where the left operand of a `##` starts; it is empty if that is the end of `out`.
         let mut operand_start = out.len();
         while let [token, rest @ ..] = body {
@@ -233,8 +235,11 @@ impl<'a> Preprocessor<'_, 'a> {
             } else {
                 out.push(Token { span, ..token });
             }
+            if !pastes {
+                leader = token;
+            }
             if let Some(first) = out.get_mut(start) {
-                *first = first.spaced_like(token);
+                *first = first.spaced_like(leader);
             }
             if !std::mem::take(&mut pastes) {
                 operand_start = start.min(out.len());
