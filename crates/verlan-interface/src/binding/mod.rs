@@ -141,7 +141,7 @@ impl Collector<'_> {
             let ty =
                 self.module.types.add_struct(Struct { name: block_name.into(), fields, span, ..Struct::default() });
             self.trees.separates_classes = self.options.convention == Convention::Slangc;
-            scope.block = Some(self.trees.implicit_block(Declared::new(block_name, ty, span), space, true));
+            scope.block = Some(self.trees.implicit_block(Declared::new(block_name, ty, span), space));
         }
         scope
     }

@@ -5,7 +5,7 @@ use verlan_base::options::Slot;
 use verlan_base::{Attr, Diagnostics, Options};
 use verlan_ir::Module;
 
-use super::tree::{Binding, Node, Nodes};
+use super::tree::{Binding, Node, Nodes, Shape};
 use super::usage::{Kind, PerKind, Position, Usage};
 use super::{Bindings, Scope, explicit_number, explicit_slot, registers, settle};
 use crate::codes;
@@ -18,7 +18,7 @@ type Explicit = PerKind<Option<Slot>>;
 struct Allocator {
     /// By kind and, for bindings, by set.
     taken: FxHashMap<(Kind, u32), Ranges>,
-    default_set: u32,
+    
 }
 
 pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagnostics: &Diagnostics) {
@@ -33,7 +33,7 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     let mut block_start = Explicit::default();
     if let (Some(block), Some(slot)) = (globals.block, options.bindings.globals) {
         nodes[block].size = Usage::of(Kind::Binding, 1);
-        if let super::Shape::Descriptor(descriptor) = &mut nodes[block].shape {
+        if let Shape::Descriptor(descriptor) = &mut nodes[block].shape {
             descriptor.kind = Some(Kind::Binding);
         }
         block_start[Kind::Binding] = Some(slot);
@@ -153,10 +153,9 @@ impl Allocator {
 
     /// Finds room for what the source does not place.
     fn complete(&mut self, size: Usage, explicit: &Explicit) -> Position {
-        let set = self.default_set;
-        let mut start = Position::start_of(set);
+        let mut start = Position::start_of(0);
         for kind in implicit_part(size, explicit).kinds() {
-            start[kind].binding = self.ranges(kind, set).take_next(0, size[kind]);
+            start[kind].binding = self.ranges(kind, 0).take_next(0, size[kind]);
         }
         overridden(start, explicit)
     }

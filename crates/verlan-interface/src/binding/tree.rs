@@ -160,6 +160,8 @@ pub struct TreeBuilder<'a> {
     options: &'a Options,
     diagnostics: &'a Diagnostics,
     holds_resource: FxHashMap<Type, bool>,
+/// Only says what is empty. Its faults are dropped, since they may be none under the buffer's own rules.
+sizes: Layouts,
 }
 
 impl<'a> TreeBuilder<'a> {
@@ -171,7 +173,7 @@ impl<'a> TreeBuilder<'a> {
             separates_classes: false,
             options,
             diagnostics,
-            holds_resource: FxHashMap::default(),
+            holds_resource: FxHashMap::default(), sizes: Layouts::new(options.convention),
         }
     }
 
@@ -196,9 +198,7 @@ impl<'a> TreeBuilder<'a> {
         }
         if self.nodes.len() >= MAX_NODES || !self.holds_resource(module, declared.ty) {
             let layout = MemoryLayout { rules: LayoutRules::Scalar, order: declared.order };
-            // A separate engine, since offsets that clash under these rules may be fine under the buffer's.
-            let size =
-                Layouts::new(self.options.convention).extent(module, innermost(module, declared.ty), layout).size;
+            let size = self.sizes.extent(module, innermost(module, declared.ty), layout).size;
             return self.add(declared, Shape::Data, size > 0, Usage::default());
         }
         match module.types[declared.ty] {
@@ -229,8 +229,8 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// The buffer around plain data that the source declares without one.
-    pub fn implicit_block(&mut self, declared: Declared, space: Space, has_data: bool) -> NodeId {
-        let content = self.add(declared.clone(), Shape::Data, has_data, Usage::default());
+    pub fn implicit_block(&mut self, declared: Declared, space: Space) -> NodeId {
+        let content = self.add(declared.clone(), Shape::Data, true, Usage::default());
         self.block(declared, content, BufferKind::Constant, space, None)
     }
 
