@@ -18,7 +18,6 @@ type Explicit = PerKind<Option<Slot>>;
 struct Allocator {
     /// By kind and, for bindings, by set.
     taken: FxHashMap<(Kind, u32), Ranges>,
-    
 }
 
 pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagnostics: &Diagnostics) {

@@ -160,8 +160,8 @@ pub struct TreeBuilder<'a> {
     options: &'a Options,
     diagnostics: &'a Diagnostics,
     holds_resource: FxHashMap<Type, bool>,
-/// Only says what is empty. Its faults are dropped, since they may be none under the buffer's own rules.
-sizes: Layouts,
+    /// Only says what is empty. Its faults are dropped, since they may be none under the buffer's own rules.
+    sizes: Layouts,
 }
 
 impl<'a> TreeBuilder<'a> {
@@ -173,7 +173,8 @@ impl<'a> TreeBuilder<'a> {
             separates_classes: false,
             options,
             diagnostics,
-            holds_resource: FxHashMap::default(), sizes: Layouts::new(options.convention),
+            holds_resource: FxHashMap::default(),
+            sizes: Layouts::new(options.convention),
         }
     }
 

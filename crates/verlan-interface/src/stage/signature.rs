@@ -213,7 +213,9 @@ impl Splitter<'_> {
 
     fn sources_of_parts(&self, module: &Module, source: &Source) -> Option<Vec<Source>> {
         let count = module.types.part_count(source.ty)?;
-if count > 0 { module.types.as_struct(innermost(module, source.ty))?; }
+        if count > 0 {
+            module.types.as_struct(innermost(module, source.ty))?;
+        }
         if count.saturating_add(self.leaves.len() as u32) > MAX_VALUES {
             return None;
         }
