@@ -1,0 +1,216 @@
+//! Reads resolved inline SPIR-V, and hands the dialect one instruction at a time.
+
+use rustc_hash::FxHashMap;
+use spirv::{GlslStd450Op, ImageOperands, Op as Spv};
+use verlan_base::{Number, Scalar};
+use verlan_ir::asm::{AsmId, AsmInst, AsmOperand, AsmOperandKind as Operand};
+use verlan_ir::types::Texture;
+use verlan_ir::{Type, TypeKind, Value};
+
+use crate::dialect::Dialect;
+use crate::expr::Expr;
+use crate::writer::Writer;
+
+pub struct Instruction<'a> {
+    pub op: Spv,
+    /// Of its result.
+    pub ty: Type,
+    /// Those after the result.
+    pub arguments: Vec<Argument<'a>>,
+}
+
+#[derive(Clone)]
+pub enum Argument<'a> {
+    Value(Value),
+    Computed(Expr),
+    Literal(u32),
+    /// A string, or the name of an instruction set.
+    Text(&'a str),
+    Builtin(&'a str, Type),
+    Type(Type),
+    /// A texture with its sampler.
+    Sampled(Value, Value),
+    /// The members of a struct that the block has declared.
+    Members(Vec<Argument<'a>>),
+    Unknown,
+}
+
+/// An instruction that reads an image, with its operands sorted out.
+pub struct ImageAccess {
+    pub texture: Texture,
+    pub image: Expr,
+    /// For a texture that is not combined with one.
+    pub sampler: Option<Expr>,
+    pub coordinate: Expr,
+    /// The depth to compare with, the channel to gather or the texel to write.
+    pub extra: Option<Expr>,
+    operands: Vec<(ImageOperands, Expr)>,
+}
+
+impl ImageAccess {
+    /// The first operand of any of these kinds.
+    pub fn operand(&self, kinds: ImageOperands) -> Option<Expr> {
+        self.operands(kinds).next()
+    }
+
+    pub fn operands(&self, kinds: ImageOperands) -> impl Iterator<Item = Expr> {
+        self.operands.iter().filter(move |operand| kinds.contains(operand.0)).map(|operand| operand.1.clone())
+    }
+}
+
+impl<'a, D: Dialect> Writer<'a, D> {
+    pub fn translate_asm(&mut self, block: AsmId, values: &[Value]) -> Option<Expr> {
+        let mut ids: FxHashMap<&str, Argument> = FxHashMap::default();
+        for inst in &self.module.asm_blocks[block].insts {
+            let operands: Vec<&AsmOperand> = inst.result_type.iter().chain(&inst.result).chain(&inst.operands).collect();
+            let defines = |position: usize| id_name(operands.get(position)?).filter(|name| !ids.contains_key(name));
+            let result = defines(0).map(|name| (name, 1)).or_else(|| Some((defines(1)?, 2)));
+            let mut arguments: Vec<Argument> = operands.iter().map(|operand| self.read_operand(operand, values, &ids)).collect();
+            let head: Vec<Argument> = arguments.drain(..result.map_or(0, |result| result.1)).collect();
+            let value = self.translate_inst(inst, head.first().filter(|_| head.len() == 2), arguments);
+            match (result, value) {
+                (_, Argument::Computed(statement)) if statement.ty == Type::VOID => self.effect(format!("{statement};")),
+                (Some((name, _)), value) => _ = ids.insert(name, value),
+                _ => {}
+            }
+        }
+        self.argument(ids.get("")?)
+    }
+
+    fn read_operand(&mut self, operand: &'a AsmOperand, values: &[Value], ids: &FxHashMap<&str, Argument<'a>>) -> Argument<'a> {
+        match operand.kind {
+            Operand::Literal(number) => Argument::Literal(number),
+            Operand::String(ref text) | Operand::InstructionSet(ref text) => Argument::Text(text),
+            Operand::Value(index) | Operand::ValueAsLiteral(index) => Argument::Value(values[index as usize]),
+            Operand::Type(ty) => Argument::Type(ty),
+            Operand::SampledType(texel) => Argument::Type(self.vector(self.sampled_scalar(texel), 4)),
+            Operand::Builtin(ref name, ty) => Argument::Builtin(name, ty),
+            _ => id_name(operand).and_then(|name| ids.get(name)).cloned().unwrap_or(Argument::Unknown),
+        }
+    }
+
+    /// The element of what image operations give and take.
+    pub fn sampled_scalar(&self, texel: Type) -> Scalar {
+        match self.module.types.scalar_of(texel) {
+            Some(scalar) if !scalar.is_float() => Scalar::integer(scalar.bits().max(32), scalar.is_signed_integer()),
+            _ => Scalar::F32,
+        }
+    }
+
+    fn translate_inst(&mut self, inst: &AsmInst, result_type: Option<&Argument<'a>>, arguments: Vec<Argument<'a>>) -> Argument<'a> {
+        let ty = if let Some(&Argument::Type(ty)) = result_type { ty } else { Type::VOID };
+        let Operand::Literal(opcode) = inst.opcode.kind else { return self.truncate(&arguments, ty) };
+        let Some(op) = Spv::from_u32(opcode) else {
+            return Argument::Computed(self.inexpressible(format!("the SPIR-V instruction {opcode}"), ty));
+        };
+        match (op, &arguments[..], result_type) {
+            (Spv::Capability | Spv::Extension | Spv::Name | Spv::Nop, ..) => Argument::Unknown,
+            (Spv::String | Spv::ExtInstImport | Spv::Image | Spv::CopyObject, [same], _) => same.clone(),
+            (Spv::TypeStruct, ..) => Argument::Members(arguments),
+            (Spv::SampledImage, &[Argument::Value(image), Argument::Value(sampler)], _) => Argument::Sampled(image, sampler),
+            (Spv::CompositeExtract, &[Argument::Members(ref members), Argument::Literal(index)], _) => {
+                members.get(index as usize).cloned().unwrap_or(Argument::Unknown)
+            }
+            (Spv::CompositeExtract, &[ref whole, Argument::Literal(index)], _) => {
+                self.argument(whole).and_then(|whole| self.part(&whole, index)).map_or(Argument::Unknown, Argument::Computed)
+            }
+            (Spv::ExtInst, _, Some(Argument::Members(members))) => self.split_number(arguments, members),
+            (_, _, Some(Argument::Members(members))) => {
+                let error = Argument::Computed(self.inexpressible(format!("`Op{op:?}`"), Type::U32));
+                Argument::Members(vec![error; members.len()])
+            }
+            _ => Argument::Computed(self.translate(&Instruction { op, ty, arguments })),
+        }
+    }
+
+    pub fn translate(&mut self, instruction: &Instruction<'_>) -> Expr {
+        D::instruction(self, instruction)
+            .unwrap_or_else(|| self.inexpressible(format!("this use of `Op{:?}`", instruction.op), instruction.ty))
+    }
+
+    /// `ModfStruct` and `FrexpStruct`, by way of the forms that write their second result.
+    fn split_number(&mut self, mut arguments: Vec<Argument<'a>>, members: &[Argument<'a>]) -> Argument<'a> {
+        let (&[Argument::Type(ty), Argument::Type(second)], Some(Argument::Literal(function))) = (members, arguments.get_mut(1)) else {
+            return Argument::Computed(self.inexpressible("this extended instruction", Type::U32));
+        };
+        let is_modf = *function == GlslStd450Op::ModfStruct as u32;
+        *function = if is_modf { GlslStd450Op::Modf } else { GlslStd450Op::Frexp } as u32;
+        let name = self.names.local("t", D::is_reserved);
+        let second = Argument::Computed(self.variable(name, second, None));
+        arguments.push(second.clone());
+        let first = self.translate(&Instruction { op: Spv::ExtInst, ty, arguments });
+        Argument::Members(vec![Argument::Computed(self.copy(&first)), second])
+    }
+
+    fn truncate(&mut self, arguments: &[Argument<'a>], ty: Type) -> Argument<'a> {
+        let Some(value) = arguments.get(1).and_then(|value| self.argument(value)) else { return Argument::Unknown };
+        let ((scalar, count), (_, given)) = (self.shape(ty), self.shape(value.ty));
+        let value = self.resize(value, count.min(given));
+        let value = self.cast(value, scalar);
+        Argument::Computed(self.resize(value, count))
+    }
+
+    pub fn argument(&mut self, argument: &Argument<'_>) -> Option<Expr> {
+        match *argument {
+            Argument::Value(value) => Some(self.value(value)),
+            Argument::Computed(ref value) => Some(value.clone()),
+            Argument::Literal(number) => Some(D::number(self, Number::from_int(Scalar::U32, number.into()))),
+            Argument::Text(text) => Some(Expr::atom(format!("{text:?}"), Type::VOID)),
+            _ => None,
+        }
+    }
+
+    pub fn arguments(&mut self, arguments: &[Argument<'_>]) -> Option<Vec<Expr>> {
+        arguments.iter().map(|argument| self.argument(argument)).collect()
+    }
+
+    /// A literal, or an integer constant.
+    pub fn literal(&self, argument: &Argument<'_>) -> Option<u32> {
+        match *argument {
+            Argument::Literal(number) => Some(number),
+            Argument::Value(value) => self.module.as_number(value).map(|number| number.bits as u32),
+            _ => None,
+        }
+    }
+
+    /// A texture operand, and its sampler if it has been given one.
+    pub fn image(&mut self, argument: &Argument<'_>) -> Option<(Texture, Expr, Option<Expr>)> {
+        let (image, sampler) = match *argument {
+            Argument::Value(image) => (image, None),
+            Argument::Sampled(image, sampler) => (image, Some(sampler)),
+            _ => return None,
+        };
+        let TypeKind::Texture(texture) = self.module.types[self.type_of(image)] else { return None };
+        Some((texture, self.value(image), sampler.map(|sampler| self.value(sampler))))
+    }
+
+    pub fn image_access(&mut self, instruction: &Instruction<'_>) -> Option<ImageAccess> {
+        use Spv::{ImageDrefGather, ImageGather, ImageSampleDrefExplicitLod, ImageSampleDrefImplicitLod, ImageWrite};
+        let mut arguments = instruction.arguments.iter();
+        let (texture, image, sampler) = self.image(arguments.next()?)?;
+        let coordinate = self.argument(arguments.next()?)?;
+        let extra = match instruction.op {
+            ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageGather | ImageDrefGather | ImageWrite => {
+                Some(self.argument(arguments.next()?)?)
+            }
+            _ => None,
+        };
+        let mask = arguments.next().map_or(Some(0), |mask| self.literal(mask))?;
+        let mut operands = Vec::new();
+        for kind in ImageOperands::from_bits(mask)?.iter() {
+            for _ in 0..if kind == ImageOperands::GRAD { 2 } else { 1 } {
+                operands.push((kind, self.argument(arguments.next()?)?));
+            }
+        }
+        Some(ImageAccess { texture, image, sampler, coordinate, extra, operands })
+    }
+}
+
+/// The name of a block's own id. That of `result` is empty.
+fn id_name(operand: &AsmOperand) -> Option<&str> {
+    match &operand.kind {
+        Operand::Id(name) => Some(name),
+        Operand::Word(word) if &**word == "result" => Some(""),
+        _ => None,
+    }
+}

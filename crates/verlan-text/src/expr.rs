@@ -1,0 +1,93 @@
+//! Expressions as text, with enough kept to know when they need parentheses.
+
+use std::fmt;
+
+use verlan_ir::Type;
+
+/// How tightly an expression holds together, from the tightest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// A name or a literal, which can be repeated freely.
+    Atom,
+    Postfix,
+    Prefix,
+    Product,
+    Sum,
+    Comparison,
+    /// Operators whose order readers do not remember, and some languages do not define.
+    Loose,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub text: String,
+    pub ty: Type,
+    pub level: Level,
+}
+
+impl Expr {
+    pub fn atom(text: impl Into<String>, ty: Type) -> Expr {
+        Expr { text: text.into(), ty, level: Level::Atom }
+    }
+
+    pub fn postfix(text: impl Into<String>, ty: Type) -> Expr {
+        Expr { text: text.into(), ty, level: Level::Postfix }
+    }
+
+    pub fn call<T: fmt::Display>(callee: &str, arguments: impl IntoIterator<Item = T>, ty: Type) -> Expr {
+        Expr::postfix(format!("{callee}({})", joined(arguments)), ty)
+    }
+
+    pub fn prefix(operator: &str, operand: &Expr) -> Expr {
+        Expr { text: format!("{operator}{}", operand.within(Level::Postfix)), ty: operand.ty, level: Level::Prefix }
+    }
+
+    pub fn infix(left: &Expr, operator: &str, right: &Expr, ty: Type) -> Expr {
+        let (level, on_left, on_right) = match operator {
+            "*" | "/" | "%" => (Level::Product, Level::Product, Level::Prefix),
+            "+" | "-" => (Level::Sum, Level::Sum, Level::Product),
+            "==" | "!=" | "<" | "<=" | ">" | ">=" => (Level::Comparison, Level::Sum, Level::Sum),
+            "&&" | "||" => (Level::Loose, Level::Comparison, Level::Comparison),
+            _ => (Level::Loose, Level::Prefix, Level::Prefix),
+        };
+        Expr { text: format!("{} {operator} {}", left.within(on_left), right.within(on_right)), ty, level }
+    }
+
+    pub fn conditional(condition: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
+        let [c, a, b] = [condition, then, otherwise].map(|part| part.within(Level::Comparison));
+        Expr { text: format!("{c} ? {a} : {b}"), ty: then.ty, level: Level::Loose }
+    }
+
+    pub fn member(&self, name: &str, ty: Type) -> Expr {
+        Expr::postfix(format!("{}.{name}", self.within(Level::Postfix)), ty)
+    }
+
+    pub fn index(&self, index: impl fmt::Display, ty: Type) -> Expr {
+        Expr::postfix(format!("{}[{index}]", self.within(Level::Postfix)), ty)
+    }
+
+    /// The elements of a vector at these positions.
+    pub fn swizzle(&self, picks: impl IntoIterator<Item = u8>, ty: Type) -> Expr {
+        self.member(&picks.into_iter().map(|pick| char::from(b"xyzw"[usize::from(pick)])).collect::<String>(), ty)
+    }
+
+    /// The text, in parentheses if it is looser than `level`.
+    pub fn within(&self, level: Level) -> String {
+        if self.level <= level { self.text.clone() } else { format!("({})", self.text) }
+    }
+}
+
+impl fmt::Display for Expr {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+pub fn joined<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// The identifiers and numbers in `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
+}

@@ -1,0 +1,120 @@
+//! Operators, maths and reinterpretation.
+
+use verlan_base::{BinaryOp, Scalar, UnaryOp};
+use verlan_ir::{MathOp, Type};
+
+use super::{Glsl, Writer};
+use crate::dialect::Dialect;
+use crate::expr::Expr;
+
+impl Writer<'_> {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: Expr) -> Expr {
+        match (op, self.shape(operand.ty)) {
+            (UnaryOp::Negate, (Scalar::Bool, _)) => operand,
+            (UnaryOp::Negate, _) => Expr::prefix("-", &operand),
+            (_, (Scalar::Bool, 1)) => Expr::prefix("!", &operand),
+            (_, (Scalar::Bool, _)) => Expr::call("not", [&operand], operand.ty),
+            _ => Expr::prefix("~", &operand),
+        }
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
+        let (scalar, count) = self.shape(left.ty);
+        match op {
+            BinaryOp::BitXor if scalar == Scalar::Bool => self.binary(BinaryOp::Ne, left, right, ty),
+            BinaryOp::BitAnd if left.ty == Type::BOOL => Expr::infix(&left, "&&", &right, ty),
+            BinaryOp::BitOr if left.ty == Type::BOOL => Expr::infix(&left, "||", &right, ty),
+            _ if scalar == Scalar::Bool && !matches!(op, BinaryOp::Eq | BinaryOp::Ne) => {
+                let (left, right) = (self.cast(left, Scalar::U32), self.cast(right, Scalar::U32));
+                let wide = if op.is_comparison() { ty } else { left.ty };
+                let result = self.binary(op, left, right, wide);
+                self.cast(result, Scalar::Bool)
+            }
+            _ if op.is_comparison() && count > 1 => {
+                let names = ["equal", "notEqual", "lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual"];
+                Expr::call(names[op as usize - BinaryOp::Eq as usize], [left, right], ty)
+            }
+            // GLSL's own remainders take the sign of the divisor.
+            BinaryOp::Rem if scalar.is_float() || scalar.is_signed_integer() => {
+                let (left, right) = (self.bind(left), self.bind(right));
+                let quotient = Expr::infix(&left, "/", &right, ty);
+                let whole = if scalar.is_float() { Expr::call("trunc", [quotient], ty) } else { quotient };
+                Expr::infix(&left, "-", &Expr::infix(&right, "*", &whole, ty), ty)
+            }
+            _ => Expr::infix(&left, op.symbol(), &right, ty),
+        }
+    }
+
+    pub(super) fn math(&mut self, op: MathOp, mut operands: Vec<Expr>, ty: Type) -> Expr {
+        use MathOp::*;
+        let (scalar, count) = self.shape(operands[0].ty);
+        let name = match op {
+            Any | All if count == 1 => return operands.remove(0),
+            Abs if !scalar.is_float() && !scalar.is_signed_integer() => return operands.remove(0),
+            // Each matrix is the transpose of the source's, so the product runs the other way.
+            MatrixProduct => return Expr::infix(&operands[1], "*", &operands[0], ty),
+            Min | Max if scalar == Scalar::Bool => {
+                let op = if op == Min { BinaryOp::BitAnd } else { BinaryOp::BitOr };
+                return self.binary(op, operands.remove(0), operands.remove(0), ty);
+            }
+            CountBits | FirstBitLow | FirstBitHigh => {
+                let name = if op == CountBits { "bitCount" } else if op == FirstBitLow { "findLSB" } else { "findMSB" };
+                return self.cast(Expr::call(name, operands, self.vector(Scalar::I32, count)), self.shape(ty).0);
+            }
+            _ if scalar == Scalar::F64 && (Exp as u8..=Atanh as u8).contains(&(op as u8)) => {
+                let narrow = operands.into_iter().map(|operand| self.cast(operand, Scalar::F32)).collect();
+                let result = self.math(op, narrow, self.vector(Scalar::F32, count));
+                return self.cast(result, scalar);
+            }
+            Round => "roundEven",
+            Frac => "fract",
+            Rsqrt => "inversesqrt",
+            Atan2 => "atan",
+            Lerp => "mix",
+            ReverseBits => "bitfieldReverse",
+            _ => op.name(),
+        };
+        Expr::call(name, operands, ty)
+    }
+
+    pub(super) fn bitcast(&mut self, value: Expr, ty: Type) -> Expr {
+        let ((from, _), (to, count)) = (self.shape(value.ty), self.shape(ty));
+        if from.bits() == to.bits() && from.is_integer() && to.is_integer() {
+            return Expr { ty, ..self.cast(value, to) };
+        }
+        let bits = self.recode(value, from, Scalar::integer(from.bits(), false));
+        let unsigned = Scalar::integer(to.bits(), false);
+        let bits = if from.bits() == to.bits() { bits } else { self.regroup(bits, unsigned, count) };
+        Expr { ty, ..self.recode(bits, unsigned, to) }
+    }
+
+    /// Between a type and the unsigned integer of its width.
+    fn recode(&mut self, value: Expr, from: Scalar, to: Scalar) -> Expr {
+        let name = match (from, to) {
+            (Scalar::F16, _) => "float16BitsToUint16",
+            (Scalar::F32, _) => "floatBitsToUint",
+            (Scalar::F64, _) => "doubleBitsToUint64",
+            (_, Scalar::F16) => "uint16BitsToFloat16",
+            (_, Scalar::F32) => "uintBitsToFloat",
+            (_, Scalar::F64) => "uint64BitsToDouble",
+            _ => return self.cast(value, to),
+        };
+        if from.bits() != 32 {
+            self.enable("GL_EXT_shader_explicit_arithmetic_types");
+        }
+        Expr::call(name, [&value], self.vector(to, self.shape(value.ty).1))
+    }
+
+    /// Unsigned integers as `count` of another width.
+    fn regroup(&mut self, value: Expr, to: Scalar, count: u8) -> Expr {
+        self.enable("GL_EXT_shader_explicit_arithmetic_types");
+        let given = self.shape(value.ty).1;
+        let groups = given.min(count);
+        let value = if groups > 1 { self.bind(value) } else { value };
+        let name = format!("{}{}", if count < given { "pack" } else { "unpack" }, to.bits());
+        let (taken, made) = (given / groups, self.vector(to, count / groups));
+        let group = |index: u8| Expr::call(&name, [self.elements(&value, index * taken..(index + 1) * taken)], made);
+        let mut parts: Vec<Expr> = (0..groups).map(group).collect();
+        if groups == 1 { parts.remove(0) } else { Glsl::construct(self, self.vector(to, count), parts) }
+    }
+}

@@ -1,0 +1,30 @@
+//! Internal to verlan, with no stable interface: the back ends that write source text.
+//!
+//! One writer rebuilds expressions and statements from the IR, and a dialect spells them for one language. Inline SPIR-V
+//! is translated instruction by instruction, so the core library needs a text body only where that does not suit.
+
+mod asm;
+mod body;
+pub mod codes;
+mod control;
+mod dialect;
+mod expr;
+mod glsl;
+mod names;
+mod template;
+mod writer;
+
+use verlan_base::options::Target;
+use verlan_base::{Code, Diagnostics, Options, Span};
+use verlan_ir::Module;
+
+/// Writes a finished module in the language of `options.target`. The text means nothing if an error was reported.
+pub fn emit(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> String {
+    match options.target {
+        Target::Glsl => writer::write::<glsl::Glsl>(module, options, diagnostics),
+        other => {
+            diagnostics.error(Code::UNSUPPORTED, Span::NONE, format!("the target `{}` is not supported", other.name()));
+            String::new()
+        }
+    }
+}

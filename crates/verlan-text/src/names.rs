@@ -1,0 +1,53 @@
+//! Identifiers that stay close to the source's and collide with nothing.
+
+use rustc_hash::FxHashMap;
+
+const MAX_LENGTH: usize = 64;
+
+/// Each name in use, with the last suffix that was tried on it.
+#[derive(Default)]
+pub struct Names {
+    global: FxHashMap<String, u32>,
+    local: FxHashMap<String, u32>,
+}
+
+impl Names {
+    pub fn global(&mut self, wanted: &str, is_reserved: fn(&str) -> bool) -> String {
+        pick(&mut self.global, &self.local, wanted, is_reserved)
+    }
+
+    pub fn local(&mut self, wanted: &str, is_reserved: fn(&str) -> bool) -> String {
+        pick(&mut self.local, &self.global, wanted, is_reserved)
+    }
+
+    /// Sets the current function's names aside, so that another can be written.
+    pub fn suspend(&mut self) -> FxHashMap<String, u32> {
+        self.local.clone()
+    }
+
+    pub fn resume(&mut self, local: FxHashMap<String, u32>) {
+        self.local = local;
+    }
+
+    pub fn end_function(&mut self) {
+        self.local.clear();
+    }
+}
+
+fn pick(own: &mut FxHashMap<String, u32>, other: &FxHashMap<String, u32>, wanted: &str, is_reserved: fn(&str) -> bool) -> String {
+    let words = wanted.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut stem = words.collect::<Vec<_>>().join("_");
+    stem.truncate(MAX_LENGTH);
+    if !stem.starts_with(|first: char| first.is_ascii_alphabetic()) || stem.to_ascii_lowercase().starts_with("gl_") {
+        stem.insert(0, 'v');
+    }
+    let stem = stem.trim_end_matches('_');
+    let (mut name, mut suffix) = (stem.to_owned(), own.get(stem).copied().unwrap_or(0));
+    while is_reserved(&name) || own.contains_key(&name) || other.contains_key(&name) {
+        suffix += 1;
+        name = format!("{stem}_{suffix}");
+    }
+    own.insert(name.clone(), 0);
+    own.insert(stem.to_owned(), suffix);
+    name
+}
