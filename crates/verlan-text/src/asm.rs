@@ -26,7 +26,7 @@ pub enum Argument<'a> {
     Literal(u32),
     /// A string, or the name of an instruction set.
     Text(&'a str),
-    Builtin(&'a str, Type),
+    Builtin(&'a str),
     Type(Type),
     /// A texture with its sampler.
     Sampled(Value, Value),
@@ -62,14 +62,18 @@ impl<'a, D: Dialect> Writer<'a, D> {
     pub fn translate_asm(&mut self, block: AsmId, values: &[Value]) -> Option<Expr> {
         let mut ids: FxHashMap<&str, Argument> = FxHashMap::default();
         for inst in &self.module.asm_blocks[block].insts {
-            let operands: Vec<&AsmOperand> = inst.result_type.iter().chain(&inst.result).chain(&inst.operands).collect();
+            let operands: Vec<&AsmOperand> =
+                inst.result_type.iter().chain(&inst.result).chain(&inst.operands).collect();
             let defines = |position: usize| id_name(operands.get(position)?).filter(|name| !ids.contains_key(name));
             let result = defines(0).map(|name| (name, 1)).or_else(|| Some((defines(1)?, 2)));
-            let mut arguments: Vec<Argument> = operands.iter().map(|operand| self.read_operand(operand, values, &ids)).collect();
+            let mut arguments: Vec<Argument> =
+                operands.iter().map(|operand| self.read_operand(operand, values, &ids)).collect();
             let head: Vec<Argument> = arguments.drain(..result.map_or(0, |result| result.1)).collect();
             let value = self.translate_inst(inst, head.first().filter(|_| head.len() == 2), arguments);
             match (result, value) {
-                (_, Argument::Computed(statement)) if statement.ty == Type::VOID => self.effect(format!("{statement};")),
+                (_, Argument::Computed(statement)) if statement.ty == Type::VOID => {
+                    self.effect(format!("{statement};"))
+                }
                 (Some((name, _)), value) => _ = ids.insert(name, value),
                 _ => {}
             }
@@ -77,14 +81,19 @@ impl<'a, D: Dialect> Writer<'a, D> {
         self.argument(ids.get("")?)
     }
 
-    fn read_operand(&mut self, operand: &'a AsmOperand, values: &[Value], ids: &FxHashMap<&str, Argument<'a>>) -> Argument<'a> {
+    fn read_operand(
+        &mut self,
+        operand: &'a AsmOperand,
+        values: &[Value],
+        ids: &FxHashMap<&str, Argument<'a>>,
+    ) -> Argument<'a> {
         match operand.kind {
             Operand::Literal(number) => Argument::Literal(number),
             Operand::String(ref text) | Operand::InstructionSet(ref text) => Argument::Text(text),
             Operand::Value(index) | Operand::ValueAsLiteral(index) => Argument::Value(values[index as usize]),
             Operand::Type(ty) => Argument::Type(ty),
             Operand::SampledType(texel) => Argument::Type(self.vector(self.sampled_scalar(texel), 4)),
-            Operand::Builtin(ref name, ty) => Argument::Builtin(name, ty),
+            Operand::Builtin(ref name, _) => Argument::Builtin(name),
             _ => id_name(operand).and_then(|name| ids.get(name)).cloned().unwrap_or(Argument::Unknown),
         }
     }
@@ -97,7 +106,12 @@ impl<'a, D: Dialect> Writer<'a, D> {
         }
     }
 
-    fn translate_inst(&mut self, inst: &AsmInst, result_type: Option<&Argument<'a>>, arguments: Vec<Argument<'a>>) -> Argument<'a> {
+    fn translate_inst(
+        &mut self,
+        inst: &AsmInst,
+        result_type: Option<&Argument<'a>>,
+        arguments: Vec<Argument<'a>>,
+    ) -> Argument<'a> {
         let ty = if let Some(&Argument::Type(ty)) = result_type { ty } else { Type::VOID };
         let Operand::Literal(opcode) = inst.opcode.kind else { return self.truncate(&arguments, ty) };
         let Some(op) = Spv::from_u32(opcode) else {
@@ -107,13 +121,16 @@ impl<'a, D: Dialect> Writer<'a, D> {
             (Spv::Capability | Spv::Extension | Spv::Name | Spv::Nop, ..) => Argument::Unknown,
             (Spv::String | Spv::ExtInstImport | Spv::Image | Spv::CopyObject, [same], _) => same.clone(),
             (Spv::TypeStruct, ..) => Argument::Members(arguments),
-            (Spv::SampledImage, &[Argument::Value(image), Argument::Value(sampler)], _) => Argument::Sampled(image, sampler),
+            (Spv::SampledImage, &[Argument::Value(image), Argument::Value(sampler)], _) => {
+                Argument::Sampled(image, sampler)
+            }
             (Spv::CompositeExtract, &[Argument::Members(ref members), Argument::Literal(index)], _) => {
                 members.get(index as usize).cloned().unwrap_or(Argument::Unknown)
             }
-            (Spv::CompositeExtract, &[ref whole, Argument::Literal(index)], _) => {
-                self.argument(whole).and_then(|whole| self.part(&whole, index)).map_or(Argument::Unknown, Argument::Computed)
-            }
+            (Spv::CompositeExtract, &[ref whole, Argument::Literal(index)], _) => self
+                .argument(whole)
+                .and_then(|whole| self.part(&whole, index))
+                .map_or(Argument::Unknown, Argument::Computed),
             (Spv::ExtInst, _, Some(Argument::Members(members))) => self.split_number(arguments, members),
             (_, _, Some(Argument::Members(members))) => {
                 let error = Argument::Computed(self.inexpressible(format!("`Op{op:?}`"), Type::U32));
@@ -130,7 +147,9 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     /// `ModfStruct` and `FrexpStruct`, by way of the forms that write their second result.
     fn split_number(&mut self, mut arguments: Vec<Argument<'a>>, members: &[Argument<'a>]) -> Argument<'a> {
-        let (&[Argument::Type(ty), Argument::Type(second)], Some(Argument::Literal(function))) = (members, arguments.get_mut(1)) else {
+        let (&[Argument::Type(ty), Argument::Type(second)], Some(Argument::Literal(function))) =
+            (members, arguments.get_mut(1))
+        else {
             return Argument::Computed(self.inexpressible("this extended instruction", Type::U32));
         };
         let is_modf = *function == GlslStd450Op::ModfStruct as u32;

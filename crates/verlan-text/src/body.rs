@@ -7,7 +7,9 @@ use std::fmt::{Display, Write};
 
 use rustc_hash::FxHashMap;
 use verlan_base::{BinaryOp, Code, IdVec, Scalar};
-use verlan_ir::{Constant, ConstantKind, ControlId, Function, FunctionId, Inst, Op, RegionId, Space, Type, TypeKind, Value};
+use verlan_ir::{
+    Constant, ConstantKind, ControlId, Function, FunctionId, Inst, Op, RegionId, Space, Type, TypeKind, Value,
+};
 
 use crate::asm::{Argument, Instruction};
 use crate::control::Construct;
@@ -68,7 +70,13 @@ impl<'a, D: Dialect> Writer<'a, D> {
             }
         }
         let values = IdVec::filled(None, function.insts.len());
-        Body { function: Some(id), values, uses, source_names: function.names.iter().cloned().collect(), ..Body::default() }
+        Body {
+            function: Some(id),
+            values,
+            uses,
+            source_names: function.names.iter().cloned().collect(),
+            ..Body::default()
+        }
     }
 
     pub fn write_function(&mut self, id: FunctionId) {
@@ -105,7 +113,11 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     /// What a pointer points to, unless it is a device address.
     fn referent(&self, ty: Type) -> Type {
-        self.module.types.as_pointer(ty).filter(|pointer| pointer.space != Space::Device).map_or(ty, |pointer| pointer.pointee)
+        self.module
+            .types
+            .as_pointer(ty)
+            .filter(|pointer| pointer.space != Space::Device)
+            .map_or(ty, |pointer| pointer.pointee)
     }
 
     pub fn line(&mut self, text: impl Display) {
@@ -255,10 +267,13 @@ impl<'a, D: Dialect> Writer<'a, D> {
             self.settle_reads();
         }
         if value.ty == Type::VOID || (uses == Uses::None && effects.writes) {
-            return if value.level != Level::Atom { self.line(format!("{value};")) };
+            return if value.level != Level::Atom {
+                self.line(format!("{value};"))
+            };
         }
         let is_short = value.text.len() <= MAX_INLINE_LENGTH && !self.body.source_names.contains_key(&inst);
-        let can_wait = uses == Uses::OnceIn(region) && is_short && !effects.writes && !effects.convergent && !data.precise;
+        let can_wait =
+            uses == Uses::OnceIn(region) && is_short && !effects.writes && !effects.convergent && !data.precise;
         let value = if uses == Uses::None || (value.level == Level::Atom && !reads) {
             value
         } else if can_wait {

@@ -110,14 +110,17 @@ impl<D: Dialect> Writer<'_, D> {
     fn write_switch(&mut self, id: ControlId, selector: Expr, labels: &[Vec<u64>]) {
         let scalar = self.shape(selector.ty).0;
         let wide = verlan_base::Scalar::integer(32, scalar.is_signed_integer());
-        let selector = if scalar.bits() == 64 { self.narrow_selector(selector, labels) } else { self.cast(selector, wide) };
+        let selector =
+            if scalar.bits() == 64 { self.narrow_selector(selector, labels) } else { self.cast(selector, wide) };
         self.line(format!("switch ({selector}) {{"));
         for (index, &region) in self.function().controls[id].regions.iter().enumerate() {
             let case = |writer: &mut Self, number| format!("case {}:", D::number(writer, number));
             let heads: Vec<String> = match labels.get(index) {
                 None => vec!["default:".into()],
                 Some(_) if scalar.bits() == 64 => vec![case(self, Number::from_int(wide, index as i128))],
-                Some(values) => values.iter().map(|&it| case(self, Number::from_int(scalar, it.into()).convert(wide))).collect(),
+                Some(values) => {
+                    values.iter().map(|&it| case(self, Number::from_int(scalar, it.into()).convert(wide))).collect()
+                }
             };
             if !heads.is_empty() {
                 self.line(format!("{} {{", heads.join(" ")));
@@ -157,7 +160,9 @@ impl<D: Dialect> Writer<'_, D> {
         match (construct.test.take(), construct.step.take()) {
             (Some(test), None) => self.line(format!("while ({test}) {{")),
             (None, None) => self.line("while (true) {"),
-            (test, Some(step)) => self.line(format!("for (; {}; {step}) {{", test.map(|it| it.text).unwrap_or_default())),
+            (test, Some(step)) => {
+                self.line(format!("for (; {}; {step}) {{", test.map(|it| it.text).unwrap_or_default()))
+            }
         }
         self.body.text.push_str(&body);
         self.line("}");
@@ -165,7 +170,8 @@ impl<D: Dialect> Writer<'_, D> {
 
     /// The assignments that give `targets` these values, leaving out those that change nothing.
     fn assignments(&mut self, targets: &[Inst], values: &[Value]) -> Vec<(Expr, Expr)> {
-        let changes = |(target, value): &(&Inst, &Value)| **value != Value::from(**target) && !self.module.is_undefined(**value);
+        let changes =
+            |(target, value): &(&Inst, &Value)| **value != Value::from(**target) && !self.module.is_undefined(**value);
         let pairs: Vec<_> = targets.iter().zip(values).filter(changes).collect();
         pairs.into_iter().map(|(&target, &value)| (self.value(target.into()), self.value(value))).collect()
     }
@@ -204,7 +210,9 @@ impl<D: Dialect> Writer<'_, D> {
             _ => None,
         };
         if let Some(counter) = params.iter().zip(next_values).find_map(counts)
-            && let Some(index) = assignments.iter().position(|(target, value)| target.text == counter.text && words(&value.text).any(|word| word == counter.text))
+            && let Some(index) = assignments.iter().position(|(target, value)| {
+                target.text == counter.text && words(&value.text).any(|word| word == counter.text)
+            })
         {
             let ((target, value), position) = (assignments.remove(index), self.position(id));
             self.body.constructs[position].1.step = Some(format!("{target} = {value}"));

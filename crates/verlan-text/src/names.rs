@@ -34,7 +34,12 @@ impl Names {
     }
 }
 
-fn pick(own: &mut FxHashMap<String, u32>, other: &FxHashMap<String, u32>, wanted: &str, is_reserved: fn(&str) -> bool) -> String {
+fn pick(
+    own: &mut FxHashMap<String, u32>,
+    other: &FxHashMap<String, u32>,
+    wanted: &str,
+    is_reserved: fn(&str) -> bool,
+) -> String {
     let words = wanted.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut stem = words.collect::<Vec<_>>().join("_");
     stem.truncate(MAX_LENGTH);

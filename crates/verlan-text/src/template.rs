@@ -13,7 +13,9 @@ impl<D: Dialect> Writer<'_, D> {
         let template = &self.module.templates[id];
         let is_name = |text: &str| !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
         match (template.text.strip_prefix('.'), arguments) {
-            (Some(method), [this, rest @ ..]) if is_name(method) => return Expr::call(&this.member(method, ty).text, rest, ty),
+            (Some(method), [this, rest @ ..]) if is_name(method) => {
+                return Expr::call(&this.member(method, ty).text, rest, ty);
+            }
             _ if is_name(&template.text) => return Expr::call(&template.text, arguments, ty),
             _ => {}
         }

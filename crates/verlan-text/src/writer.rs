@@ -17,7 +17,6 @@ use crate::names::Names;
 
 pub struct Writer<'a, D> {
     pub module: &'a Module,
-    pub options: &'a Options,
     pub diagnostics: &'a Diagnostics,
     pub non_uniform: NonUniformity,
     pub layouts: Layouts,
@@ -44,13 +43,13 @@ pub fn write<D: Dialect>(module: &mut Module, options: &Options, diagnostics: &D
     let module = &*module;
     let [entry] = &module.entry_points[..] else {
         let span = module.entry_points.get(1).map_or(Span::NONE, |second| second.span);
-        let message = format!("a {} file has exactly one entry point, and there are {}", D::NAME, module.entry_points.len());
+        let message =
+            format!("a {} file has exactly one entry point, and there are {}", D::NAME, module.entry_points.len());
         diagnostics.error(codes::ONE_ENTRY_POINT, span, message);
         return String::new();
     };
     let mut writer = Writer {
         module,
-        options,
         diagnostics,
         non_uniform: NonUniformity::of(module),
         layouts: Layouts::new(options.convention),
@@ -164,7 +163,8 @@ impl<D: Dialect> Writer<'_, D> {
         }
         let mut names = Names::default();
         let fields = self.module.types.structs[id].fields.iter();
-        let all: Rc<[_]> = fields.map(|field| self.has_data(field.ty).then(|| names.local(&field.name, D::is_reserved))).collect();
+        let all: Rc<[_]> =
+            fields.map(|field| self.has_data(field.ty).then(|| names.local(&field.name, D::is_reserved))).collect();
         self.field_names.insert(id, all.clone());
         all
     }
@@ -183,7 +183,11 @@ impl<D: Dialect> Writer<'_, D> {
     /// Elements of a scalar or vector.
     pub fn elements(&mut self, value: &Expr, range: std::ops::Range<u8>) -> Expr {
         let (scalar, count) = self.shape(value.ty);
-        if range == (0..count) { value.clone() } else { value.swizzle(range.clone(), self.vector(scalar, range.end - range.start)) }
+        if range == (0..count) {
+            value.clone()
+        } else {
+            value.swizzle(range.clone(), self.vector(scalar, range.end - range.start))
+        }
     }
 
     /// The same shape with another element type.

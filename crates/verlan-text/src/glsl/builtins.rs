@@ -80,12 +80,16 @@ impl Writer<'_> {
         let before_geometry = matches!(self.stage, Stage::Vertex | Stage::Domain);
         let (glsl, scalar, count, extension): (&str, Scalar, u8, &'static str) = match name {
             "Position" | "FragCoord" => (name, F32, 4, ""),
-            "PointSize" | "ClipDistance" | "CullDistance" | "FragDepth" | "TessLevelOuter" | "TessLevelInner" => (name, F32, 1, ""),
+            "PointSize" | "ClipDistance" | "CullDistance" | "FragDepth" | "TessLevelOuter" | "TessLevelInner" => {
+                (name, F32, 1, "")
+            }
             "PointCoord" | "SamplePosition" => (name, F32, 2, ""),
             "TessCoord" => (name, F32, 3, ""),
             "FrontFacing" | "HelperInvocation" => (name, Bool, 1, ""),
             "VertexIndex" | "InstanceIndex" | "BaseVertex" | "BaseInstance" => (name, I32, 1, ""),
-            "Layer" | "ViewportIndex" => (name, I32, 1, if before_geometry { "GL_ARB_shader_viewport_layer_array" } else { "" }),
+            "Layer" | "ViewportIndex" => {
+                (name, I32, 1, if before_geometry { "GL_ARB_shader_viewport_layer_array" } else { "" })
+            }
             "DrawIndex" => ("DrawID", I32, 1, ""),
             "PrimitiveId" if self.stage == Stage::Geometry && !is_output => ("PrimitiveIDIn", I32, 1, ""),
             "PrimitiveId" => ("PrimitiveID", I32, 1, ""),
@@ -113,15 +117,21 @@ impl Writer<'_> {
             "SubgroupSize" | "NumSubgroups" => (name, U32, 1, SUBGROUP),
             "SubgroupId" => ("SubgroupID", U32, 1, SUBGROUP),
             "SubgroupLocalInvocationId" => ("SubgroupInvocationID", U32, 1, SUBGROUP),
-            "SubgroupEqMask" | "SubgroupGeMask" | "SubgroupGtMask" | "SubgroupLeMask" | "SubgroupLtMask" => (name, U32, 4, BALLOT),
+            "SubgroupEqMask" | "SubgroupGeMask" | "SubgroupGtMask" | "SubgroupLeMask" | "SubgroupLtMask" => {
+                (name, U32, 4, BALLOT)
+            }
             "LaunchIdKHR" => ("LaunchIDEXT", U32, 3, ""),
             "RayGeometryIndexKHR" => ("GeometryIndexEXT", I32, 1, ""),
             "LaunchSizeKHR" => (name, U32, 3, ""),
             "InstanceCustomIndexKHR" => (name, I32, 1, ""),
             "IncomingRayFlagsKHR" | "HitKindKHR" => (name, U32, 1, ""),
             "RayTminKHR" | "RayTmaxKHR" => (name, F32, 1, ""),
-            "WorldRayOriginKHR" | "WorldRayDirectionKHR" | "ObjectRayOriginKHR" | "ObjectRayDirectionKHR"
-            | "ObjectToWorldKHR" | "WorldToObjectKHR" => (name, F32, 3, ""),
+            "WorldRayOriginKHR"
+            | "WorldRayDirectionKHR"
+            | "ObjectRayOriginKHR"
+            | "ObjectRayDirectionKHR"
+            | "ObjectToWorldKHR"
+            | "WorldToObjectKHR" => (name, F32, 3, ""),
             _ => return self.inexpressible(format!("the built-in `{name}`"), Type::U32),
         };
         if !extension.is_empty() {

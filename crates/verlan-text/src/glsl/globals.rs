@@ -60,7 +60,9 @@ impl Writer<'_> {
         };
         let initial = global.initial.filter(|&initial| !self.module.is_undefined(initial.into()));
         let initial = match initial.map(|initial| self.constant(initial)) {
-            Some(value) if self.dialect.zeros.get(&ty).is_some_and(|zero| value.text.starts_with(zero)) => " = {}".into(),
+            Some(value) if self.dialect.zeros.get(&ty).is_some_and(|zero| value.text.starts_with(zero)) => {
+                " = {}".into()
+            }
             Some(value) => format!(" = {value}"),
             None if pointer.space == Space::Specialization => format!(" = {}", self.zero(ty)),
             None => String::new(),
@@ -102,11 +104,14 @@ impl Writer<'_> {
     fn decorations(&mut self, global: &Global, pointer: Pointer) -> (Vec<String>, String) {
         let (mut layout, mut qualifiers) = (Vec::new(), String::new());
         let texture = match self.module.types[self.innermost(pointer.pointee)] {
-            TypeKind::Texture(texture) if texture.access != Access::Read && texture.shape != TextureShape::Subpass => Some(texture),
+            TypeKind::Texture(texture) if texture.access != Access::Read && texture.shape != TextureShape::Subpass => {
+                Some(texture)
+            }
             _ => None,
         };
         let is_memory = texture.is_some() || pointer.space == Space::Storage;
-        let is_interpolated = matches!((self.stage, pointer.space), (Stage::Fragment, Space::Input) | (_, Space::Output));
+        let is_interpolated =
+            matches!((self.stage, pointer.space), (Stage::Fragment, Space::Input) | (_, Space::Output));
         for decoration in &global.decorations {
             match *decoration {
                 Decoration::Binding(slot) => layout.push(format!("set = {}, binding = {}", slot.set, slot.binding)),
@@ -154,11 +159,13 @@ impl Writer<'_> {
         let offsets = &self.layouts.of_struct(self.module, id, rules).offsets;
         let mut fields: Vec<_> = (0..names.len()).filter(|&index| names[index].is_some()).collect();
         fields.sort_by_key(|&index| offsets[index]);
-        let contents: Vec<_> = fields.iter().map(|&index| (definition.fields[index].ty, definition.fields[index].order)).collect();
+        let contents: Vec<_> =
+            fields.iter().map(|&index| (definition.fields[index].ty, definition.fields[index].order)).collect();
         let packing = self.packing_where(&contents, rules, &|w, candidate| {
             let mut placed = fields.iter().zip(&contents);
             placed.all(|(&index, &(ty, order))| {
-                offsets[index].is_multiple_of(w.layouts.extent(w.module, ty, MemoryLayout { rules: candidate, order }).alignment)
+                offsets[index]
+                    .is_multiple_of(w.layouts.extent(w.module, ty, MemoryLayout { rules: candidate, order }).alignment)
             })
         });
         layout.push(packing.into());
@@ -194,10 +201,12 @@ impl Writer<'_> {
         rules: LayoutRules,
         suits: &dyn Fn(&mut Self, LayoutRules) -> bool,
     ) -> &'static str {
-        let mut candidates = [(LayoutRules::Std140, "std140"), (LayoutRules::Std430, "std430"), (LayoutRules::Scalar, "scalar")];
+        let mut candidates =
+            [(LayoutRules::Std140, "std140"), (LayoutRules::Std430, "std430"), (LayoutRules::Scalar, "scalar")];
         candidates.sort_by_key(|candidate| candidate.0 != rules);
         for (candidate, name) in candidates {
-            let agrees = |w: &mut Self| contents.iter().all(|&(ty, order)| w.layouts_agree(ty, order, [rules, candidate]));
+            let agrees =
+                |w: &mut Self| contents.iter().all(|&(ty, order)| w.layouts_agree(ty, order, [rules, candidate]));
             if agrees(self) && suits(self, candidate) {
                 if candidate != LayoutRules::Std140 {
                     self.enable("GL_EXT_scalar_block_layout");

@@ -23,7 +23,9 @@ impl Writer<'_> {
             Spv::ImageSampleImplicitLod | Spv::ImageSampleExplicitLod => self.sample(access, ty),
             Spv::ImageSampleDrefImplicitLod | Spv::ImageSampleDrefExplicitLod => self.sample(access, ty),
             Spv::ImageGather | Spv::ImageDrefGather => self.gather(access, op == Spv::ImageDrefGather, ty),
-            Spv::ImageQueryLod => Some(Expr::call("textureQueryLod", [self.combined(&access, None)?, access.coordinate], ty)),
+            Spv::ImageQueryLod => {
+                Some(Expr::call("textureQueryLod", [self.combined(&access, None)?, access.coordinate], ty))
+            }
             Spv::ImageFetch | Spv::ImageRead | Spv::ImageWrite => Some(self.texel_access(access, op, ty)),
             _ => None,
         }
@@ -52,7 +54,11 @@ impl Writer<'_> {
                 count => {
                     let padding = (count == 1).then(|| self.zero(Type::F32));
                     let parts = [access.coordinate.clone()].into_iter().chain(padding).chain([reference]);
-                    arguments[1] = Expr::call(&format!("vec{}", count.max(2) + 1), parts, self.vector(Scalar::F32, count.max(2) + 1));
+                    arguments[1] = Expr::call(
+                        &format!("vec{}", count.max(2) + 1),
+                        parts,
+                        self.vector(Scalar::F32, count.max(2) + 1),
+                    );
                 }
             }
             if access.texture.is_array || access.texture.shape == TextureShape::Cube {
@@ -60,7 +66,13 @@ impl Writer<'_> {
             }
         }
         let mut name = String::from("texture");
-        for (kinds, suffix) in [(Kinds::LOD, "Lod"), (Kinds::GRAD, "Grad"), (OFFSET, "Offset"), (Kinds::MIN_LOD, "ClampARB"), (Kinds::BIAS, "")] {
+        for (kinds, suffix) in [
+            (Kinds::LOD, "Lod"),
+            (Kinds::GRAD, "Grad"),
+            (OFFSET, "Offset"),
+            (Kinds::MIN_LOD, "ClampARB"),
+            (Kinds::BIAS, ""),
+        ] {
             if access.operand(kinds).is_some() {
                 name.push_str(suffix);
                 arguments.extend(access.operands(kinds));
@@ -74,7 +86,8 @@ impl Writer<'_> {
 
     fn gather(&mut self, access: ImageAccess, compares: bool, ty: Type) -> Option<Expr> {
         let head = [self.combined(&access, Some(compares))?, access.coordinate.clone()];
-        let (reference, channel) = if compares { (access.extra.clone(), None) } else { (None, self.signed(access.extra.clone())) };
+        let (reference, channel) =
+            if compares { (access.extra.clone(), None) } else { (None, self.signed(access.extra.clone())) };
         let gather = |name, head: &[Expr], offset: Option<Expr>| {
             Expr::call(name, head.iter().chain(&reference).chain(&offset).chain(&channel), ty)
         };
@@ -85,7 +98,8 @@ impl Writer<'_> {
         // Each texel comes from a gather of its own, so the offsets need not be constant.
         let ([sampler, coordinate], offsets) = (head, self.bind(offsets));
         let (head, element) = ([sampler, self.bind(coordinate)], self.part_type(ty, 0));
-        let corner = |index: u8| gather("textureGatherOffset", &head, Some(offsets.index(index, ty))).swizzle([index], element);
+        let corner =
+            |index: u8| gather("textureGatherOffset", &head, Some(offsets.index(index, ty))).swizzle([index], element);
         Some(Glsl::construct(self, ty, (0..4).map(corner).collect()))
     }
 
@@ -120,7 +134,8 @@ impl Writer<'_> {
         };
         let level = instruction.arguments.get(1).and_then(|level| self.argument(level));
         let (scalar, count) = self.shape(instruction.ty);
-        let size = Expr::call(name, [Some(image), self.signed(level)].into_iter().flatten(), self.vector(Scalar::I32, count));
+        let size =
+            Expr::call(name, [Some(image), self.signed(level)].into_iter().flatten(), self.vector(Scalar::I32, count));
         Some(self.cast(size, scalar))
     }
 }

@@ -24,19 +24,25 @@ impl Writer<'_> {
             return self.ray_query(name, arguments, ty);
         }
         let function = match (op, &arguments[..]) {
-            (Spv::Load, &[Argument::Builtin(name, _)]) => {
+            (Spv::Load, &[Argument::Builtin(name)]) => {
                 let variable = self.builtin(name, false);
                 return Some(self.coerce(variable, ty));
             }
             (Spv::Load, &[Argument::Value(pointer), ..]) => return Some(self.load(pointer)),
-            (Spv::ExtInst, [Argument::Text(set), number, rest @ ..]) => return self.extended(set, self.literal(number)?, rest, ty),
+            (Spv::ExtInst, [Argument::Text(set), number, rest @ ..]) => {
+                return self.extended(set, self.literal(number)?, rest, ty);
+            }
             (Spv::ControlBarrier | Spv::MemoryBarrier, _) => return self.barrier(arguments),
             (Spv::TraceRayKHR | Spv::ExecuteCallableKHR, [rest @ .., Argument::Value(payload)]) => {
                 let global = self.module.as_global(*payload)?;
                 self.global(global);
                 let location = self.dialect.locations.iter().position(|&known| known == global)?;
                 let values = self.arguments(rest)?.into_iter().map(|value| value.text).chain([location.to_string()]);
-                return Some(Expr::call(if op == Spv::TraceRayKHR { "traceRayEXT" } else { "executeCallableEXT" }, values, ty));
+                return Some(Expr::call(
+                    if op == Spv::TraceRayKHR { "traceRayEXT" } else { "executeCallableEXT" },
+                    values,
+                    ty,
+                ));
             }
             (Spv::EmitMeshTasksEXT, _) => {
                 return Some(Expr::call("EmitMeshTasksEXT", self.arguments(arguments)?.get(..3)?, ty));
@@ -60,7 +66,9 @@ impl Writer<'_> {
                 self.enable("GL_ARB_fragment_shader_interlock");
                 if name.starts_with("Begin") { "beginInvocationInterlockARB" } else { "endInvocationInterlockARB" }
             }
-            _ if name.starts_with("DPd") || name.starts_with("Fwidth") => &name.replace("DPd", "dFd").replace("Fwidth", "fwidth"),
+            _ if name.starts_with("DPd") || name.starts_with("Fwidth") => {
+                &name.replace("DPd", "dFd").replace("Fwidth", "fwidth")
+            }
             (_, [left, right]) => {
                 let (op, left, right) = (arithmetic(op)?, self.argument(left)?, self.argument(right)?);
                 let scalar = self.shape(ty).0;
@@ -91,7 +99,9 @@ impl Writer<'_> {
             FAbs | FSign | FMin | FMax | FClamp | FMix | NMin | NMax | NClamp => name[1..].to_ascii_lowercase(),
             MatrixInverse => "inverse".into(),
             Atan2 => "atan".into(),
-            SAbs | SSign | SMin | SMax | SClamp | UMin | UMax | UClamp | IMix | FindILsb | FindSMsb | FindUMsb => return None,
+            SAbs | SSign | SMin | SMax | SClamp | UMin | UMax | UClamp | IMix | FindILsb | FindSMsb | FindUMsb => {
+                return None;
+            }
             _ => name.to_ascii_lowercase(),
         };
         Some(Expr::call(&name, values, ty))
@@ -159,7 +169,9 @@ impl Writer<'_> {
     }
 
     fn subgroup(&mut self, name: &str, mut arguments: &[Argument<'_>], ty: Type) -> Option<Expr> {
-        let reduction = ["Add", "Mul", "Min", "Max", "And", "Or", "Xor"].into_iter().find(|it| name.ends_with(it) && name != "ShuffleXor");
+        let reduction = ["Add", "Mul", "Min", "Max", "And", "Or", "Xor"]
+            .into_iter()
+            .find(|it| name.ends_with(it) && name != "ShuffleXor");
         let mut grouping = "";
         if reduction.is_some() || name == "BallotBitCount" {
             grouping = match GroupOperation::from_u32(self.literal(arguments.first()?)?)? {
@@ -172,21 +184,28 @@ impl Writer<'_> {
             arguments = &arguments[1..];
         }
         let (function, extension) = match (reduction, name) {
-            (Some(reduction), _) if grouping == "Clustered" => (format!("Clustered{reduction}"), "GL_KHR_shader_subgroup_clustered"),
+            (Some(reduction), _) if grouping == "Clustered" => {
+                (format!("Clustered{reduction}"), "GL_KHR_shader_subgroup_clustered")
+            }
             (Some(reduction), _) => (format!("{grouping}{reduction}"), "GL_KHR_shader_subgroup_arithmetic"),
             (_, "Elect") => (name.into(), "GL_KHR_shader_subgroup_basic"),
             (_, "All" | "Any" | "AllEqual") => (name.into(), "GL_KHR_shader_subgroup_vote"),
             (_, "BallotBitCount") => (format!("Ballot{grouping}BitCount"), "GL_KHR_shader_subgroup_ballot"),
             (_, "Shuffle" | "ShuffleXor") => (name.into(), "GL_KHR_shader_subgroup_shuffle"),
             (_, "ShuffleUp" | "ShuffleDown") => (name.into(), "GL_KHR_shader_subgroup_shuffle_relative"),
-            (_, "RotateKHR") => (if arguments.len() == 3 { "ClusteredRotate" } else { "Rotate" }.into(), "GL_KHR_shader_subgroup_rotate"),
+            (_, "RotateKHR") => (
+                if arguments.len() == 3 { "ClusteredRotate" } else { "Rotate" }.into(),
+                "GL_KHR_shader_subgroup_rotate",
+            ),
             (_, "QuadBroadcast") => (name.into(), "GL_KHR_shader_subgroup_quad"),
             (_, "QuadSwap") => {
                 let direction = ["Horizontal", "Vertical", "Diagonal"].get(self.literal(arguments.get(1)?)? as usize)?;
                 arguments = &arguments[..1];
                 (format!("QuadSwap{direction}"), "GL_KHR_shader_subgroup_quad")
             }
-            _ if name.contains("Ballot") || name.starts_with("Broadcast") => (name.into(), "GL_KHR_shader_subgroup_ballot"),
+            _ if name.contains("Ballot") || name.starts_with("Broadcast") => {
+                (name.into(), "GL_KHR_shader_subgroup_ballot")
+            }
             _ => return None,
         };
         self.enable(extension);

@@ -34,7 +34,8 @@ impl Writer<'_> {
             let layout = pointer.layout.unwrap_or(NATURAL);
             let packing = self.packing(&[(pointer.pointee, layout.order)], layout.rules);
             let alignment = self.layouts.extent(self.module, pointer.pointee, NATURAL).alignment;
-            let order = self.order_qualifier(pointer.pointee, layout.order).map(|it| format!(", {it}")).unwrap_or_default();
+            let order =
+                self.order_qualifier(pointer.pointee, layout.order).map(|it| format!(", {it}")).unwrap_or_default();
             let (member, name) = (Glsl::declaration(self, "value", pointer.pointee), self.global_name("Reference"));
             let qualifiers = format!("buffer_reference, buffer_reference_align = {alignment}, {packing}{order}");
             self.declare(format!("layout({qualifiers}) buffer {name} {{ {member}; }};\n"));
@@ -45,7 +46,9 @@ impl Writer<'_> {
 
     pub(super) fn pointer_operand(&mut self, pointer: Value) -> Expr {
         let ty = self.type_of(pointer);
-        let Some((op, &[parent, ref index @ ..])) = self.function().definition(pointer).filter(|_| self.pointer_type(pointer).space == Space::Device) else {
+        let Some((op, &[parent, ref index @ ..])) =
+            self.function().definition(pointer).filter(|_| self.pointer_type(pointer).space == Space::Device)
+        else {
             return self.place(pointer).unwrap_or_else(|| self.inexpressible("the address of an empty value", ty));
         };
         let (whole, base) = (self.pointer_type(parent), self.value(parent));

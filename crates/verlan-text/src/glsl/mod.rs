@@ -56,7 +56,8 @@ impl Dialect for Glsl {
     }
 
     fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
-        let referent = w.module.types.as_pointer(ty).filter(|pointer| pointer.space != Space::Device).map(|it| it.pointee);
+        let referent =
+            w.module.types.as_pointer(ty).filter(|pointer| pointer.space != Space::Device).map(|it| it.pointee);
         let (base, lengths) = w.type_parts(referent.unwrap_or(ty));
         let passing = if referent.is_some() && base != "rayQueryEXT" { "inout " } else { "" };
         format!("{passing}{base} {name}{lengths}")
@@ -68,7 +69,8 @@ impl Dialect for Glsl {
 
     fn file(w: &mut Writer<'_>, entry: &EntryPoint) -> String {
         let modes = w.stage_layout(entry);
-        let extensions: String = w.dialect.extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
+        let extensions: String =
+            w.dialect.extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
         format!("#version 460\n{extensions}\n{modes}{}{}", w.declarations, w.functions)
     }
 
@@ -108,7 +110,7 @@ impl Dialect for Glsl {
         w.bitcast(value, ty)
     }
 
-    fn select(w: &mut Writer<'_>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+    fn select(_: &mut Writer<'_>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
         match condition.ty {
             Type::BOOL => Expr::conditional(&condition, &then, &otherwise),
             _ => Expr::call("mix", [&otherwise, &then, &condition], then.ty),

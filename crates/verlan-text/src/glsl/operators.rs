@@ -58,7 +58,13 @@ impl Writer<'_> {
                 return self.binary(op, operands.remove(0), operands.remove(0), ty);
             }
             CountBits | FirstBitLow | FirstBitHigh => {
-                let name = if op == CountBits { "bitCount" } else if op == FirstBitLow { "findLSB" } else { "findMSB" };
+                let name = if op == CountBits {
+                    "bitCount"
+                } else if op == FirstBitLow {
+                    "findLSB"
+                } else {
+                    "findMSB"
+                };
                 return self.cast(Expr::call(name, operands, self.vector(Scalar::I32, count)), self.shape(ty).0);
             }
             _ if scalar == Scalar::F64 && (Exp as u8..=Atanh as u8).contains(&(op as u8)) => {

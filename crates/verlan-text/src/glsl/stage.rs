@@ -23,7 +23,9 @@ impl Writer<'_> {
             };
             match (mode.name, entry.stage) {
                 ("LocalSize" | "LocalSizeId", _) => {
-                    inputs.extend(mode.operands.iter().zip(["x", "y", "z"]).map(|(&size, axis)| self.local_size(axis, size)));
+                    inputs.extend(
+                        mode.operands.iter().zip(["x", "y", "z"]).map(|(&size, axis)| self.local_size(axis, size)),
+                    );
                 }
                 ("Invocations", _) => inputs.push(format!("invocations = {number}")),
                 ("OutputVertices", Stage::Hull) => outputs.push(format!("vertices = {number}")),
@@ -57,11 +59,17 @@ impl Writer<'_> {
             ModeOperand::Literal(count) => return format!("local_size_{axis} = {count}"),
             ModeOperand::Specialized(global) => &self.module.globals[global],
         };
-        let default = global.initial.and_then(|initial| self.module.as_number(initial.into())).map_or(1, |it| it.to_int());
-        let id = global.decorations.iter().find_map(|it| if let Decoration::SpecializationId(id) = it { Some(id) } else { None });
+        let default =
+            global.initial.and_then(|initial| self.module.as_number(initial.into())).map_or(1, |it| it.to_int());
+        let id = global
+            .decorations
+            .iter()
+            .find_map(|it| if let Decoration::SpecializationId(id) = it { Some(id) } else { None });
         match id {
             Some(id) => format!("local_size_{axis} = {default}, local_size_{axis}_id = {id}"),
-            None => self.inexpressible("a workgroup size that is derived from specialization constants", Type::VOID).text,
+            None => {
+                self.inexpressible("a workgroup size that is derived from specialization constants", Type::VOID).text
+            }
         }
     }
 }

@@ -19,7 +19,9 @@ impl Writer<'_> {
                 let prefix = self.scalar_names(scalar).1;
                 if rows == columns { format!("{prefix}mat{rows}") } else { format!("{prefix}mat{rows}x{columns}") }
             }
-            TypeKind::Matrix { scalar, rows, columns } => return (self.vector_name(scalar, columns), format!("[{rows}]")),
+            TypeKind::Matrix { scalar, rows, columns } => {
+                return (self.vector_name(scalar, columns), format!("[{rows}]"));
+            }
             TypeKind::Array(element, length) => {
                 let (base, inner) = self.type_parts(element);
                 let length = match length {
@@ -32,8 +34,12 @@ impl Writer<'_> {
             TypeKind::Struct(id) => self.struct_name(ty, id),
             TypeKind::Pointer(pointer) if pointer.space == Space::Device => self.vector_name(Scalar::U64, 1),
             TypeKind::Texture(texture) if texture.is_combined => self.sampler_name(texture, texture.is_shadow),
-            TypeKind::Texture(texture) if texture.shape == TextureShape::Subpass => self.image_name(texture, "subpassInput"),
-            TypeKind::Texture(texture) => self.image_name(texture, if texture.access == Access::Read { "texture" } else { "image" }),
+            TypeKind::Texture(texture) if texture.shape == TextureShape::Subpass => {
+                self.image_name(texture, "subpassInput")
+            }
+            TypeKind::Texture(texture) => {
+                self.image_name(texture, if texture.access == Access::Read { "texture" } else { "image" })
+            }
             TypeKind::Sampler { is_comparison } => if is_comparison { "samplerShadow" } else { "sampler" }.into(),
             TypeKind::AccelerationStructure => {
                 self.enable(if self.stage.is_ray_tracing() { "GL_EXT_ray_tracing" } else { "GL_EXT_ray_query" });
@@ -72,7 +78,8 @@ impl Writer<'_> {
             self.enable("GL_EXT_shader_image_int64");
         }
         let shape = ["1D", "2D", "3D", "Cube", "Buffer", ""][texture.shape as usize];
-        let (samples, layers) = (if texture.is_multisampled { "MS" } else { "" }, if texture.is_array { "Array" } else { "" });
+        let (samples, layers) =
+            (if texture.is_multisampled { "MS" } else { "" }, if texture.is_array { "Array" } else { "" });
         format!("{}{kind}{shape}{samples}{layers}", self.scalar_names(scalar).1)
     }
 

@@ -21,7 +21,8 @@ pub fn is_reserved(name: &str) -> bool {
     if name.contains('_') {
         return name.ends_with("_t") || name == "atomic_uint" || name == "row_major";
     }
-    let stem = name.trim_start_matches(['b', 'd', 'f', 'h', 'i', 'u']).trim_start_matches(|it: char| it.is_ascii_digit());
+    let stem =
+        name.trim_start_matches(['b', 'd', 'f', 'h', 'i', 'u']).trim_start_matches(|it: char| it.is_ascii_digit());
     let continues = |rest: &str| rest.chars().next().is_none_or(|next| !next.is_ascii_lowercase());
     let is_in = |family: &str| [name, stem, &name[1..]].iter().any(|it| it.strip_prefix(family).is_some_and(continues));
     WORDS.split(' ').any(|word| word == name)
