@@ -420,8 +420,11 @@ impl<'a> Checker<'a> {
     fn target_switch(&mut self, arms: &'a [ast::TargetArm<'a>]) -> StmtKind<'a> {
         let options = self.options();
         let target = options.target.name();
+        // The text back ends translate the core library's inline SPIR-V.
+        let is_core = arms.first().and_then(|arm| arm.labels.first()).is_some_and(|label| !label.span.is_user());
         let rank = |label: &str| match label.trim_start_matches('_') {
             "default" => Some(0),
+            "spirv" if is_core && target != "spirv" && arms.len() == 1 => Some(0),
             name if name == target => Some(1),
             name if options.capabilities.iter().any(|capability| capability == name) => Some(2),
             name => {
