@@ -1,0 +1,3 @@
+//@ has: OpEntryPoint Fragment
+//@ has: OpImageSampleImplicitLod
+#include "../../../examples/lighting.frag.hlsl"

@@ -1,0 +1,3 @@
+//@ has: OpEntryPoint Vertex ... "vertexMain"
+//@ has: OpEntryPoint Fragment ... "fragmentMain"
+#include "../../../examples/triangle.slang"
