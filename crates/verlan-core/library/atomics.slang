@@ -79,17 +79,18 @@ extension double : IArithmeticAtomicable {}
 
 [__slangOnly] __intrinsic_type(transparent) struct Atomic<T : IAtomicable> {}
 
-[__returnsRef] __intrinsic_op(identity) T __atomicContent<T : IAtomicable>(__ref Atomic<T> atomic);
+[__returnsRef] __intrinsic_op(identity) T __atomicContent<T : IAtomicable>(__constref Atomic<T> atomic);
 
-T __atomicLoad<T>(__ref T place, uint semantics) { RETURN_ASM(result : $$T = OpAtomicLoad &place Device $semantics) }
+T __atomicLoad<T>(__constref T place, uint semantics) { RETURN_ASM(result : $$T = OpAtomicLoad &place Device $semantics) }
 void __atomicStore<T>(__ref T place, T value, uint semantics) { ASM(OpAtomicStore &place Device $semantics $value) }
 
 #define ORDER constexpr MemoryOrder order = MemoryOrder.Relaxed
 #define CONTENT __atomicContent(this)
 
 extension<T : IAtomicable> Atomic<T> {
-    [__ref] T load(ORDER) { return __atomicLoad(CONTENT, __semantics(order, MemoryOrder.Acquire)); }
+    [constref] T load(ORDER) { return __atomicLoad(CONTENT, __semantics(order, MemoryOrder.Acquire)); }
     [__ref] void store(T value, ORDER) { __atomicStore(CONTENT, value, __semantics(order, MemoryOrder.Release)); }
+    [__ref] void operator=(T value) { store(value); }
     [__ref] T exchange(T value, ORDER) { return __atomicExchange(CONTENT, value, __semantics(order)); }
 
     [__ref] T compareExchange(T expected, T value, ORDER, constexpr MemoryOrder onFailure = MemoryOrder.Relaxed) {
@@ -110,6 +111,8 @@ extension<T : IArithmeticAtomicable> Atomic<T> {
     ATOMIC_METHOD(sub, reduceSub, __atomicAdd, value.neg())
     ATOMIC_METHOD(min, reduceMin, __atomicMin, value)
     ATOMIC_METHOD(max, reduceMax, __atomicMax, value)
+    [__ref] T operator+=(T value) { return add(value) + value; }
+    [__ref] T operator-=(T value) { return sub(value) - value; }
 }
 
 extension<T : IBitAtomicable> Atomic<T> {
@@ -118,20 +121,11 @@ extension<T : IBitAtomicable> Atomic<T> {
     ATOMIC_METHOD(xor, reduceXor, __atomicXor, value)
     ATOMIC_STEP(increment, reduceInc, 1)
     ATOMIC_STEP(decrement, reduceDec, -1)
+    [__ref] T operator&=(T value) { return and(value) & value; }
+    [__ref] T operator|=(T value) { return or(value) | value; }
+    [__ref] T operator^=(T value) { return xor(value) ^ value; }
+    __prefix [__ref] T operator++() { return increment() + T(1); }
+    __prefix [__ref] T operator--() { return decrement() - T(1); }
+    __postfix [__ref] T operator++() { return increment(); }
+    __postfix [__ref] T operator--() { return decrement(); }
 }
-
-#define ATOMIC_ASSIGNMENT(assignment, Interface, method, operation) \
-    [__slangOnly] T operator assignment <T : Interface>(__ref Atomic<T> atomic, T value) { \
-        return atomic.method(value) operation value; \
-    }
-
-ATOMIC_ASSIGNMENT(+=, IArithmeticAtomicable, add, +)
-ATOMIC_ASSIGNMENT(-=, IArithmeticAtomicable, sub, -)
-ATOMIC_ASSIGNMENT(&=, IBitAtomicable, and, &)
-ATOMIC_ASSIGNMENT(|=, IBitAtomicable, or, |)
-ATOMIC_ASSIGNMENT(^=, IBitAtomicable, xor, ^)
-
-[__slangOnly] __prefix T operator ++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.increment() + T(1); }
-[__slangOnly] __prefix T operator -- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.decrement() - T(1); }
-[__slangOnly] __postfix T operator ++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.increment(); }
-[__slangOnly] __postfix T operator -- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.decrement(); }

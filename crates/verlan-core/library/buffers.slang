@@ -15,6 +15,7 @@ __intrinsic_type(layout, 7) struct CDataLayout : IBufferDataLayout {}
 
 BUFFER(ConstantBuffer, 0, 0)
 __intrinsic_type(buffer, 1, 0) struct TextureBuffer<T> {}
+[__slangOnly] BUFFER(GLSLShaderStorageBuffer, 1, 1)
 [__slangOnly] __intrinsic_type(buffer, 2, 0) struct ParameterBlock<T> {}
 BUFFER(StructuredBuffer, 3, 0)
 BUFFER(RWStructuredBuffer, 3, 1)

@@ -26,6 +26,19 @@
 #define STORE_METHOD(generics, parameter, element) \
     void Store<LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { __store<layout>(element, stride); }
 
+#define TENSOR_ACCESS COOPERATIVE; OpExtension "SPV_NV_cooperative_matrix2"; OpCapability CooperativeMatrixTensorAddressingNV
+#define TENSOR_PARAMETERS let dimensions : uint, let mode : CoopMatClampMode
+
+#define LOAD_TENSOR_METHOD(generics, parameter, element) \
+    static This Load<TENSOR_PARAMETERS UNWRAP generics>(parameter, uint at, TensorLayout<dimensions, mode> tensor) { \
+        RETURN_ASM(TENSOR_ACCESS; result : $$This = OpCooperativeMatrixLoadTensorNV &(element) $(This(0)) $tensor Aligned 16 None) \
+    }
+
+#define STORE_TENSOR_METHOD(generics, parameter, element) \
+    void Store<TENSOR_PARAMETERS UNWRAP generics>(parameter, uint at, TensorLayout<dimensions, mode> tensor) { \
+        ASM(TENSOR_ACCESS; OpCooperativeMatrixStoreTensorNV &(element) $this $tensor Aligned 16 None) \
+    }
+
 #define LOAD_FUNCTION(generics, parameter, element) \
     MATRIX coopMatLoad<MATRIX_PARAMETERS, LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { \
         return MATRIX.__load<layout>(element, stride); \
@@ -184,6 +197,8 @@ namespace linalg {
 
         EACH_MEMORY(LOAD_METHOD)
         EACH_WRITABLE_MEMORY(STORE_METHOD)
+        EACH_MEMORY(LOAD_TENSOR_METHOD)
+        EACH_WRITABLE_MEMORY(STORE_TENSOR_METHOD)
 
         static This Load<LAYOUT, E>(SHARED_POINTER(E) first, uint stride) { return __load<layout>(*first, stride); }
         void Store<LAYOUT, E>(SHARED_POINTER(E) first, uint stride) { __store<layout>(*first, stride); }

@@ -39,4 +39,5 @@
 #include "ray_query.slang"
 #include "hit_object.slang"
 #include "cooperative_matrix.slang"
+#include "tensor_layout.slang"
 #include "vulkan.slang"

@@ -14,6 +14,8 @@ interface IOpaqueDescriptor {
 }
 
 __intrinsic_op(heapResource) T __heapResource<T>(uint index);
+// From heaps that have a binding for each type of descriptor.
+__intrinsic_op(heapResource) T __typedHeapResource<T>(bool isTyped, uint index);
 
 // An entry of a heap has no type until it is converted to one.
 struct __ResourceSlot { uint index; }
@@ -59,6 +61,20 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> hand
     else return __heapResource<T>(handle.__bits.x);
 }
 
+T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, constexpr BindlessDescriptorOptions options) {
+    if (T is RaytracingAccelerationStructure) return defaultGetDescriptorFromHandle(handle);
+    else if (options == BindlessDescriptorOptions.None) return __typedHeapResource<T>(true, handle.__bits.x);
+    else return defaultGetDescriptorFromHandle(handle);
+}
+
+// A binding whose type is given where it is used.
+enum __DynamicResourceKind { General, Sampler }
+
+__intrinsic_type(spirv, 0) struct __DynamicResource<let kind : __DynamicResourceKind = __DynamicResourceKind.General> {
+    __intrinsic_op(heapResource) T as<T : IOpaqueDescriptor>();
+    __intrinsic_op(heapResource) T asOpaqueDescriptor<T : IOpaqueDescriptor>();
+}
+
 T __accelerationStructureAt<T, Address>(Address address) {
     RETURN_ASM(result : $$T = OpConvertUToAccelerationStructureKHR $address)
 }
@@ -69,6 +85,9 @@ T __accelerationStructureAt<T, Address>(Address address) {
         typealias Handle = DescriptorHandle<This>; \
         __implicit_conversion(150) __init(Slot slot) { this = __heapResource<This>(slot.index); } \
         __implicit_conversion(150) __init(DescriptorHandle<This> handle) { this = handle.__get(); } \
+        __implicit_conversion(150) __init<let of : __DynamicResourceKind>(__DynamicResource<of> resource) { \
+            this = resource.as<This>(); \
+        } \
     }
 
 #define RESOURCE(kind, access) DESCRIPTOR(__ResourceSlot, DescriptorKind.kind, DescriptorAccess.access)

@@ -78,3 +78,40 @@ float2 __standardSamplePosition(uint count, uint index) {
     if (count == 16) pattern = index < 8 ? uint2(0xbda3c579u, 0x3bd67a59u) : uint2(0x1ef02486u, 0x0f48c21eu);
     return index < count ? float2(pattern >> (index % 8 * 4) & 15u) / 16.0 - 0.5 : float2(0);
 }
+
+// Which groups of texels a filtered read would touch, by SPV_NV_shader_image_footprint.
+struct __TextureFootprint<let N : int> {
+    bool isSingleLevel;
+    vector<uint, N> anchor;
+    vector<uint, N> offset;
+    uint2 mask;
+    uint lod;
+    uint granularity;
+}
+
+[__slangOnly] typealias TextureFootprint2D = __TextureFootprint<2>;
+[__slangOnly] typealias TextureFootprint3D = __TextureFootprint<3>;
+
+#define FOOTPRINT(name, isCoarse, parameters, ...) \
+    __TextureFootprint<Shape.dimensions> name(uint granularity, SamplerState s, POSITION at UNWRAP parameters) { \
+        typealias Footprint = __TextureFootprint<Shape.dimensions>; \
+        RETURN_ASM(OpExtension "SPV_NV_shader_image_footprint"; OpCapability ImageFootprintNV; \
+                   %both : __sampledImageType(this) = OpSampledImage $this $s; \
+                   result : $$Footprint = OpImageSampleFootprintNV %both $at $granularity $(isCoarse) __VA_ARGS__) \
+    }
+
+#define FOOTPRINTS(name, isCoarse) \
+    FOOTPRINT(name, isCoarse, ()) \
+    FOOTPRINT(name##Clamp, isCoarse, (, float lowest), MinLod $lowest) \
+    FOOTPRINT(name##Level, isCoarse, (, float level), Lod $level) \
+    FOOTPRINT(name##Bias, isCoarse, (, float bias), Bias $bias) \
+    FOOTPRINT(name##BiasClamp, isCoarse, (, float bias, float lowest), Bias|MinLod $bias $lowest) \
+    FOOTPRINT(name##Grad, isCoarse, (, POSITION dx, POSITION dy), Grad $dx $dy) \
+    FOOTPRINT(name##GradClamp, isCoarse, (, POSITION dx, POSITION dy, float lowest), Grad|MinLod $dx $dy $lowest)
+
+#define POSITION vector<float, Shape.dimensions>
+
+SAMPLED(Shape, 0, 0, 0, Shape : __IGridShape,) {
+    FOOTPRINTS(queryFootprintCoarse, true)
+    FOOTPRINTS(queryFootprintFine, false)
+}

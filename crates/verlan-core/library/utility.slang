@@ -3,6 +3,7 @@
 __intrinsic_op(bitcast) To __bitcast<To, From>(From value);
 __intrinsic_op(reinterpret) To reinterpret<To, From>(From value);
 __intrinsic_op(createDynamicObject) Interface createDynamicObject<Interface, Data>(uint id, Data data);
+Interface createDynamicObject<Interface>(uint id) { return createDynamicObject<Interface, uint>(id, 0u); }
 
 [__slangOnly] To bit_cast<To, From>(From value) {
     static_assert(sizeof(To) == sizeof(From), "bit_cast needs two types of the same size");
