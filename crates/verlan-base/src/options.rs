@@ -30,18 +30,31 @@ pub struct Options {
     pub spirv: SpirvOptions,
 }
 
+/// What a compile produces. A target that has no back end is an error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Target {
+    /// A SPIR-V module for Vulkan.
     #[default]
     Spirv,
+    /// HLSL source.
     Hlsl,
+    /// GLSL source for Vulkan.
     Glsl,
+    /// WGSL source.
     Wgsl,
+    /// CUDA source.
     Cuda,
+    /// C++ source.
     Cpp,
 }
 
 impl Target {
+    /// The target with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Target> {
+        use Target::*;
+        [Spirv, Hlsl, Glsl, Wgsl, Cuda, Cpp].into_iter().find(|target| target.name() == name)
+    }
+
     /// The label of this target in a `__target_switch`.
     pub fn name(self) -> &'static str {
         ["spirv", "hlsl", "glsl", "wgsl", "cuda", "cpp"][self as usize]

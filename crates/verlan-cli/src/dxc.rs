@@ -154,7 +154,7 @@ impl Dxc {
             self.job.action = Action::Preprocess;
             self.job
                 .outputs
-                .push((Product::Text, self.preprocessed.take().or_else(|| Some(input.with_extension("i")))));
+                .push((Product::Module, self.preprocessed.take().or_else(|| Some(input.with_extension("i")))));
         } else if self.only_dependencies {
             self.job.action = Action::Preprocess;
         } else {

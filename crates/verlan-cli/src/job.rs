@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use verlan::{Compiler, Diagnostic, Disk, Error, Options, codes};
+use verlan::{Compiler, Diagnostic, Disk, Error, Options, Target, codes};
 
 use crate::messages::{self, Format};
 use crate::output;
@@ -27,16 +27,45 @@ pub enum Action {
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Product {
+    /// SPIR-V, the source code of another target, or the result of [`Action::Preprocess`].
     Module,
     Assembly,
     /// A C array of this name.
     Header(String),
     Reflection,
     ReflectionTable,
-    /// The result of [`Action::Preprocess`].
-    Text,
+
     /// A Make rule for this target.
     Dependencies(PathBuf),
+}
+
+/// A target, and whether it is wanted as assembly.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct OutputFormat {
+    pub target: Target,
+    pub is_assembly: bool,
+}
+
+impl OutputFormat {
+    /// By a target's name or a file's extension.
+    pub fn named(name: &str) -> Result<Self, String> {
+        let (target, is_assembly) = match name {
+            "spv" => (Some(Target::Spirv), false),
+            "spirv-asm" | "spirv-assembly" | "spv-asm" | "spvasm" => (Some(Target::Spirv), true),
+            "cu" => (Some(Target::Cuda), false),
+            _ => (Target::from_name(name), false),
+        };
+        let target = target.ok_or_else(|| format!("verlan does not produce `{name}`; `spirv` is its main target"))?;
+        Ok(Self { target, is_assembly })
+    }
+
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Self::named(path.extension()?.to_str()?).ok()
+    }
+
+    pub fn product(self) -> Product {
+        if self.is_assembly { Product::Assembly } else { Product::Module }
+    }
 }
 
 impl Job {
@@ -71,7 +100,7 @@ impl Job {
 
                 let content = |product: &Product| match product {
                     Product::Module => result.to_bytes(),
-                    Product::Assembly | Product::Text => result.to_assembly().into(),
+                    Product::Assembly => result.to_assembly().into(),
                     Product::Header(name) => output::c_array(name, &result.to_bytes()).into(),
                     Product::Reflection => result.reflection.clone().unwrap_or_default().json.into(),
                     Product::ReflectionTable => result.reflection.clone().unwrap_or_default().table.into(),

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use verlan::{BufferLayout, Code, Convention, Language, MatrixOrder, Options, Stage};
 
 use crate::Request;
 use crate::flags::{choose, definition};
-use crate::job::{Action, Job, Product};
+use crate::job::{Action, Job, OutputFormat, Product};
 use crate::messages::Format;
 use crate::shared_flags::{self, HLSL_VERSIONS, TARGET_ENVIRONMENTS};
 
@@ -34,9 +34,12 @@ enum Command {
         /// Where to write; `-` is standard output [default: the first input's name with .spv, or for text, `-`]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
-        /// What to write [default: by the output's extension, or else spirv]
-        #[arg(short, long)]
-        target: Option<Target>,
+        /// spirv, spirv-asm or glsl [default: by the output's extension, or else spirv]
+        #[arg(short, long, value_parser = OutputFormat::named)]
+        target: Option<OutputFormat>,
+        /// Write the source after preprocessing, and do not compile it
+        #[arg(short = 'E', long, conflicts_with = "reflection")]
+        preprocess: bool,
         /// Also write the files that were read, as a Make rule
         #[arg(long, value_name = "FILE")]
         depfile: Option<PathBuf>,
@@ -60,16 +63,6 @@ enum Command {
     Slangc,
     /// Take the flags and rules of `dxc -spirv`; so does a link named `dxc`
     Dxc,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Target {
-    /// A binary module
-    Spirv,
-    /// The module as readable assembly
-    SpirvAsm,
-    /// The source after preprocessing
-    Preprocessed,
 }
 
 #[derive(Args)]
@@ -151,20 +144,13 @@ pub fn version() -> String {
 
 pub fn parse(args: Vec<OsString>) -> Result<Request, String> {
     let job = match CommandLine::parse_from(args).command {
-        Command::Compile { output, target, depfile, reflection, source } => {
-            let job = source.into_job()?;
-            let is_assembly = output.as_ref().and_then(|path| path.extension()).is_some_and(|found| found == "spvasm");
-            let (action, product, output) =
-                match target.unwrap_or(if is_assembly { Target::SpirvAsm } else { Target::Spirv }) {
-                    Target::Spirv => {
-                        (Action::Compile, Product::Module, output.or_else(|| Some(job.inputs[0].with_extension("spv"))))
-                    }
-                    Target::SpirvAsm => (Action::Compile, Product::Assembly, output),
-                    Target::Preprocessed if reflection.is_some() => {
-                        return Err("preprocessing gives no reflection".to_owned());
-                    }
-                    Target::Preprocessed => (Action::Preprocess, Product::Text, output),
-                };
+        Command::Compile { output, target, preprocess, depfile, reflection, source } => {
+            let mut job = source.into_job()?;
+            let format = target.or_else(|| OutputFormat::of_path(output.as_ref()?)).unwrap_or_default();
+            job.options.settings.target = format.target;
+            let is_binary = format == OutputFormat::default() && !preprocess;
+            let output = output.or_else(|| is_binary.then(|| job.inputs[0].with_extension("spv")));
+            let (action, product) = (if preprocess { Action::Preprocess } else { Action::Compile }, format.product());
             let rule = Product::Dependencies(output.as_ref().unwrap_or(&job.inputs[0]).clone());
             let extras =
                 [(Product::Reflection, reflection), (rule, depfile)].into_iter().filter(|(_, path)| path.is_some());

@@ -9,13 +9,13 @@ use verlan::internal::{BufferLayout, DebugInfo, EntryRequest, Language, MatrixOr
 use crate::Request;
 use crate::dxc::denorm_mode;
 use crate::flags::{Applied, Dialect, Flag, NO_EFFECT, choose, definition, ignore, number, push, set};
-use crate::job::{Action, Job, Product};
+use crate::job::{Action, Job, OutputFormat, Product};
 use crate::shared_flags::{self, slang_version, warnings};
 
 #[derive(Default)]
 struct Slangc {
     job: Job,
-    target: Option<Product>,
+    target: Option<OutputFormat>,
     /// From a `-stage` or `-profile` that no `-entry` came before.
     stage: Option<Stage>,
     /// The least version of SPIR-V that the profile implies, and that the capabilities do.
@@ -30,7 +30,7 @@ struct Slangc {
 /// An `-o`, with the `-target` and `-entry` that came last before it.
 struct OutputRequest {
     path: PathBuf,
-    target: Option<Product>,
+    target: Option<OutputFormat>,
     entry: Option<usize>,
 }
 
@@ -39,7 +39,7 @@ const DIALECT: Dialect<Slangc> =
 
 #[rustfmt::skip]
 const FLAGS: &[Flag<Slangc>] = &[
-    Flag("-target FORMAT", "spirv or spirv-asm", Slangc::set_target),
+    Flag("-target FORMAT", "spirv, spirv-asm or glsl", |s, v| set(&mut s.target, Some(OutputFormat::named(v[0])?))),
     Flag("-o FILE", "Write the module; one after each -entry writes a module for each", Slangc::add_output),
     Flag("-entry NAME", "Add an entry point", |s, v| push(&mut s.settings().entry_points, EntryRequest { name: v[0].into(), ..EntryRequest::default() })),
     Flag("-stage STAGE", "The stage of the last entry point, or of main", |s, v| s.set_stage(shared_flags::stage(v[0])?)),
@@ -106,18 +106,9 @@ impl Slangc {
         &mut self.job.options.settings
     }
 
-    fn set_target(&mut self, values: &[&str]) -> Applied {
-        self.target = Some(match values[0] {
-            "spirv" | "spv" => Product::Module,
-            "spirv-asm" | "spirv-assembly" | "spv-asm" => Product::Assembly,
-            other => return Err(format!("verlan produces `spirv` and `spirv-asm`, but not `{other}`")),
-        });
-        Ok(())
-    }
-
     fn add_output(&mut self, values: &[&str]) -> Applied {
         let entry = self.settings().entry_points.len().checked_sub(1);
-        push(&mut self.outputs, OutputRequest { path: values[0].into(), target: self.target.clone(), entry })
+        push(&mut self.outputs, OutputRequest { path: values[0].into(), target: self.target, entry })
     }
 
     fn set_stage(&mut self, stage: Stage) -> Applied {
@@ -169,7 +160,7 @@ impl Slangc {
         for entry in &mut settings.entry_points {
             entry.stage = entry.stage.or(self.stage);
         }
-        let mut jobs = self.job_for_each_entry()?;
+        let mut jobs = self.job_for_each_output()?;
         let rule =
             Product::Dependencies(self.outputs.first().map_or(&self.job.inputs[0], |output| &output.path).clone());
         let extras = [(Product::Reflection, self.reflection), (rule, self.dependencies)];
@@ -180,7 +171,7 @@ impl Slangc {
     fn check_inputs(&self) -> Applied {
         for input in &self.job.inputs {
             match extension(input) {
-                "slang-module" | "slang-lib" => return Err(NO_PRECOMPILED.to_owned()),
+                _ if is_precompiled(input) => return Err(NO_PRECOMPILED.to_owned()),
                 "glsl" | "vert" | "frag" | "geom" | "tesc" | "tese" | "comp" => {
                     return Err(format!("`{}` is named as GLSL, which is not supported as input", input.display()));
                 }
@@ -190,38 +181,45 @@ impl Slangc {
         if self.job.inputs.is_empty() { Err("there is no input file".to_owned()) } else { Ok(()) }
     }
 
-    /// One job, unless the outputs belong to different entry points.
-    fn job_for_each_entry(&self) -> Result<Vec<Job>, String> {
-        let groups: Vec<_> = self.outputs.chunk_by(|a, b| a.entry == b.entry).collect();
-        if groups.is_empty() {
-            let outputs = vec![(self.target.clone().unwrap_or(Product::Text), None)];
-            let is_silent = self.target.is_none() && self.reflection.is_none() && self.job.action == Action::Compile;
-            let action = if is_silent { Action::Check } else { self.job.action };
-            return Ok(vec![Job { action, outputs, ..self.job.clone() }]);
-        }
-        let job_for = |group: &&[OutputRequest]| {
-            let mut job = self.job.clone();
-            if let Some(entry) = group[0].entry.filter(|_| groups.len() > 1) {
-                job.options.settings.entry_points = vec![job.options.settings.entry_points.swap_remove(entry)];
+    /// One job, unless the outputs belong to different entry points or targets.
+    fn job_for_each_output(&self) -> Result<Vec<Job>, String> {
+        if self.outputs.is_empty() {
+            let mut job = self.job_for(self.target.unwrap_or_default(), None);
+            if self.target.is_none() && job.action == Action::Compile {
+                job.outputs.clear();
+                job.action = if self.reflection.is_some() { Action::Compile } else { Action::Check };
             }
-            for output in *group {
-                job.outputs.push((self.product(output)?, Some(output.path.clone())));
+            return Ok(vec![job]);
+        }
+        let is_split = self.outputs.iter().any(|output| output.entry != self.outputs[0].entry);
+        let job_for = |output: &OutputRequest| {
+            let mut job = self.job_for(self.format(output)?, Some(output.path.clone()));
+            if let Some(entry) = output.entry.filter(|_| is_split) {
+                job.options.settings.entry_points = vec![job.options.settings.entry_points.swap_remove(entry)];
             }
             Ok(job)
         };
-        groups.iter().map(job_for).collect()
+        self.outputs.iter().map(job_for).collect()
     }
 
-    fn product(&self, output: &OutputRequest) -> Result<Product, String> {
-        match (output.target.as_ref().or(self.target.as_ref()), extension(&output.path)) {
-            _ if self.job.action == Action::Preprocess => Ok(Product::Text),
-            (_, "slang-module" | "slang-lib") => Err(NO_PRECOMPILED.to_owned()),
-            (Some(target), _) => Ok(target.clone()),
-            (None, "spv") => Ok(Product::Module),
-            (None, "spv-asm" | "spvasm") => Ok(Product::Assembly),
-            _ => Err(format!("the name `{}` implies no target; add `-target spirv`", output.path.display())),
-        }
+    fn job_for(&self, format: OutputFormat, path: Option<PathBuf>) -> Job {
+        let mut job = Job { outputs: vec![(format.product(), path)], ..self.job.clone() };
+        job.options.settings.target = format.target;
+        job
     }
+
+    fn format(&self, output: &OutputRequest) -> Result<OutputFormat, String> {
+        if is_precompiled(&output.path) {
+            return Err(NO_PRECOMPILED.to_owned());
+        }
+        let format = output.target.or(self.target).or_else(|| OutputFormat::of_path(&output.path));
+        let format = format.or((self.job.action != Action::Compile).then(OutputFormat::default));
+        format.ok_or_else(|| format!("the name `{}` implies no target; add `-target spirv`", output.path.display()))
+    }
+}
+
+fn is_precompiled(path: &Path) -> bool {
+    matches!(extension(path), "slang-module" | "slang-lib")
 }
 
 fn extension(path: &Path) -> &str {

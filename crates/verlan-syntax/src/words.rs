@@ -28,7 +28,7 @@ words! {
 
     CLASS "class" ENUM "enum" INTERFACE "interface" NAMESPACE "namespace" USING "using" TEMPLATE "template"
     TYPENAME "typename" CBUFFER "cbuffer" TBUFFER "tbuffer" OPERATOR "operator" CONST "const" UNSIGNED "unsigned"
-    SIGNED "signed" AUTO "auto" VOID "void" SIZEOF "sizeof" DECLTYPE "decltype" STATIC_CAST "static_cast"
+    SIGNED "signed" AUTO "auto" VOID "void" SIZEOF "sizeof" STATIC_CAST "static_cast"
     STATIC_ASSERT "static_assert" C_STATIC_ASSERT "_Static_assert" REGISTER "register" PACKOFFSET "packoffset"
     LAYOUT "layout" LET "let" VAR "var" FUNC "func" PROPERTY "property" INIT "__init" SUBSCRIPT "__subscript"
     GENERIC "__generic" EXTENSION "extension" OLD_EXTENSION "__extension" TYPEALIAS "typealias"
@@ -37,6 +37,10 @@ words! {
     EXPAND "expand" IS "is" AS "as" IN "in" TRY "try" THROW "throw" THROWS "throws" CATCH "catch" DEFER "defer"
     NEW "new" NO_DIFF "no_diff" FUNCTYPE "functype" SPIRV_ASM "spirv_asm" TARGET_SWITCH "__target_switch"
     STAGE_SWITCH "__stage_switch" INTRINSIC_ASM "__intrinsic_asm"
+
+    // Written like calls, but they may give types.
+    DECLTYPE "decltype" FIRST "__first" LAST "__last" TRIM_FIRST "__trimFirst" TRIM_LAST "__trimLast"
+    PACK_BRANCH "__packBranch"
 }
 
 /// Whether the word can never name anything.

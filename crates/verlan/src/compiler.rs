@@ -8,6 +8,7 @@ use std::thread;
 use bumpalo::Bump;
 use verlan_syntax::{FileId, Session};
 
+use crate::pipeline::Compiled;
 use crate::{Code, Diagnostic, Error, FileSystem, Options, Severity, pipeline, report};
 
 /// Enough for input at every limit on depth, whatever stack the caller has. Only the pages that are used cost memory.
@@ -23,8 +24,10 @@ pub struct Compiler<F> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
-    /// The words of the SPIR-V module.
+    /// The words of the SPIR-V module; empty for another target.
     pub spirv: Vec<u32>,
+    /// The source code, for a target other than SPIR-V.
+    pub text: Option<String>,
     /// Present if [`Options::reflect`] asked for it.
     pub reflection: Option<Reflection>,
     /// What did not stop the compile.
@@ -56,12 +59,14 @@ pub struct Preprocessed {
 }
 
 impl Output {
-    /// The module as the bytes of a `.spv` file.
+    /// The bytes of the output file: a `.spv` file, or the text.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.spirv.iter().flat_map(|word| word.to_le_bytes()).collect()
+        self.text
+            .clone()
+            .map_or_else(|| self.spirv.iter().flat_map(|word| word.to_le_bytes()).collect(), String::into_bytes)
     }
 
-    /// The module as readable assembly.
+    /// The SPIR-V module as readable assembly.
     pub fn to_assembly(&self) -> String {
         verlan_spirv::disassemble(&self.spirv)
     }
@@ -84,9 +89,9 @@ impl<F: FileSystem> Compiler<F> {
     /// # Errors
     /// What is wrong with the sources. A fault in the compiler itself has the code [`Code::INTERNAL`].
     pub fn compile(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Output, Error> {
-        let Finished { product: (spirv, reflection), warnings, dependencies } =
+        let Finished { product: Compiled { spirv, text, reflection }, warnings, dependencies } =
             run(&self.files, &paths(inputs), options, |session, files| pipeline::compile(session, files, options))?;
-        Ok(Output { spirv, reflection, warnings, dependencies })
+        Ok(Output { spirv, text, reflection, warnings, dependencies })
     }
 
     /// Finds the errors that [`compile`](Self::compile) would, and gives the warnings. There need be no entry point.

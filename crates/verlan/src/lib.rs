@@ -34,7 +34,7 @@ pub use diagnostic::{Diagnostic, Error, Location, Note};
 pub use disk::Disk;
 pub use options::Options;
 pub use render::Style;
-pub use verlan_base::options::{BufferLayout, Convention, Language, MatrixOrder};
+pub use verlan_base::options::{BufferLayout, Convention, Language, MatrixOrder, Target};
 pub use verlan_base::{Code, Severity, Stage};
 pub use verlan_syntax::{FileSystem, MemoryFileSystem};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use verlan_base::options::{DebugInfo, EntryRequest, Optimization};
 
 use crate::report::{WarningPolicy, WarningSet};
-use crate::{BufferLayout, Code, Convention, Language, MatrixOrder, Stage};
+use crate::{BufferLayout, Code, Convention, Language, MatrixOrder, Stage, Target};
 
 /// The settings of a compile.
 ///
@@ -37,6 +37,12 @@ impl Options {
     /// The defaults.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Chooses what to produce.
+    pub fn target(mut self, target: Target) -> Self {
+        self.settings.target = target;
+        self
     }
 
     /// Reads every input by this language's rules, whatever its extension.

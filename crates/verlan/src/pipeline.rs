@@ -1,6 +1,6 @@
 //! The steps of a compile, in order. Each runs only if those before it reported no error.
 
-use verlan_base::options::DebugInfo;
+use verlan_base::options::{DebugInfo, Target};
 use verlan_ir::Module;
 use verlan_sema::Checker;
 use verlan_spirv::DebugSource;
@@ -8,7 +8,11 @@ use verlan_syntax::{FileId, Session};
 
 use crate::{Options, Reflection};
 
-type Compiled = (Vec<u32>, Option<Reflection>);
+pub(crate) struct Compiled {
+    pub spirv: Vec<u32>,
+    pub text: Option<String>,
+    pub reflection: Option<Reflection>,
+}
 
 pub(crate) fn compile<'a>(session: &'a Session<'a>, files: &[FileId], options: &Options) -> Option<Compiled> {
     generate(session, &mut checked(session, files)?, options)
@@ -53,7 +57,10 @@ fn generate<'a>(session: &'a Session<'a>, checker: &mut Checker<'a>, options: &O
     });
     verlan_ir::finish(module, settings, diagnostics);
     after("finish", module)?;
-    Some((emit(session, module), reflection))
+    Some(match settings.target {
+        Target::Spirv => Compiled { spirv: emit(session, module), text: None, reflection },
+        _ => Compiled { spirv: Vec::new(), text: Some(verlan_text::emit(module, settings, diagnostics)), reflection },
+    })
 }
 
 fn emit(session: &Session, module: &mut Module) -> Vec<u32> {

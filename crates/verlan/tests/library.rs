@@ -89,13 +89,13 @@ fn deep_input_compiles_or_meets_a_limit_on_a_small_stack() {
         |depth| format!("{}x++;{}", "{".repeat(depth), "}".repeat(depth)),
         |depth| format!("x = {}x;", "- ".repeat(depth)),
         |depth| format!("x = x{};", " + x".repeat(depth * 16)),
-        |depth| format!("{}x = 0;", "if (x > o[2]) x++; else ".repeat(depth * 4)),
+        |depth| format!("{}x = 0;", "if (x > o[2]) x++; else ".repeat(depth * 2)),
         |depth| format!("#define ID(a) a\nx = {}x{};", "ID(".repeat(depth), ")".repeat(depth)),
     ];
     let run = move || {
         for shape in shapes {
             compile(&shader(&shape(240)), &Options::new()).unwrap();
-            let error = compile(&shader(&shape(1100)), &Options::new()).unwrap_err();
+            let error = compile(&shader(&shape(2100)), &Options::new()).unwrap_err();
             assert_eq!(error.diagnostics.iter().map(|item| item.code).collect::<Vec<_>>(), [Code::LIMIT]);
         }
     };

@@ -214,7 +214,7 @@ impl<'a> Parser<'_, 'a> {
         // After a word, only these can continue a type.
         let second = self.ahead(2);
         let continues = [words::CLOSE_PAREN, words::DOT, words::SCOPE, words::LESS, words::OPEN_BRACKET, words::STAR];
-        if !second.is_word() && !continues.contains(&second.text) && first.text != words::DECLTYPE {
+        if !second.is_word() && !continues.contains(&second.text) && !self.is_type_operator(first.text) {
             return None;
         }
         self.attempt(Attempt::Cast, |parser| {

@@ -1,6 +1,6 @@
 //! Generic and template parameters, and `where` clauses.
 
-use verlan_base::Code;
+use verlan_base::Span;
 
 use super::{List, Parsed, Parser};
 use crate::ast::{
@@ -112,7 +112,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// A name that no source can spell.
-    pub(super) fn anonymous(&self, span: verlan_base::Span) -> Ident {
+    pub(super) fn anonymous(&self, span: Span) -> Ident {
         let count = &self.session.anonymous_names;
         self.made_ident(&format!("(anonymous {})", count.replace(count.get() + 1)), span)
     }
@@ -120,6 +120,12 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn where_clauses(&mut self, header: &mut Header<'a>) -> Parsed<()> {
         while self.is_slang() && self.eat(words::WHERE) {
             let optional = self.ahead(1).is_word() && self.eat(words::OPTIONAL);
+            if self.ahead(1).text == words::OPEN_PAREN
+                && matches!(self.text(self.peek().text), "nonempty" | "countof" | "__hasDiffTypeInfo")
+            {
+                header.constraints.push(self.pack_constraint(optional)?);
+                continue;
+            }
             let subject = self.ty()?;
             if self.eat(words::EQUAL) {
                 header.constraints.push(Constraint {
@@ -129,12 +135,6 @@ impl<'a> Parser<'_, 'a> {
                     optional,
                 });
             } else if self.at(words::OPEN_PAREN) {
-                if let ExprKind::Name(name) = subject.kind
-                    && matches!(self.text(name), "nonempty" | "countof" | "__hasDiffTypeInfo")
-                {
-                    let message = format!("`where {}(..)` is not supported", self.text(name));
-                    return Err(self.error(Code::UNSUPPORTED, subject.span, message));
-                }
                 let from = *self.in_parens(Self::ty)?;
                 let kind = ConstraintKind::Converts { implicit: self.eat(words::IMPLICIT) };
                 header.constraints.push(Constraint { kind, subject: from, bound: subject, optional });
@@ -146,6 +146,26 @@ impl<'a> Parser<'_, 'a> {
             }
         }
         Ok(())
+    }
+
+    /// `countof(P) == n`, or a predicate such as `nonempty(P)`, which is given as equal to `true`.
+    fn pack_constraint(&mut self, optional: bool) -> Parsed<Constraint<'a>> {
+        let subject = self.unary()?;
+        if optional {
+            return Err(self.error(
+                codes::UNEXPECTED_TOKEN,
+                subject.span,
+                "this kind of constraint cannot be `optional`",
+            ));
+        }
+        let is_count = matches!(subject.kind, ExprKind::Call { callee: &Expr { kind: ExprKind::Name(name), .. }, .. } if self.text(name) == "countof");
+        let bound = if is_count {
+            self.expect(words::EQUAL)?;
+            self.conditional()?
+        } else {
+            Expr { kind: ExprKind::Bool(true), span: subject.span }
+        };
+        Ok(Constraint { kind: ConstraintKind::Equals, subject, bound, optional })
     }
 
     /// `: A, B`, if it is there.

@@ -109,7 +109,7 @@ impl<'a> Parser<'_, 'a> {
         // In Slang the type of a value can be named through it: `shape.Element x`.
         let is_value = self.is_local_value(first.text)
             && !(self.is_slang() && second.text == words::DOT && self.ahead(3).is_word());
-        if !(may_go_on || second.is_word() || first.text == words::DECLTYPE) || is_value {
+        if !(may_go_on || second.is_word() || self.is_type_operator(first.text)) || is_value {
             return false;
         }
         let start = self.position;

@@ -117,7 +117,7 @@ impl<'a> Parser<'_, 'a> {
             name if self.ahead(1).text == words::OPEN_PAREN && self.is_type_operator(name) => {
                 let callee = self.primary()?;
                 self.position += 1;
-                ExprKind::Call { callee: self.alloc(callee), args: self.list(words::CLOSE_PAREN, Self::argument)? }
+                ExprKind::Call { callee: self.alloc(callee), args: self.list(words::CLOSE_PAREN, Self::type_or_value)? }
             }
             name if Self::is_name(self.peek()) => {
                 self.position += 1;
@@ -129,9 +129,11 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// What is written like a call and gives a type.
-    fn is_type_operator(&self, name: Name) -> bool {
-        name == words::DECLTYPE
-            || matches!(self.text(name), "__first" | "__last" | "__trimFirst" | "__trimLast" | "__packBranch")
+    pub(super) fn is_type_operator(&self, name: Name) -> bool {
+        matches!(
+            name,
+            words::DECLTYPE | words::FIRST | words::LAST | words::TRIM_FIRST | words::TRIM_LAST | words::PACK_BRANCH
+        )
     }
 
     /// Any members and generic arguments after the start of a type.
