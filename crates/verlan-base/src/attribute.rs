@@ -137,6 +137,7 @@ attributes! {
         MaximallyReconverges = "maximallyreconverges",
         QuadDerivatives = "quadderivatives",
         RequireFullQuads = "requirefullquads",
+        Shader64BitIndexing = "shader64bitindexing",
         DerivativeGroupQuad = "derivativegroupquad",
         DerivativeGroupLinear = "derivativegrouplinear",
         Unroll = "unroll",

@@ -121,18 +121,22 @@ impl Layouts {
         self.faults.drain(..).for_each(|fault| diagnostics.report(fault));
     }
 
+    /// Whether the size of a struct or an array includes the padding after its last part.
+    fn pads_end(&self, rules: LayoutRules) -> bool {
+        match rules {
+            LayoutRules::DxConstantBuffer => false,
+            LayoutRules::Scalar | LayoutRules::DxStructuredBuffer => self.convention == Convention::Dxc,
+            _ => true,
+        }
+    }
+
     fn repeat(&self, element: Extent, count: u32, rules: LayoutRules) -> Extent {
         if element == Extent::NOTHING {
             return element;
         }
         let alignment = if rules.rounds_to_registers() { element.alignment.max(REGISTER) } else { element.alignment };
         let stride = round_up(element.size, alignment);
-        let pads_last = match rules {
-            LayoutRules::DxConstantBuffer => false,
-            LayoutRules::Scalar | LayoutRules::DxStructuredBuffer => self.convention == Convention::Dxc,
-            _ => true,
-        };
-        let last = if pads_last { stride } else { element.size };
+        let last = if self.pads_end(rules) { stride } else { element.size };
         let size = count.checked_sub(1).map_or(0, |before| stride.saturating_mul(before).saturating_add(last));
         Extent { size, alignment, stride }
     }
@@ -178,12 +182,7 @@ impl Layouts {
         if rules.rounds_to_registers() && extents.iter().any(|&extent| extent != Extent::NOTHING) {
             alignment = alignment.max(REGISTER);
         }
-        let pads_end = match rules {
-            LayoutRules::DxConstantBuffer | LayoutRules::Scalar => false,
-            LayoutRules::DxStructuredBuffer => self.convention == Convention::Dxc,
-            _ => true,
-        };
-        let size = if pads_end { round_up(size, alignment) } else { size };
+        let size = if self.pads_end(rules) { round_up(size, alignment) } else { size };
         StructLayout { extent: Extent { size, alignment, stride: 0 }, offsets }
     }
 

@@ -22,19 +22,12 @@ impl Emitter<'_> {
 
     pub fn decorate_target(&mut self, target: Target, decoration: u32, operands: &[u32]) {
         self.require_for(Kind::Decoration, decoration);
-        let out = &mut self.out.decorations;
-        match target {
-            Target::Id(id) => out.push_parts(Op::Decorate as u32, &[id, decoration], operands),
-            Target::Member(id, member) => {
-                out.push_parts(Op::MemberDecorate as u32, &[id, member, decoration], operands)
-            }
-        }
-    }
-
-    /// For a decoration that several uses of one id may each ask for.
-    pub fn decorate_once(&mut self, id: Id, decoration: Decoration) {
-        self.write_decoration(Op::Decorate as u32, &[id, decoration as u32]);
-        self.require_for(Kind::Decoration, decoration as u32);
+        let (op, mut words) = match target {
+            Target::Id(id) => (Op::Decorate, Words::from_slice(&[id, decoration])),
+            Target::Member(id, member) => (Op::MemberDecorate, Words::from_slice(&[id, member, decoration])),
+        };
+        words.extend_from_slice(operands);
+        self.write_decoration(op as u32, &words);
     }
 
     /// Writes any instruction of the decorations section, unless it is there.

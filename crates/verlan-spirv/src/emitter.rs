@@ -9,6 +9,7 @@ use verlan_ir::{Constant, FunctionId, GlobalId, Module, NonUniformity};
 use crate::debug::{DebugSource, Lines};
 use crate::function::{Body, Usage};
 use crate::globals::Variable;
+use crate::nv_mesh;
 use crate::requirements::{Requirements, Version};
 use crate::stages::Stages;
 use crate::types::TypeTable;
@@ -25,6 +26,9 @@ pub fn emit(
     sources: &[DebugSource<'_>],
     diagnostics: &Diagnostics,
 ) -> Vec<u32> {
+    if nv_mesh::uses_nv_mesh(options) {
+        nv_mesh::rewrite_for_nv_mesh(module);
+    }
     let non_uniform = NonUniformity::of(module);
     let mut version = options.spirv.version;
     let mut vulkan_memory_model = options.spirv.vulkan_memory_model;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op, StorageClass};
 use verlan_base::options::Convention;
-use verlan_base::{Attr, Diagnostic, Scalar, Stage};
+use verlan_base::{Attr, Diagnostic, Options, Scalar, Stage};
 use verlan_ir::module::ModeOperand;
 use verlan_ir::{EntryPoint, FunctionId, Space};
 
@@ -12,8 +12,12 @@ use crate::emitter::Emitter;
 use crate::function::{Mode, Usage};
 use crate::globals::builtin_of;
 use crate::grammar::Kind;
+use crate::nv_mesh::uses_nv_mesh;
 use crate::stages::Stages;
 use crate::writer::{Id, Words, string_words};
+
+/// Slang's name for the capability to index buffers of more than 4 GiB.
+pub const WIDE_INDEXING: &str = "spvShader64BitIndexingEXT";
 
 impl Emitter<'_> {
     pub fn begin_entry_point(&mut self, entry: &EntryPoint) {
@@ -23,6 +27,8 @@ impl Emitter<'_> {
         match entry.stage {
             Stage::Hull | Stage::Domain => self.require(Capability::Tessellation),
             Stage::Geometry => self.require(Capability::Geometry),
+            Stage::Mesh | Stage::Amplification if uses_nv_mesh(self.options) => self.require(Capability::MeshShadingNV),
+            stage if stage.is_ray_tracing() && self.uses_nv_ray_tracing() => self.require(Capability::RayTracingNV),
             Stage::Mesh | Stage::Amplification => self.require(Capability::MeshShadingEXT),
             stage if stage.is_ray_tracing() => self.require(Capability::RayTracingKHR),
             _ => {}
@@ -78,14 +84,25 @@ impl Emitter<'_> {
         let mut interface: Vec<Id> = listed.map(|variable| variable.id).collect();
         interface.sort_unstable();
         interface.dedup();
-        let head: Words =
-            [execution_model(entry.stage) as u32, id].into_iter().chain(string_words(&entry.name)).collect();
+        let head: Words = [execution_model(entry.stage, self.options) as u32, id]
+            .into_iter()
+            .chain(string_words(&entry.name))
+            .collect();
         self.out.entry_points.push_parts(Op::EntryPoint as u32, &head, &interface);
 
         let mut modes = self.decided_modes(entry);
         modes.append(&mut usage.modes);
         let written = entry.annotations.all(Attr::VkSpvExecutionMode).filter_map(|mode| mode.int(0));
         modes.extend(written.map(|number| Mode { number: number as u32, operands: Words::new(), takes_ids: false }));
+        if self.options.source.precise_floats && self.options.convention == Convention::Dxc {
+            modes.push(Mode {
+                operands: Words::from_slice(&[32]),
+                ..Mode::plain(ExecutionMode::SignedZeroInfNanPreserve)
+            });
+        }
+        if self.options.capabilities.iter().any(|name| name == WIDE_INDEXING) {
+            modes.push(Mode::plain(ExecutionMode::Shader64BitIndexingEXT));
+        }
         self.group_derivatives(entry, &usage, &mut modes);
         for mode in modes {
             self.write_mode(id, &mode);
@@ -192,13 +209,15 @@ impl Emitter<'_> {
     }
 }
 
-fn execution_model(stage: Stage) -> ExecutionModel {
+fn execution_model(stage: Stage, options: &Options) -> ExecutionModel {
     match stage {
         Stage::Vertex => ExecutionModel::Vertex,
         Stage::Hull => ExecutionModel::TessellationControl,
         Stage::Domain => ExecutionModel::TessellationEvaluation,
         Stage::Geometry => ExecutionModel::Geometry,
         Stage::Fragment => ExecutionModel::Fragment,
+        Stage::Mesh if uses_nv_mesh(options) => ExecutionModel::MeshNV,
+        Stage::Amplification if uses_nv_mesh(options) => ExecutionModel::TaskNV,
         Stage::Mesh => ExecutionModel::MeshEXT,
         Stage::Amplification => ExecutionModel::TaskEXT,
         Stage::RayGeneration => ExecutionModel::RayGenerationKHR,

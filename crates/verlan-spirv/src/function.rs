@@ -11,6 +11,7 @@ use crate::decorations::Target;
 use crate::emitter::Emitter;
 use crate::globals::Variable;
 use crate::grammar::Kind;
+use crate::requirements::is_requested;
 use crate::stages::{self, Stages};
 use crate::writer::{Id, Section, Words};
 
@@ -315,7 +316,7 @@ impl<'a> Emitter<'a> {
 
     /// A demoted invocation still helps with derivatives, as in Direct3D. Older versions need that to be asked for.
     fn discard(&mut self) {
-        if self.version >= (1, 6) || self.is_requested("SPV_EXT_demote_to_helper_invocation") {
+        if self.version >= (1, 6) || is_requested(self.options, "SPV_EXT_demote_to_helper_invocation") {
             self.note_opcode(Spv::DemoteToHelperInvocation as u32);
             self.body.code.push(Spv::DemoteToHelperInvocation, &[]);
         } else {

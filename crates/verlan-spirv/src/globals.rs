@@ -82,7 +82,7 @@ impl Emitter<'_> {
         if types.as_struct(inner).is_some_and(|definition| definition.is_block) {
             let block = self.type_in(inner, pointer.layout);
             let is_legacy = pointer.space == Space::Storage && self.version < (1, 3);
-            self.decorate_once(block, if is_legacy { Decoration::BufferBlock } else { Decoration::Block });
+            self.decorate(block, if is_legacy { Decoration::BufferBlock } else { Decoration::Block }, &[]);
         }
         let is_descriptor = matches!(pointer.space, Space::Handle | Space::Uniform | Space::Storage);
         if is_descriptor && matches!(types[pointer.pointee], TypeKind::Array(_, Length::Unbounded)) {
@@ -155,7 +155,7 @@ impl Emitter<'_> {
             Ir::Volatile => Decoration::Volatile,
             Ir::Aliased => Decoration::Aliased,
         };
-        self.decorate_once(id, plain);
+        self.decorate(id, plain, &[]);
     }
 
     pub fn uses_vulkan_memory_model(&self) -> bool {
@@ -163,11 +163,11 @@ impl Emitter<'_> {
     }
 
     fn decorate_builtin(&mut self, id: Id, builtin: u32) {
-        self.write_decoration(Op::Decorate as u32, &[id, Decoration::BuiltIn as u32, builtin]);
+        self.decorate(id, Decoration::BuiltIn, &[builtin]);
         let stages = self.body.stages;
         let known = BuiltIn::from_u32(builtin);
         if self.is_volatile_builtin(builtin) && !self.uses_vulkan_memory_model() {
-            self.decorate_once(id, Decoration::Volatile);
+            self.decorate(id, Decoration::Volatile, &[]);
         }
         let before_geometry = stages.intersects(Stages::of(&[Stage::Vertex, Stage::Domain]));
         match known {

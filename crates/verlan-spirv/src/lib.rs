@@ -20,6 +20,7 @@ mod images;
 mod interlock;
 mod math;
 mod memory;
+mod nv_mesh;
 mod requirements;
 mod stages;
 mod types;

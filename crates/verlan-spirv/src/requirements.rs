@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use spirv::{Capability, Op};
-use verlan_base::{Diagnostic, Span};
+use verlan_base::{Diagnostic, Options, Span};
 
 use crate::codes;
 use crate::emitter::Emitter;
@@ -115,7 +115,8 @@ impl Emitter<'_> {
         if self.is_core(name) {
             return;
         }
-        if self.declare_extension(name) && !self.is_allowed(name) {
+        let is_implied = name == "SPV_KHR_vulkan_memory_model" && self.options.spirv.vulkan_memory_model;
+        if self.declare_extension(name) && !self.is_allowed(name) && !is_implied {
             let message = format!("this needs the SPIR-V extension `{name}`, which is not among those allowed");
             let error = Diagnostic::error(codes::EXTENSION_NOT_ALLOWED, self.span, message);
             self.report(error.help(format!("add `-fspv-extension={name}`")));
@@ -158,12 +159,12 @@ impl Emitter<'_> {
 
     pub fn is_allowed(&self, extension: &str) -> bool {
         let allowed = &self.options.spirv.allowed_extensions;
-        allowed.is_empty() || self.is_requested(extension)
+        allowed.is_empty() || is_requested(self.options, extension)
     }
 
-    pub fn is_requested(&self, extension: &str) -> bool {
-        let matches = |name: &String| name == extension || (name == "KHR" && extension.starts_with("SPV_KHR_"));
-        self.options.spirv.allowed_extensions.iter().any(matches)
+    /// Whether to use `SPV_NV_ray_tracing`, the forerunner of the KHR extension.
+    pub fn uses_nv_ray_tracing(&self) -> bool {
+        is_requested(self.options, "SPV_NV_ray_tracing") && !is_requested(self.options, "SPV_KHR_ray_tracing")
     }
 
     fn is_core(&self, extension: &str) -> bool {
@@ -187,6 +188,12 @@ impl Emitter<'_> {
         };
         self.version >= (1, minor)
     }
+}
+
+/// Whether the options name an extension.
+pub fn is_requested(options: &Options, extension: &str) -> bool {
+    let matches = |name: &String| name == extension || (name == "KHR" && extension.starts_with("SPV_KHR_"));
+    options.spirv.allowed_extensions.iter().any(matches)
 }
 
 /// For the capabilities that no extension brings to earlier versions.

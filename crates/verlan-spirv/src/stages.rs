@@ -75,11 +75,13 @@ pub fn restriction(op: Op) -> Option<(Stages, &'static str)> {
         }
         Op::SetMeshOutputsEXT => (&[Mesh], "`SetMeshOutputCounts`"),
         Op::EmitMeshTasksEXT => (&[Amplification], "`DispatchMesh`"),
-        Op::TraceRayKHR | Op::TraceRayMotionNV => (&[RayGeneration, ClosestHit, Miss], "`TraceRay`"),
-        Op::ExecuteCallableKHR => (&[RayGeneration, ClosestHit, Miss, Callable], "`CallShader`"),
+        Op::TraceRayKHR | Op::TraceNV | Op::TraceRayMotionNV => (&[RayGeneration, ClosestHit, Miss], "`TraceRay`"),
+        Op::ExecuteCallableKHR | Op::ExecuteCallableNV => {
+            (&[RayGeneration, ClosestHit, Miss, Callable], "`CallShader`")
+        }
         Op::ReportIntersectionKHR => (&[Intersection], "`ReportHit`"),
-        Op::IgnoreIntersectionKHR => (&[AnyHit], "`IgnoreHit`"),
-        Op::TerminateRayKHR => (&[AnyHit], "`AcceptHitAndEndSearch`"),
+        Op::IgnoreIntersectionKHR | Op::IgnoreIntersectionNV => (&[AnyHit], "`IgnoreHit`"),
+        Op::TerminateRayKHR | Op::TerminateRayNV => (&[AnyHit], "`AcceptHitAndEndSearch`"),
         _ => return None,
     };
     Some((Stages::of(stages), what))

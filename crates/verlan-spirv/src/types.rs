@@ -382,7 +382,7 @@ impl Emitter<'_> {
             }
         }
         if self.contents(pointer.pointee).unbounded {
-            self.decorate_once(pointee, Decoration::Block);
+            self.decorate(pointee, Decoration::Block, &[]);
         }
         self.require_narrow_storage(pointer);
         self.out.declarations.push(Op::TypePointer, &[id, StorageClass::PhysicalStorageBuffer as u32, pointee]);

@@ -5,12 +5,13 @@
 use spirv::Op as Spv;
 use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Span};
 use verlan_ir::asm::{AsmBlock, AsmInst, AsmOperand, AsmOperandKind as Operand};
-use verlan_ir::{Effects, FunctionId, Module, Op, Type};
+use verlan_ir::{AnnotationArg, Effects, FunctionId, Module, Op, Type};
 
 use super::classes::Class;
 use super::effects::effects_of;
 use super::{ENTRY_POINT, RESULT, TRUNCATE};
 use crate::codes;
+use crate::entry::WIDE_INDEXING;
 use crate::globals::builtin_number;
 use crate::grammar::{Expected, GLSL_SET, Kind};
 
@@ -40,14 +41,22 @@ fn fault<T>(code: verlan_base::Code, span: Span, message: impl Into<String>) -> 
     Err(Box::new(Diagnostic::error(code, span, message)))
 }
 
-/// Moves a function's capabilities and extensions into its body, where they survive inlining.
+/// Moves a function's capabilities, extensions and modes into its body, where they survive inlining.
 fn keep_requirements(module: &mut Module, id: FunctionId, diagnostics: &Diagnostics) {
     let function = &mut module.functions[id];
     let mut insts = Vec::new();
     for annotation in &function.annotations.0 {
-        let (op, operand) = match (annotation.attr, annotation.int(0), annotation.text(0)) {
-            (Attr::VkExtCapability, Some(number), _) => (Spv::Capability, Operand::Literal(number as u32)),
-            (Attr::VkExtExtension, _, Some(name)) => (Spv::Extension, Operand::String(name.into())),
+        let requires_wide_indexing =
+            |arg: &AnnotationArg| matches!(arg, AnnotationArg::Text(name) if **name == *WIDE_INDEXING);
+        let is_wide = annotation.attr == Attr::Shader64BitIndexing
+            || (annotation.attr == Attr::Require && annotation.args.iter().any(requires_wide_indexing));
+        let (op, operands) = match (annotation.attr, annotation.int(0), annotation.text(0)) {
+            (Attr::VkExtCapability, Some(number), _) => (Spv::Capability, vec![Operand::Literal(number as u32)]),
+            (Attr::VkExtExtension, _, Some(name)) => (Spv::Extension, vec![Operand::String(name.into())]),
+            _ if is_wide => {
+                let mode = spirv::ExecutionMode::Shader64BitIndexingEXT as u32;
+                (Spv::ExecutionMode, vec![Operand::Word(ENTRY_POINT.into()), Operand::Literal(mode)])
+            }
             (Attr::VkExtDecorateId | Attr::VkExtDecorateString, ..) => {
                 let form = if annotation.attr == Attr::VkExtDecorateId { "id" } else { "string" };
                 let message = format!("`vk::ext_decorate_{form}` cannot be applied to a function");
@@ -58,7 +67,12 @@ fn keep_requirements(module: &mut Module, id: FunctionId, diagnostics: &Diagnost
         };
         let wrap = |kind| AsmOperand { kind, is_ored: false, span: annotation.span };
         let opcode = wrap(Operand::Literal(op as u32));
-        insts.push(AsmInst { opcode, result: None, result_type: None, operands: vec![wrap(operand)] });
+        insts.push(AsmInst {
+            opcode,
+            result: None,
+            result_type: None,
+            operands: operands.into_iter().map(wrap).collect(),
+        });
     }
     if !insts.is_empty() {
         let block = module.asm_blocks.push(AsmBlock { insts, effects: Effects::ALL });

@@ -106,6 +106,27 @@ impl<'a> Emitter<'a> {
         self.adapt_offsets(encoded, op)
     }
 
+    /// `SPV_NV_ray_tracing` has opcodes of its own, and names a payload by its location.
+    pub(super) fn adapt_to_nv_ray_tracing(&mut self, encoded: &mut Encoded) {
+        encoded.opcode = match Spv::from_u32(encoded.opcode) {
+            Some(Spv::TraceRayKHR) => Spv::TraceNV,
+            Some(Spv::ExecuteCallableKHR) => Spv::ExecuteCallableNV,
+            Some(Spv::IgnoreIntersectionKHR) => Spv::IgnoreIntersectionNV,
+            Some(Spv::TerminateRayKHR) => Spv::TerminateRayNV,
+            _ => return,
+        } as u32;
+        let Some(payload) = encoded.notes.last() else { return };
+        if let Some(global) = payload.value.and_then(|value| self.module.as_global(value)) {
+            let location = self.module.globals[global].decorations.iter().find_map(|decoration| match *decoration {
+                Decoration::Location(location) => Some(location),
+                _ => None,
+            });
+            let location = location.unwrap_or(global.0);
+            self.decorate(encoded.words[payload.position], spirv::Decoration::Location, &[location]);
+            encoded.words[payload.position] = self.uint(location);
+        }
+    }
+
     fn require_for_atomic(&mut self, op: Spv, pointer: Value) {
         use Capability::*;
         let pointee = self.module.types.as_pointer(self.type_of(pointer)).map(|pointer| pointer.pointee);

@@ -92,6 +92,9 @@ impl<'a> Emitter<'a> {
 
     /// Returns the id that it defines, or zero.
     fn write_encoded(&mut self, mut encoded: Encoded) -> Id {
+        if self.uses_nv_ray_tracing() {
+            self.adapt_to_nv_ray_tracing(&mut encoded);
+        }
         let (opcode, class) = (encoded.opcode, Class::of(encoded.opcode));
         if class == Class::Code
             && let Some(id) = self.adapt(&mut encoded)
