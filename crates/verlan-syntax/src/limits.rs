@@ -6,6 +6,8 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const MACRO_DEPTH: u32 = 1024;
 /// Tokens that one use of a macro may pass through, on its way to its result.
 pub const EXPANSION_TOKENS: usize = 1 << 24;
+/// Tokens in the result of one use of a macro.
+pub const RESULT_TOKENS: usize = 1 << 20;
 /// Tokens in a file, with all that it includes and expands to.
 pub const FILE_TOKENS: usize = 1 << 23;
 /// Brackets, blocks and prefix operators inside one another.

@@ -136,7 +136,7 @@ pub(crate) fn character(literal: &str) -> Option<u64> {
     let inside = &literal[1..literal.len() - 1];
     match inside.strip_prefix('\\') {
         Some(escaped) => escape(escaped).filter(|(_, rest)| rest.is_empty()).map(|(code, _)| code.into()),
-        None => inside.parse::<char>().ok().map(u64::from),
+        None => inside.parse::<char>().ok().filter(|&found| found != char::REPLACEMENT_CHARACTER).map(u64::from),
     }
 }
 

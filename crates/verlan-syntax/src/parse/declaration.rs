@@ -48,11 +48,11 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn braced_declarations(&mut self, place: Place, decls: &mut Decls<'a>) -> Parsed<()> {
-        let open = self.peek().span;
+        let open = self.peek();
         self.expect(words::OPEN_BRACE)?;
         self.declarations(place, decls);
         if !self.eat(words::CLOSE_BRACE) {
-            self.error(codes::UNEXPECTED_TOKEN, open, "this `{` is never closed");
+            self.unclosed(open, words::CLOSE_BRACE);
         }
         Ok(())
     }

@@ -67,7 +67,10 @@ impl<'a> Parser<'_, 'a> {
 
     fn late_body(&mut self) -> Parsed<Option<LateBody<'a>>> {
         if self.eat(words::SEMICOLON) {
-            return Ok(None);
+            if !self.at(words::OPEN_BRACE) || self.is_in_body() {
+                return Ok(None);
+            }
+            self.error(codes::UNEXPECTED_TOKEN, self.previous_span(), "this `;` comes between a function and its body");
         }
         if !self.at(words::OPEN_BRACE) {
             return self.expected("`{` or `;`");

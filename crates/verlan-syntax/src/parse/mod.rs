@@ -18,7 +18,7 @@ mod types;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use verlan_base::options::Language;
-use verlan_base::{Code, Span};
+use verlan_base::{Code, Diagnostic, Span};
 
 use self::scope::Scopes;
 use crate::ast::{Decl, Expr, ExprKind, Ident, NameKind, Stmt, StmtKind};
@@ -151,23 +151,28 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn expect(&mut self, word: Name) -> Parsed<()> {
-        if self.eat(word) { Ok(()) } else { self.expected(&format!("`{}`", self.text(word))) }
+        if self.eat(word) { Ok(()) } else { Err(self.missing(word)) }
     }
 
-    /// A `;` that is missing at the end of a line is reported there, and the parse goes on.
+    /// What is missing at the end of a line is reported there, rather than on the next line.
+    #[cold]
+    fn missing(&mut self, word: Name) -> Failed {
+        if self.attempting {
+            return Failed;
+        }
+        let wanted = format!("`{}`", self.text(word));
+        if !self.peek().has(Token::STARTS_LINE) || self.peek().kind == TokenKind::Stray {
+            return self.unexpected(&wanted);
+        }
+        let end = self.previous_span().end;
+        self.error(codes::UNEXPECTED_TOKEN, Span { start: end, end }, format!("expected {wanted}"))
+    }
+
+    /// If the `;` is plainly just missing, the parse goes on after the error.
     fn expect_semicolon(&mut self) -> Parsed<()> {
         let next = self.peek();
-        let ends_line = next.has(Token::STARTS_LINE) && next.is_word() || next.text == words::CLOSE_BRACE;
-        if ends_line && !self.attempting {
-            self.missing_semicolon();
-            return Ok(());
-        }
-        self.expect(words::SEMICOLON)
-    }
-
-    fn missing_semicolon(&mut self) {
-        let end = self.previous_span().end;
-        self.error(codes::UNEXPECTED_TOKEN, Span { start: end, end }, "expected `;`");
+        let is_clear = next.has(Token::STARTS_LINE) && next.is_word() || next.text == words::CLOSE_BRACE;
+        self.expect(words::SEMICOLON).or_else(|failed| if is_clear && !self.attempting { Ok(()) } else { Err(failed) })
     }
 
     fn is_name(token: Token) -> bool {
@@ -287,10 +292,14 @@ impl<'p, 'a> Parser<'p, 'a> {
         result.ok()
     }
 
-    #[cold]
     fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Failed {
+        self.report(Diagnostic::error(code, span, message))
+    }
+
+    #[cold]
+    fn report(&mut self, diagnostic: Diagnostic) -> Failed {
         if !self.attempting && !self.stopped && self.last_error.replace(self.position) != Some(self.position) {
-            self.session.diagnostics.error(code, span, message);
+            self.session.diagnostics.report(diagnostic);
             self.errors += 1;
             if self.errors >= limits::ERRORS {
                 _ = self.stop::<()>(&format!("too many syntax errors: the limit is {}", limits::ERRORS));
@@ -299,22 +308,34 @@ impl<'p, 'a> Parser<'p, 'a> {
         Failed
     }
 
-    #[cold]
     fn expected<T>(&mut self, wanted: &str) -> Parsed<T> {
-        if self.attempting {
-            return Err(Failed);
-        }
+        Err(if self.attempting { Failed } else { self.unexpected(wanted) })
+    }
+
+    #[cold]
+    fn unexpected(&mut self, wanted: &str) -> Failed {
         let token = self.peek();
         let (code, message) = match (token.kind, self.text(token.text)) {
             (TokenKind::End, _) => (codes::UNEXPECTED_TOKEN, format!("expected {wanted}, but the text ends here")),
             (TokenKind::Stray, "\"" | "'") => (codes::UNTERMINATED, "this quote is not closed on its line".to_owned()),
             (_, text) => (codes::UNEXPECTED_TOKEN, format!("expected {wanted}, found `{text}`")),
         };
-        Err(self.error(code, token.span, message))
+        self.error(code, token.span, message)
+    }
+
+    /// The text has ended inside the group that `open` began.
+    fn unclosed(&mut self, open: Token, close: Name) -> Failed {
+        self.position = self.tokens.len();
+        let message = format!("expected `{}`, but the text ends here", self.text(close));
+        let note = format!("this `{}` is never closed", self.text(open.text));
+        self.report(Diagnostic::error(codes::UNEXPECTED_TOKEN, self.end.span, message).note(open.span, note))
     }
 
     /// After an error in the statement or declaration that began at `start`, moves to the next one.
     fn recover(&mut self, start: usize) {
+        if self.peek().is_end() {
+            return;
+        }
         let failed_at = self.position;
         let braces =
             |token: &Token| i32::from(token.text == words::OPEN_BRACE) - i32::from(token.text == words::CLOSE_BRACE);
@@ -349,12 +370,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn skip_group(&mut self, open: Name, close: Name) -> Parsed<()> {
-        let Some(length) = self.after_group(0, open, close) else {
-            let (span, message) = (self.peek().span, format!("this `{}` is never closed", self.text(open)));
-            self.position = self.tokens.len();
-            return Err(self.error(codes::UNEXPECTED_TOKEN, span, message));
-        };
-        self.position += length;
+        self.position += self.after_group(0, open, close).ok_or_else(|| self.unclosed(self.peek(), close))?;
         Ok(())
     }
 }

@@ -155,9 +155,9 @@ impl<'a> Parser<'_, 'a> {
         let next = self.peek().text;
         let text = self.text(next);
         let unsigned = match text.split_once("int") {
-            Some((before @ ("" | "u" | "min16"), after)) if self.kind_of(next) == NameKind::Type => {
+            Some((before @ ("" | "u" | "min16" | "min16u"), after)) if self.kind_of(next) == NameKind::Type => {
                 self.position += 1;
-                format!("{}{prefix}int{after}", before.trim_start_matches('u'))
+                format!("{}{prefix}int{after}", before.trim_end_matches('u'))
             }
             _ => format!("{prefix}int"),
         };

@@ -75,7 +75,7 @@ impl<'a> Preprocessor<'_, 'a> {
     fn expand(&mut self, name: Token, definition: &'a Macro<'a>) -> bool {
         let is_outermost = self.pending.is_empty();
         if is_outermost {
-            self.expansion_tokens = 0;
+            (self.expansion_tokens, self.result_tokens) = (0, 0);
         }
         let mut span = name.span;
         let mut arguments = Arguments::default();

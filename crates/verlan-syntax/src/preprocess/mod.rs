@@ -53,6 +53,7 @@ struct Preprocessor<'s, 'a> {
     depth: u32,
     /// Tokens spent on the current use of a macro.
     expansion_tokens: usize,
+    result_tokens: usize,
     file_tokens: usize,
     errors_at_start: usize,
     stopped: bool,
@@ -93,6 +94,7 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
             counter: 0,
             depth: 0,
             expansion_tokens: 0,
+            result_tokens: 0,
             file_tokens: 0,
             errors_at_start: session.diagnostics.error_count(),
             stopped: false,
@@ -104,6 +106,10 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
     #[inline]
     fn next_output(&mut self) -> Option<Token> {
         let token = self.next_expanded();
+        self.result_tokens = if self.pending.is_empty() { 0 } else { self.result_tokens + 1 };
+        if self.result_tokens > limits::RESULT_TOKENS {
+            self.stop_at_limit(token.span, "tokens in the result of a macro", limits::RESULT_TOKENS);
+        }
         self.file_tokens += 1;
         if self.file_tokens > limits::FILE_TOKENS {
             self.stop_at_limit(token.span, "tokens in a file", limits::FILE_TOKENS);
