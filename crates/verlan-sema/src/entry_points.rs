@@ -116,6 +116,9 @@ impl<'a> Checker<'a> {
             self.report(error.help("mark it, as in `[shader(\"vertex\")]`, or name the stage on the command line"));
             return None;
         };
+        if matches!(stage, Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry | Stage::Fragment) {
+            self.check_varyings(function);
+        }
         let rename = request.and_then(|request| request.rename.as_deref());
         Some(EntryPoint { function, stage, name: rename.unwrap_or(self.name(decl)), is_renamed: rename.is_some() })
     }

@@ -28,6 +28,7 @@ mod numeric;
 mod operators;
 mod optional;
 mod overload;
+mod placement;
 mod places;
 mod program;
 mod rules;

@@ -150,6 +150,7 @@ impl<'a> Checker<'a> {
         self.attributes(decl);
         self.constraints(decl);
         self.check_redefinition(decl);
+        self.within(decl, |checker| checker.check_placement(decl));
         match data.kind {
             Kind::Struct | Kind::Enum | Kind::Extension => {
                 self.self_type(decl);
