@@ -2,6 +2,7 @@
 
 mod attribute;
 mod core_library;
+pub mod derivative;
 mod diagnostic;
 mod id;
 pub mod options;

@@ -99,4 +99,3 @@ RANGE(double, -1.7976931348623157e308l, 1.7976931348623157e308l)
 extension<T, let N : int> Array<T, N> : IRWArray<T> { INDEXED(T, N) }
 extension<T, let N : int> vector<T, N> : IRWArray<T> { INDEXED(T, N) }
 extension<T, let R : int, let C : int> matrix<T, R, C> : IRWArray<ROW> { INDEXED(ROW, R) }
-extension<T : IDifferentiable, let N : int> Array<T, N> : IDifferentiable {}

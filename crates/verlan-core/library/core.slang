@@ -11,6 +11,7 @@
 
 #include "math.slang"
 #include "geometry.slang"
+#include "autodiff.slang"
 #include "bits.slang"
 #include "packing.slang"
 

@@ -41,10 +41,6 @@ interface IInteger : IArithmetic, ILogical {
     uint64_t toUInt64();
 }
 
-// Markers only: nothing is differentiated.
-interface IDifferentiable {}
-interface IDifferentiablePtrType {}
-
 interface IFloat : IArithmetic, IDifferentiable {
     __init(float value);
     float toFloat();

@@ -239,7 +239,7 @@ impl Lowering<'_, '_> {
         let Existential { interface, is_open, definition, .. } = self.existentials.list[id];
         let mut members = self.existentials.list[id].members.clone();
         let limit = self.any_value_size(interface)?;
-        let shares_words = is_open || members.len() > 1;
+        let shares_words = is_open || (members.len() > 1 && !self.differentiation.is_needed());
         let mut size = limit.filter(|_| is_open).unwrap_or(0);
         let mut separate = Vec::new();
         for (index, member) in members.iter().enumerate() {

@@ -53,6 +53,11 @@ pub(crate) struct Instances<'a> {
 }
 
 impl Instances<'_> {
+    /// Notes that the module has grown to `count` functions, by some that no call in the source needed.
+    pub fn adopt_functions(&mut self, count: usize) {
+        self.origins.items_mut().resize(count, Origin { caller: None, span: Span::NONE, generic_depth: 0 });
+    }
+
     /// `function`, the function that first called it, and so on.
     pub fn calls_leading_to(&self, function: Option<FunctionId>) -> impl Iterator<Item = (FunctionId, Origin)> {
         std::iter::successors(function, |&id| self.origins[id].caller).map(|id| (id, self.origins[id]))
@@ -108,6 +113,7 @@ impl<'a> Lowering<'a, '_> {
         };
         function.annotations = annotations;
         self.instances.known.insert(instance.clone(), id);
+        self.differentiation.note_instance(id, &instance);
         if signature.returns_ref {
             self.lower_instance(id, &instance)?;
         } else {
@@ -126,6 +132,9 @@ impl<'a> Lowering<'a, '_> {
     fn lower_instance(&mut self, id: FunctionId, instance: &Instance<'a>) -> Lowered<()> {
         let DeclRef { decl, args } = instance.function;
         self.build(id, |this| {
+            if let Some(derivation) = this.checker.derivation(decl) {
+                return this.lower_derived(id, instance, derivation);
+            }
             let body = this.body_of(decl, id)?;
             this.frame.scope = Scope::new(body, args);
             let signature = this.checker.signature(decl);

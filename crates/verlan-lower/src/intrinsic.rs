@@ -32,6 +32,9 @@ impl<'a> Lowering<'a, '_> {
         if let Some(address) = self.intrinsic_address(name, &values, result, ty)? {
             return Ok(Place::Address(address));
         }
+        if let Some(value) = self.derivative_intrinsic(name, &values, ty) {
+            return Ok(Place::Value(value));
+        }
         match MathOp::from_name(name) {
             Some(op) => self.math(op, &values, &types, result),
             None => self.intrinsic_value(name, &values, result, ty),

@@ -7,6 +7,7 @@
 mod annotation;
 mod arithmetic;
 mod asm;
+mod autodiff;
 mod call;
 mod call_graph;
 pub mod codes;
@@ -37,6 +38,7 @@ use verlan_ir::{Module, Type};
 use verlan_sema::Checker;
 use verlan_sema::ty::Ty;
 
+use crate::autodiff::Differentiation;
 use crate::existential::Existentials;
 use crate::frame::Frame;
 use crate::global::Globals;
@@ -58,6 +60,7 @@ pub fn lower(checker: &mut Checker<'_>) -> Module {
         instances: Instances::default(),
         globals: Globals::default(),
         existentials: Existentials::default(),
+        differentiation: Differentiation::default(),
     };
     lowering.lower_program();
     lowering.module
@@ -78,6 +81,7 @@ struct Lowering<'a, 'c> {
     instances: Instances<'a>,
     globals: Globals<'a>,
     existentials: Existentials<'a>,
+    differentiation: Differentiation<'a>,
 }
 
 impl Lowering<'_, '_> {
@@ -85,13 +89,14 @@ impl Lowering<'_, '_> {
         self.declare_globals();
         self.declare_entry_points();
         self.lower_pending();
-        while self.extend_dispatch() {
+        while self.extend_dispatch() || self.extend_derivatives() {
             self.lower_pending();
         }
         if self.diagnostics.has_errors() || self.define_interface_values().is_err() {
             return;
         }
         self.check_for_recursion();
+        let (Ok(()) | Err(report::Reported)) = self.differentiate();
         self.add_prologues();
     }
 }

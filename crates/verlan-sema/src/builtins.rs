@@ -4,6 +4,7 @@ use verlan_base::options::MatrixOrder;
 use verlan_base::{Code, Number, Scalar, Span};
 use verlan_syntax::ast;
 
+use crate::autodiff::Direction;
 use crate::checker::error_expr;
 use crate::entity::Entity;
 use crate::tree::{Expr, ExprKind};
@@ -32,6 +33,7 @@ pub(crate) enum BuiltinFunction {
     DeclType,
     MakeTuple,
     AddressOf,
+    Derivative(Direction),
     /// `__convert<T>`.
     Convert(Option<Ty>),
 }
@@ -55,6 +57,12 @@ impl<'a> Checker<'a> {
             "countof" if is_slang => Entity::BuiltinFunction(BuiltinFunction::CountOf),
             "decltype" | "__decltype" => Entity::BuiltinFunction(BuiltinFunction::DeclType),
             "makeTuple" if is_slang => Entity::BuiltinFunction(BuiltinFunction::MakeTuple),
+            "fwd_diff" | "__fwd_diff" if is_slang => {
+                Entity::BuiltinFunction(BuiltinFunction::Derivative(Direction::Forward))
+            }
+            "bwd_diff" | "__bwd_diff" if is_slang => {
+                Entity::BuiltinFunction(BuiltinFunction::Derivative(Direction::Backward))
+            }
             "__getAddress" => Entity::BuiltinFunction(BuiltinFunction::AddressOf),
             "__convert" => Entity::BuiltinFunction(BuiltinFunction::Convert(None)),
             "none" if is_slang => untyped(Ty::NONE),
@@ -202,6 +210,7 @@ impl<'a> Checker<'a> {
     ) -> Entity<'a> {
         let value = match (function, args) {
             (BuiltinFunction::MakeTuple, _) => self.tuple(args, span),
+            (BuiltinFunction::Derivative(direction), [operand]) => return self.differentiate(direction, operand),
             (BuiltinFunction::DeclType, [operand]) => return Entity::Type(self.type_of_operand(operand)),
             (BuiltinFunction::SizeOf | BuiltinFunction::AlignOf, [operand]) => {
                 let ty = self.type_of_operand(operand);

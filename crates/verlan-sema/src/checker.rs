@@ -82,6 +82,7 @@ pub(crate) struct Memos<'a> {
     pub constants: FxHashMap<DeclRef<'a>, Option<Constant<'a>>>,
     pub supertypes: FxHashMap<Ty, Args<'a>>,
     pub members: FxHashMap<(Ty, Name), &'a [Member<'a>]>,
+    pub derivatives: crate::autodiff::Derivatives<'a>,
     pub implementations: FxHashMap<DeclRef<'a>, DeclRef<'a>>,
 }
 

@@ -62,3 +62,13 @@ pub const INVALID_ATTRIBUTE: Code = Code(252);
 pub const DEPRECATED: Code = Code(253);
 /// An entry point that is missing, or whose stage is not known.
 pub const ENTRY_POINT: Code = Code(260);
+/// A derivative of a function that has none.
+pub const NOT_DIFFERENTIABLE: Code = Code(380);
+/// A user's derivative or substitute that does not fit its function.
+pub const INVALID_DERIVATIVE: Code = Code(381);
+/// A `Differential` type that does not fit its struct.
+pub const INVALID_DIFFERENTIAL: Code = Code(382);
+/// A derivative that would be dropped with no `no_diff` or `detach` to say so.
+pub const LOST_DERIVATIVE: Code = Code(383);
+/// A loop with no known bound, in a differentiable function.
+pub const UNBOUNDED_LOOP: Code = Code(384);

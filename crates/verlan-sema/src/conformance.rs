@@ -18,6 +18,9 @@ use crate::{Checker, codes};
 impl<'a> Checker<'a> {
     /// For a member of an interface: the position of `This` among the arguments, and it.
     pub fn receiver(&mut self, member: DeclRef<'a>) -> Option<(usize, Ty)> {
+        if self.derivation(member.decl).is_some() {
+            return None;
+        }
         let mut owner = self.decls[member.decl].parent;
         if matches!(self.decls[member.decl].kind, Kind::Accessor) {
             owner = self.decls[owner].parent;
@@ -30,7 +33,8 @@ impl<'a> Checker<'a> {
     /// What a requirement is for a concrete type, or what defines a prototype. All else is unchanged.
     pub fn implementation(&mut self, reference: DeclRef<'a>) -> DeclRef<'a> {
         let receiver = self.receiver(reference).map(|(_, ty)| ty);
-        let is_prototype = self.function_syntax(reference.decl).is_some_and(|function| function.body.is_none());
+        let is_prototype = self.function_syntax(reference.decl).is_some_and(|function| function.body.is_none())
+            && self.derivation(reference.decl).is_none();
         if receiver.map_or(!is_prototype || self.is_core(reference.decl), |ty| self.is_abstract(ty) || ty == Ty::ERROR)
         {
             return reference;
@@ -163,6 +167,9 @@ impl<'a> Checker<'a> {
     /// An associated type or constant, resolved if the conforming type is known.
     pub(crate) fn associated(&mut self, requirement: DeclRef<'a>) -> Ty {
         let ty = requirement.args.last().copied().unwrap_or(Ty::ERROR);
+        if let Some(differential) = self.built_in_differential(requirement.decl, ty) {
+            return differential;
+        }
         if self.is_abstract(ty) || ty == Ty::ERROR {
             let open = self.intern(TyKind::Associated(requirement));
             let stated = if self.is_dependent(open) {

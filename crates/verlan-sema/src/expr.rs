@@ -58,7 +58,10 @@ impl<'a> Checker<'a> {
                 let items = self.values(items);
                 Expr { kind: ExprKind::Aggregate(self.slice(&items)), ty: Ty::LIST, span }
             }
-            Syntax::NoDiff(operand) => self.value(operand),
+            Syntax::NoDiff(operand) => {
+                let value = self.value(operand);
+                self.without_derivative(value)
+            }
             Syntax::SpirvAsm(insts) => self.spirv_asm(insts, span),
             Syntax::Lambda { .. } => self.fail(Code::UNSUPPORTED, span, "lambdas are not supported"),
             Syntax::Try(_) => self.fail(Code::UNSUPPORTED, span, "`try` is not supported"),

@@ -3,6 +3,7 @@
 mod access;
 mod asm;
 mod attributes;
+pub mod autodiff;
 mod body;
 mod builtins;
 mod call;

@@ -72,6 +72,9 @@ impl<'a> Checker<'a> {
             return;
         }
         self.push_from_extensions(ty, name, found);
+        if found.is_empty() {
+            found.extend(self.synthesized_differential(ty, name));
+        }
         let is_constructor = self.text(name) == "__init";
         if let Some(base) = self.base_struct(ty).filter(|_| !is_constructor) {
             let inherited = self.members_named(base, name);

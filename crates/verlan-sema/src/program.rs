@@ -169,6 +169,7 @@ impl<'a> Checker<'a> {
             Kind::StaticAssert | Kind::Using => self.within(decl, |checker| checker.check_directive(decl)),
             _ => {}
         }
+        self.check_derivatives(decl);
         for &child in data.children {
             self.check_declaration(child);
         }

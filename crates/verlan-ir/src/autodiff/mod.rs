@@ -21,6 +21,7 @@ mod tape;
 mod transpose;
 
 use rustc_hash::FxHashMap;
+pub use verlan_base::derivative::{Direction, Pairing};
 use verlan_base::{Diagnostics, Options};
 
 use crate::{FunctionId, MathOp, Module, Type, validate_after};
@@ -47,12 +48,6 @@ pub struct Request {
     pub direction: Direction,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
-    Forward,
-    Backward,
-}
-
 /// How derivatives pass through the calls of a function.
 #[derive(Clone, Debug, Default)]
 pub struct Treatment {
@@ -71,16 +66,6 @@ pub struct Parameter {
     pub pairing: Pairing,
     pub is_read: bool,
     pub is_written: bool,
-}
-
-/// What a parameter becomes in a derivative's signature.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pairing {
-    None,
-    /// A `DifferentialPair`.
-    Value,
-    /// A `DifferentialPtrPair`, whose second half is an input in both directions.
-    Location,
 }
 
 /// The operations that differentiation gives a meaning to. Only `Detach` is left afterwards.

@@ -3,7 +3,7 @@
 use verlan_base::{BinaryOp, UnaryOp};
 
 use super::differential::Emitter;
-use crate::{MathOp, Op, Type, TypeKind, Value};
+use crate::{Builder, MathOp, Module, Op, Type, TypeKind, Value};
 
 /// Linear in each of two operands, and not element by element.
 pub(super) fn is_product(op: Op) -> bool {
@@ -88,23 +88,30 @@ impl Emitter<'_> {
         self.binary(BinaryOp::Mul, vector, factors)
     }
 
-    /// The sum of two derivatives of any type. What is not a float is taken from the first.
     pub fn sum(&mut self, left: Value, right: Value) -> Value {
-        let ty = self.type_of(left);
-        match (self.module.types[ty], self.module.types.part_count(ty)) {
-            _ if self.zero(ty) == right => left,
-            _ if self.zero(ty) == left => right,
+        self.out.sum_of_floats(self.module, left, right)
+    }
+}
+
+impl Builder {
+    /// The sum of two derivatives of any type. What is not a float is taken from the first.
+    pub fn sum_of_floats(&mut self, module: &mut Module, left: Value, right: Value) -> Value {
+        let ty = self.type_of(module, left);
+        let zero = Value::from(module.zero(ty));
+        match (module.types[ty], module.types.part_count(ty)) {
+            _ if right == zero => left,
+            _ if left == zero => right,
             (TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _), _) if scalar.is_float() => {
-                self.binary(BinaryOp::Add, left, right)
+                self.binary(module, BinaryOp::Add, left, right)
             }
             (TypeKind::Vector(..), _) | (_, None) => left,
             (_, Some(count)) => {
                 let part = |index| {
-                    let (left, right) = (self.extract(left, index), self.extract(right, index));
-                    self.sum(left, right)
+                    let (left, right) = (self.extract(module, left, index), self.extract(module, right, index));
+                    self.sum_of_floats(module, left, right)
                 };
                 let parts: Vec<Value> = (0..count).map(part).collect();
-                self.emit(Op::Construct, ty, &parts)
+                self.emit(module, Op::Construct, ty, &parts)
             }
         }
     }

@@ -6,6 +6,7 @@
 mod control;
 mod globals;
 mod memory;
+mod objects;
 mod requirements;
 mod resources;
 mod simplify;
@@ -66,6 +67,9 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &Diagnostic
         if let Some(recipes) = resources::encode(module, &mut context.facts, id, diagnostics) {
             context.simplify(module, id);
             resources::decode(module, &mut context.facts, id, &recipes);
+            context.simplify(module, id);
+        }
+        if objects::merge_copies(module, id) {
             context.simplify(module, id);
         }
         requirements::report_unmet(module, &module.functions[id], diagnostics);

@@ -5,6 +5,11 @@ use verlan_base::{Id, Scalar};
 use crate::types::Length;
 use crate::{Space, Type, TypeKind, Types};
 
+/// The opcode that stands for a descriptor whose type each use chooses.
+const DYNAMIC_RESOURCE: u32 = 0;
+/// `OpTypeHitObjectNV` and `OpTypeHitObjectEXT`.
+const HIT_OBJECTS: [u32; 2] = [5281, 5313];
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Facts {
     /// It holds a texture, sampler, buffer or acceleration structure.
@@ -28,7 +33,8 @@ impl TypeFacts {
         let facts = match types[ty] {
             _ if is_resource(types, ty) => Facts { has_resource: true, is_opaque: true, ..data },
             TypeKind::Pointer(pointer) => Facts { is_opaque: pointer.space != Space::Device, ..data },
-            TypeKind::RayQuery | TypeKind::Stream { .. } | TypeKind::String => Facts { is_opaque: true, ..data },
+            _ if is_uncopyable(types, ty) => Facts { is_opaque: true, ..data },
+            TypeKind::Stream { .. } | TypeKind::String => Facts { is_opaque: true, ..data },
             TypeKind::Array(element, length) => {
                 let element = self.of(types, element);
                 match length {
@@ -55,6 +61,16 @@ impl TypeFacts {
 }
 
 pub(crate) fn is_resource(types: &Types, ty: Type) -> bool {
-    use TypeKind::*;
-    matches!(types[ty], Texture(_) | Sampler { .. } | Buffer(_) | AccelerationStructure)
+    match types[ty] {
+        TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::Buffer(_) | TypeKind::AccelerationStructure => true,
+        TypeKind::Spirv(id) => types.spirv[id].opcode == DYNAMIC_RESOURCE,
+        _ => false,
+    }
+}
+
+pub(crate) fn is_uncopyable(types: &Types, ty: Type) -> bool {
+    match types[ty] {
+        TypeKind::Spirv(id) => HIT_OBJECTS.contains(&types.spirv[id].opcode),
+        kind => kind == TypeKind::RayQuery,
+    }
 }

@@ -1,0 +1,17 @@
+//! The terms of automatic differentiation that the checker and the IR share.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+/// What a parameter or a result becomes in a derivative's signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairing {
+    None,
+    /// A `DifferentialPair`.
+    Value,
+    /// A `DifferentialPtrPair`, whose second half is an input in both directions.
+    Location,
+}
