@@ -42,3 +42,4 @@
 #include "cooperative_matrix.slang"
 #include "tensor_layout.slang"
 #include "vulkan.slang"
+#include "unavailable.slang"

@@ -21,6 +21,8 @@ FOR_EACH_ELEMENT(__floatToHalf, uint, float)
 
 HALF_CONVERSION(f16tof32, __halfToFloat, float, uint)
 HALF_CONVERSION(f32tof16, __floatToHalf, uint, float)
+[__slangOnly] [OverloadRank(1)] float f16tof32(float16_t x) { return float(x); }
+[__slangOnly] [OverloadRank(1)] vector<float, N> f16tof32<let N : int>(vector<float16_t, N> x) { return vector<float, N>(x); }
 [__slangOnly] WITH(T, float16_t) f32tof16_<T : __Floating>(T x) { return CONVERT(T, float16_t, x); }
 
 uint4 unpack_u8u32(uint packed) { return uint4(packed) >> uint4(0, 8, 16, 24) & 0xffu; }

@@ -121,6 +121,16 @@ STORAGE(1, READ_WRITE) {
         [nonmutating] set { __writeSample(this, at, index, newValue); }
         [nonmutating] __intrinsic_op(texelPointer) ref;
     }
+
+    property sample : __TextureSlices<This, T, Shape.dimensions + isArray> { get { return { this }; } }
+}
+
+extension<T : ITexelElement, let isArray : int, let sampleCount : int, let format : int, let N : int>
+    __TextureSlice<_Texture<T, __Shape2D, isArray, 1, sampleCount, READ_WRITE, 0, 0, format>, T, N> {
+    __subscript(vector<uint, N> at) -> T {
+        get { return __readSample<T>(image, at, slice); }
+        [nonmutating] set { __writeSample(image, at, slice, newValue); }
+    }
 }
 
 extension<T : ITexelElement> _Texture<T, __ShapeSubpass, 0, 0, 0, READ, 0, 0, 0> {

@@ -19,8 +19,13 @@
 
 #define SAMPLE(Lod, ...) { RETURN_ASM(COMBINE TEXEL(T, Sample##Lod, BOTH $at __VA_ARGS__)) }
 #define SPARSE_SAMPLE(Lod, ...) { RETURN_ASM(COMBINE SPARSE_TEXEL(T, Sample##Lod, BOTH $at __VA_ARGS__)) }
-#define COMPARE(Lod, ...) { RETURN_ASM(COMBINE result : $$float = OpImageSampleDref##Lod BOTH $at $reference __VA_ARGS__) }
+#define CAN_COMPARE static_assert(IS_FLOAT(T) && !(Shape is __Shape3D), "a comparison needs a texture of floats that is not 3D");
+#define COMPARE(Lod, ...) { \
+        CAN_COMPARE \
+        RETURN_ASM(COMBINE result : $$float = OpImageSampleDref##Lod BOTH $at $reference __VA_ARGS__) \
+    }
 #define SPARSE_COMPARE(Lod, ...) { \
+        CAN_COMPARE \
         RETURN_ASM(COMBINE SPARSE($$float, SampleDref##Lod, BOTH $at $reference __VA_ARGS__); \
                    result : $$float = OpCompositeExtract %pair 1) \
     }

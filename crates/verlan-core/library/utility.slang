@@ -56,3 +56,7 @@ __intrinsic_op(printf) void printf<each T>(String format, expand each T argument
 
 // Where a user-defined attribute may stand.
 enum _AttributeTargets { Struct, Var, Function, Param }
+
+namespace std {
+    [__hlslOnly] struct is_same<A, B> { static const bool value = A is B; }
+}

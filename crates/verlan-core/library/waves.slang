@@ -63,11 +63,15 @@ EXCHANGE(WaveReadLaneAt, Shuffle, $lane, , uint lane)
 [__slangOnly] EXCHANGE(WaveShuffle, Shuffle, $lane, , uint lane)
 [__slangOnly] EXCHANGE(WaveBroadcastLaneAt, Broadcast, $lane, , constexpr uint lane)
 [__slangOnly] EXCHANGE(WaveRotate, RotateKHR, $delta, , uint delta)
-[__slangOnly] EXCHANGE(WaveClusteredRotate, RotateKHR, $delta $size, , uint delta, constexpr uint size)
 EXCHANGE(QuadReadAcrossX, QuadSwap, $(0u))
 EXCHANGE(QuadReadAcrossY, QuadSwap, $(1u))
 EXCHANGE(QuadReadAcrossDiagonal, QuadSwap, $(2u))
 EXCHANGE(QuadReadLaneAt, QuadBroadcast, $lane, , uint lane)
+
+[__slangOnly] [__perRow] T WaveClusteredRotate<T : __Numeric>(T x, uint delta, constexpr uint size) {
+    static_assert(countbits(size) == 1, "the size of a cluster must be a power of two");
+    WAVE(T, RotateKHR, $x $delta $size)
+}
 
 // Two swaps need no extension, unlike the instructions of SPV_KHR_quad_control.
 #define QUAD_VOTE(name, operation) \
