@@ -34,7 +34,7 @@ pub fn check(module: &Module, bindings: &Bindings, options: &Options, diagnostic
     for parameter in bindings.scopes().flat_map(|scope| &scope.parameters) {
         let node = &bindings.nodes[parameter.node];
         if is_dxc {
-            check_dxc_attributes(node, diagnostics);
+            check_dxc_attributes(module, node, diagnostics);
         } else {
             check_slangc_registers(module, &bindings.nodes, node, diagnostics);
         }
@@ -73,8 +73,12 @@ fn has_data(module: &Module, ty: Type) -> bool {
     }
 }
 
-fn check_dxc_attributes(node: &Node, diagnostics: &Diagnostics) {
+fn check_dxc_attributes(module: &Module, node: &Node, diagnostics: &Diagnostics) {
     let annotations = &node.declared.annotations;
+    if node.is_wrapped(module) && module.types.as_struct(node.declared.ty).is_none() {
+        let message = format!("`{}` must be a struct to have this attribute", node.declared.name);
+        diagnostics.error(codes::MISPLACED_ATTRIBUTE, node.declared.span, message);
+    }
     let Some(binding) = annotations.find(Attr::VkBinding) else { return };
     let reason = match node.shape {
         _ if special_space(annotations).is_some() => "it is not in a descriptor set",
@@ -99,6 +103,7 @@ fn check_slangc_registers<'a>(module: &Module, nodes: &'a Nodes, mut node: &'a N
     }
     let expected = match (module.types[node.declared.ty], node.descriptor()) {
         (TypeKind::Texture(texture), _) if texture.is_combined => return,
+        (TypeKind::Spirv(_), _) => return,
         (TypeKind::Buffer(buffer), _) if buffer.kind == BufferKind::ParameterBlock => return,
         (_, Some(descriptor))
             if descriptor.content.is_none_or(|content| matches!(nodes[content].shape, Shape::Data)) =>

@@ -1,31 +1,50 @@
-//! Descriptor heaps: each type that is taken from one is an unbounded array, and several share a binding.
+//! Descriptors that have no type until code takes them: those of heaps, and `__DynamicResource` parameters.
+//!
+//! Each type that is taken is a variable of its own, and several share a binding.
 
 use rustc_hash::FxHashMap;
-use verlan_base::Options;
 use verlan_base::options::{Convention, Slot};
-use verlan_ir::types::Length;
+use verlan_base::{Options, Span};
+use verlan_ir::types::{Access, BufferKind, Length, TextureShape};
 use verlan_ir::{Global, GlobalId, Module, Op, Space, Type, TypeKind};
 
 use super::Bindings;
 use super::tree::{Binding, Late, Shape};
 
-/// Turns each `HeapResource` into an element of a new parameter, and lists those.
-pub fn declare(module: &mut Module) -> Vec<GlobalId> {
-    let mut by_type: FxHashMap<Type, GlobalId> = FxHashMap::default();
-    let mut heaps = Vec::new();
+#[derive(Default)]
+pub struct Heaps {
+    /// An unbounded array for each type that is taken from a heap.
+    pub arrays: Vec<GlobalId>,
+    /// For each array, whether each kind of descriptor has its own binding, as `BindlessDescriptorOptions.None` asks.
+    are_typed: Vec<bool>,
+    /// The types that a `__DynamicResource` is cast to.
+    pub casts: Vec<(Type, Span)>,
+}
+
+/// Turns each `HeapResource` with an index into an element of a new parameter.
+pub fn declare(module: &mut Module) -> Heaps {
+    let mut by_type: FxHashMap<(Type, bool), GlobalId> = FxHashMap::default();
+    let mut heaps = Heaps::default();
     for function in module.functions.ids() {
         if module.functions[function].insts.items().iter().all(|inst| inst.op != Op::HeapResource) {
             continue;
         }
         module.rewrite(function, &mut |module, builder, inst, operands| {
             let data = Some(builder.function.insts[inst]).filter(|data| data.op == Op::HeapResource)?;
-            let heap = *by_type.entry(data.ty).or_insert_with(|| {
+            if matches!(module.types[builder.type_of(module, operands[0])], TypeKind::Spirv(_)) {
+                heaps.casts.push((data.ty, data.span));
+                return None;
+            }
+            let is_typed = operands.len() > 1;
+            let heap = *by_type.entry((data.ty, is_typed)).or_insert_with(|| {
                 let is_sampler = matches!(module.types[data.ty], TypeKind::Sampler { .. });
                 let name = if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
                 let array = module.types.array(data.ty, Length::Unbounded);
                 let pointer = module.types.pointer(array, Space::Parameter);
-                heaps.push(module.globals.push(Global::new(name, pointer, data.span)));
-                heaps[heaps.len() - 1]
+                let heap = module.globals.push(Global::new(name, pointer, data.span));
+                heaps.arrays.push(heap);
+                heaps.are_typed.push(is_typed);
+                heap
             });
             let heap = module.address_of(heap);
             let element = builder.element(module, heap, operands[0]);
@@ -35,28 +54,47 @@ pub fn declare(module: &mut Module) -> Vec<GlobalId> {
     heaps
 }
 
-pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options) {
+pub fn assign(module: &Module, bindings: &mut Bindings, declared: &Heaps, options: &Options) {
     let Bindings { nodes, heaps, taken, reserved, bindless_set, .. } = bindings;
     let mut given = |slot: Option<Slot>, late| {
-        slot.map(|slot| taken.entry(slot.set).or_default().take(slot.binding, 1));
+        if let Some(slot) = slot {
+            taken.entry(slot.set).or_default().take(slot.binding, 1);
+        }
         slot.map_or(Binding::Late(late), Binding::At)
     };
-    for heap in &heaps.parameters {
+    for (heap, &is_typed) in heaps.parameters.iter().zip(&declared.are_typed) {
         let &[element] = nodes[heap.node].children() else { continue };
         let node = &mut nodes[element];
         let Shape::Descriptor(descriptor) = &mut node.shape else { continue };
-        let slangc = |binding| Binding::At(Slot { set: *bindless_set, binding });
         let binding = match (options.convention, module.types[node.declared.ty]) {
             (Convention::Dxc, TypeKind::Sampler { .. }) => given(options.bindings.sampler_heap, Late::SamplerHeap),
             (Convention::Dxc, _) => given(options.bindings.resource_heap, Late::ResourceHeap),
-            (_, TypeKind::Sampler { .. }) => slangc(0),
-            (_, TypeKind::Texture(texture)) if texture.is_combined => slangc(1),
-            _ => slangc(2),
+            (Convention::Slangc, ty) => {
+                let binding = if is_typed { typed_binding(ty) } else { typed_binding(ty).min(MUTABLE_BINDING) };
+                Binding::At(Slot { set: *bindless_set, binding })
+            }
         };
         if let Binding::Late(late) = binding {
             reserved.push(late);
         }
         descriptor.binding = Some(binding);
         descriptor.counter = Some(given(options.bindings.counter_heap, Late::CounterHeap));
+    }
+}
+
+/// Where slangc puts all that has no sampler, unless each kind has its own binding.
+const MUTABLE_BINDING: u32 = 2;
+
+fn typed_binding(ty: TypeKind) -> u32 {
+    match ty {
+        TypeKind::Sampler { .. } => 0,
+        TypeKind::Texture(texture) if texture.is_combined => 1,
+        TypeKind::Texture(texture) => {
+            let first = if texture.shape == TextureShape::Buffer { 4 } else { 2 };
+            first + u32::from(texture.access != Access::Read)
+        }
+        TypeKind::Buffer(buffer) if buffer.kind == BufferKind::Constant => 6,
+        TypeKind::Buffer(_) => 7,
+        _ => 8,
     }
 }

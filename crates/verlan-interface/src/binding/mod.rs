@@ -29,6 +29,8 @@ pub struct Bindings {
     pub entries: Vec<Scope>,
     /// An unbounded array for each type that is taken from a descriptor heap.
     pub heaps: Scope,
+    /// An unbound tree for each type that a `__DynamicResource` is cast to.
+    pub casts: FxHashMap<Type, NodeId>,
     /// The bindings in use, by set.
     pub taken: FxHashMap<u32, Ranges>,
     /// The late bindings that are due whether or not their uses survive optimisation.
@@ -88,8 +90,12 @@ pub fn assign(
         false => collector.scope(&stage.uniforms, "entryPointParams", Space::PushConstant),
     });
     let entries = entries.collect();
-    let heaps = heap::declare(collector.module);
-    let heaps = collector.scope(&heaps, "", Space::Uniform);
+    let untyped = heap::declare(collector.module);
+    let heaps = collector.scope(&untyped.arrays, "", Space::Uniform);
+    let mut casts = FxHashMap::default();
+    for &(ty, span) in &untyped.casts {
+        casts.entry(ty).or_insert_with(|| collector.trees.build(collector.module, Declared::new("", ty, span)));
+    }
 
     let TreeBuilder { nodes, mut layouts, .. } = collector.trees;
     for node in nodes.items() {
@@ -99,13 +105,13 @@ pub fn assign(
     }
     layouts.report_faults(diagnostics);
 
-    let mut bindings = Bindings { nodes, globals, entries, heaps, ..Bindings::default() };
+    let mut bindings = Bindings { nodes, globals, entries, heaps, casts, ..Bindings::default() };
     checks::check(module, &bindings, options, diagnostics);
     match options.convention {
         Convention::Slangc => slangc::assign(module, &mut bindings, options, diagnostics),
         Convention::Dxc => dxc::assign(module, &mut bindings, options, diagnostics),
     }
-    heap::assign(module, &mut bindings, options);
+    heap::assign(module, &mut bindings, &untyped, options);
     bindings
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use verlan_base::options::Slot;
-use verlan_base::{Attr, Diagnostics, Options};
+use verlan_base::{Attr, Diagnostic, Diagnostics, Options};
 use verlan_ir::Module;
 
 use super::tree::{Binding, Node, Nodes, Shape};
@@ -63,13 +63,29 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     }
 
     bindings.bindless_set = allocator.ranges(Kind::Set, 0).first_free(options.bindings.bindless_space.unwrap_or(0), 1);
-    for descriptor in bindings.nodes.items().iter().filter_map(Node::descriptor) {
+    let mut owners: FxHashMap<Slot, (Option<Kind>, &Node)> = FxHashMap::default();
+    for (node, descriptor) in bindings.nodes.items().iter().filter_map(|node| Some((node, node.descriptor()?))) {
         for binding in [descriptor.binding, descriptor.counter] {
-            if let Some(Binding::At(slot)) = binding {
-                bindings.taken.entry(slot.set).or_default().take(slot.binding, 1);
+            let Some(Binding::At(slot)) = binding else { continue };
+            bindings.taken.entry(slot.set).or_default().take(slot.binding, 1);
+            let &mut (kind, owner) = owners.entry(slot).or_insert((descriptor.kind, node));
+            if kind != descriptor.kind {
+                report_shift_conflict(slot, node, owner, diagnostics);
             }
         }
     }
+}
+
+/// Classes of registers are numbered apart, so too small a shift makes them meet.
+fn report_shift_conflict(Slot { set, binding }: Slot, node: &Node, owner: &Node, diagnostics: &Diagnostics) {
+    let message = format!(
+        "the register shifts put `{}` and `{}` both at binding {binding} of set {set}",
+        node.declared.name, owner.declared.name
+    );
+    diagnostics.report(
+        Diagnostic::error(codes::SHIFT_CONFLICT, node.declared.span, message)
+            .note(owner.declared.span, "this is the other"),
+    );
 }
 
 /// The parameters of an entry point are bound in one run, like the fields of a struct.

@@ -142,6 +142,11 @@ pub fn has_counter(module: &Module, ty: Type) -> bool {
     matches!(module.types[ty], TypeKind::Buffer(Buffer { kind: BufferKind::Append | BufferKind::Consume, .. }))
 }
 
+/// Whether this is `__DynamicResource`, which the library spells as a SPIR-V type with no opcode.
+pub fn is_untyped(module: &Module, ty: Type) -> bool {
+    matches!(module.types[ty], TypeKind::Spirv(id) if module.types.spirv[id].opcode == 0)
+}
+
 /// The element type under any arrays.
 pub fn innermost(module: &Module, mut ty: Type) -> Type {
     while let TypeKind::Array(element, _) = module.types[ty] {
@@ -218,11 +223,15 @@ impl<'a> TreeBuilder<'a> {
                     _ => 't',
                 };
                 let mut descriptor = self.descriptor(class, Space::Handle, None);
-                let mut size = Usage::default();
-                if matches!(other, TypeKind::Texture(texture) if texture.shape == TextureShape::Subpass) {
+                let is_subpass = matches!(other, TypeKind::Texture(texture) if texture.shape == TextureShape::Subpass);
+                let has_no_class = match other {
+                    TypeKind::Texture(texture) => texture.is_combined,
+                    other => matches!(other, TypeKind::Spirv(_)),
+                };
+                if is_subpass || has_no_class {
                     descriptor.kind = Some(Kind::Binding);
-                    size[Kind::Attachment] = 1;
                 }
+                let mut size = Usage::of(Kind::Attachment, is_subpass.into());
                 size[descriptor.kind.unwrap_or(Kind::Binding)] = 1;
                 self.add(declared, Shape::Descriptor(descriptor), false, size)
             }
@@ -285,9 +294,13 @@ impl<'a> TreeBuilder<'a> {
             let message = "an array of parameter blocks needs a fixed length, and cannot be an array of structs";
             self.diagnostics.error(codes::BAD_RESOURCE_ARRAY, declared.span, message);
         }
-        if let Length::Fixed(count) = length {
-            for kind in size.kinds().filter(|&kind| kind != Kind::Binding || self.counts_elements) {
-                size[kind] = size[kind].saturating_mul(count);
+        for kind in size.kinds() {
+            match length {
+                Length::Fixed(count) if !kind.is_binding() || self.counts_elements => {
+                    size[kind] = size[kind].saturating_mul(count)
+                }
+                Length::Unbounded if kind == Kind::Attachment => size[kind] = u32::MAX,
+                _ => {}
             }
         }
         self.add(declared, Shape::Array(element), has_data, size)

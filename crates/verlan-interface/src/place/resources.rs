@@ -8,7 +8,7 @@ use verlan_ir::{Builder, Effects, FunctionId, GlobalId, Inst, Module, Op, Space,
 
 use super::used_globals;
 use super::variables::{Variables, View};
-use crate::binding::tree::{NodeId, Shape};
+use crate::binding::tree::{NodeId, Shape, is_untyped};
 use crate::binding::{Bindings, space_of};
 use crate::stage::uint;
 use crate::{asm, codes};
@@ -21,6 +21,8 @@ struct Access {
     indices: SmallVec<[Value; 2]>,
     /// The address of the node's plain data.
     data: Option<Value>,
+    /// The `__DynamicResource` that was cast to this node's type.
+    host: Option<NodeId>,
 }
 
 struct Root {
@@ -92,22 +94,31 @@ impl Placer<'_> {
         inst: Inst,
         operands: &mut [Value],
     ) -> Option<Value> {
-        let (op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
+        let (mut op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
         let is_step = matches!(
             op,
-            Op::Field(_) | Op::Element | Op::Load | Op::NonUniform | Op::BufferContent | Op::BufferCounter
+            Op::Field(_)
+                | Op::Element
+                | Op::Load
+                | Op::NonUniform
+                | Op::BufferContent
+                | Op::BufferCounter
+                | Op::HeapResource
         );
         if !is_step {
             operands.iter_mut().for_each(|operand| self.replace_operand(module, builder, operand));
             return None;
         }
-        let Some(access) = self.access(module, builder, operands[0]) else {
+        let Some(mut access) = self.access(module, builder, operands[0]) else {
             return match op {
                 Op::Load => load_block(module, builder, operands[0], ty),
-                Op::BufferContent | Op::BufferCounter => Some(self.unbound(module, builder, ty)),
+                Op::BufferContent | Op::BufferCounter | Op::HeapResource => Some(self.unbound(module, builder, ty)),
                 _ => None,
             };
         };
+        if op == Op::HeapResource {
+            (op, access) = (Op::Load, Access { node: self.bindings.casts[&ty], host: Some(access.node), ..access });
+        }
         let node = &self.bindings.nodes[access.node];
         let next = match (op, &node.shape) {
             (_, Shape::Data) => {
@@ -126,7 +137,9 @@ impl Placer<'_> {
                 let mut mark = |index| builder.push(Op::NonUniform, builder.type_of(module, index), &[index]).into();
                 Access { indices: access.indices.iter().map(|&index| mark(index)).collect(), ..access }
             }
-            (Op::Load, Shape::Descriptor(descriptor)) if descriptor.space == Space::Handle => {
+            (Op::Load, Shape::Descriptor(descriptor))
+                if descriptor.space == Space::Handle && !is_untyped(module, ty) =>
+            {
                 let address = self.address(module, builder, &access, View::Whole);
                 let loaded = builder.load(module, address);
                 // The marked sampler is another variable at the same binding, as Vulkan allows.
@@ -193,7 +206,7 @@ impl Placer<'_> {
             return self.accesses.get(&inst).cloned();
         }
         let &Root { node, data } = self.roots.get(&module.as_global(value)?)?;
-        let at = |node| Access { node, indices: SmallVec::new(), data: None };
+        let at = |node| Access { node, indices: SmallVec::new(), data: None, host: None };
         if let Some((block, field)) = data {
             let block = self.address(module, builder, &at(block), View::Whole);
             return Some(Access { data: Some(builder.field(module, block, field)), ..at(node) });
@@ -234,11 +247,13 @@ impl Placer<'_> {
     fn address(&mut self, module: &mut Module, builder: &mut Builder, access: &Access, view: View) -> Value {
         let node = &self.bindings.nodes[access.node];
         let descriptor = node.descriptor().expect("only descriptors have variables");
-        let variable = self.variables.get(module, access.node, descriptor, view);
+        let variable = self.variables.get(module, access.node, access.host, descriptor, view);
         let variable = module.address_of(variable);
         let Some((&first, rest)) = access.indices.split_first() else { return variable };
         let mut flat = first;
-        for (&index, &length) in rest.iter().zip(&node.declared.lengths[1..]) {
+        for (&index, &length) in
+            rest.iter().zip(&self.bindings.nodes[access.host.unwrap_or(access.node)].declared.lengths[1..])
+        {
             let length = uint(module, if let Length::Fixed(length) = length { length } else { 1 });
             let [outer, inner] = [flat, index].map(|index| builder.convert(module, index, Scalar::U32));
             let outer = builder.binary(module, BinaryOp::Mul, outer, length);

@@ -8,7 +8,7 @@ use verlan_ir::types::{Access, BufferKind, Field, LayoutRules, Length, MemoryLay
 use verlan_ir::{Annotations, Global, GlobalId, Module, Space, Type, TypeKind};
 
 use super::user_type;
-use crate::binding::tree::{Binding, Declared, Descriptor, Late, NodeId, has_counter};
+use crate::binding::tree::{Binding, Declared, Descriptor, Late, NodeId, has_counter, is_untyped};
 use crate::binding::{Bindings, format};
 
 /// A way to see a descriptor. Each is a variable of its own.
@@ -24,7 +24,8 @@ pub enum View {
 pub struct Variables<'a> {
     bindings: &'a Bindings,
     options: &'a Options,
-    made: FxHashMap<(NodeId, View), GlobalId>,
+    /// By node, host and view.
+    made: FxHashMap<(NodeId, Option<NodeId>, View), GlobalId>,
     /// The variables of each node, counters apart.
     views: FxHashMap<NodeId, Vec<GlobalId>>,
     /// By content, order and whether it is read-only.
@@ -38,14 +39,24 @@ impl<'a> Variables<'a> {
         Variables { bindings, options, made, views, blocks, late }
     }
 
-    pub fn get(&mut self, module: &mut Module, node: NodeId, descriptor: &Descriptor, view: View) -> GlobalId {
-        if let Some(&known) = self.made.get(&(node, view)) {
+    /// `host` is the untyped descriptor that gives its name, its arrays and its binding, if there is one.
+    pub fn get(
+        &mut self,
+        module: &mut Module,
+        node: NodeId,
+        host: Option<NodeId>,
+        descriptor: &Descriptor,
+        view: View,
+    ) -> GlobalId {
+        if let Some(&known) = self.made.get(&(node, host, view)) {
             return known;
         }
-        let declared = &self.bindings.nodes[node].declared;
+        let owner = &self.bindings.nodes[host.unwrap_or(node)];
+        let declared = &Declared { ty: self.bindings.nodes[node].declared.ty, ..owner.declared.clone() };
+        let Descriptor { binding, counter, .. } = *owner.descriptor().unwrap_or(descriptor);
         let (mut global, binding) = match view {
-            View::Counter => (self.counter(module, declared), descriptor.counter),
-            _ => (self.variable(module, declared, descriptor, view), descriptor.binding),
+            View::Counter => (self.counter(module, declared), counter),
+            _ => (self.variable(module, declared, descriptor, view), binding),
         };
         if let Some(Binding::At(slot)) = binding {
             global.decorations.push(Decoration::Binding(slot));
@@ -57,7 +68,7 @@ impl<'a> Variables<'a> {
         if view != View::Counter {
             self.views.entry(node).or_default().push(global);
         }
-        self.made.insert((node, view), global);
+        self.made.insert((node, host, view), global);
         global
     }
 
@@ -65,15 +76,17 @@ impl<'a> Variables<'a> {
     pub fn preserve_all(&mut self, module: &mut Module) {
         let mut kept = Vec::new();
         for (id, node) in self.bindings.nodes.iter() {
-            let Some(descriptor) = node.descriptor().filter(|descriptor| descriptor.binding.is_some()) else {
+            let Some(descriptor) =
+                node.descriptor().filter(|it| it.binding.is_some() && !is_untyped(module, node.declared.ty))
+            else {
                 continue;
             };
             kept.push(match self.views.get(&id) {
                 Some(views) => views[0],
-                None => self.get(module, id, descriptor, View::Whole),
+                None => self.get(module, id, None, descriptor, View::Whole),
             });
-            if has_counter(module, node.declared.ty) || self.made.contains_key(&(id, View::Counter)) {
-                kept.push(self.get(module, id, descriptor, View::Counter));
+            if has_counter(module, node.declared.ty) || self.made.contains_key(&(id, None, View::Counter)) {
+                kept.push(self.get(module, id, None, descriptor, View::Counter));
             }
         }
         module.entry_points.iter_mut().for_each(|entry| entry.kept.extend(&kept));
@@ -82,7 +95,8 @@ impl<'a> Variables<'a> {
     /// Adds the decorations that depend on which variables exist.
     pub fn finish(self, module: &mut Module) {
         for (&node, views) in &self.views {
-            let counter = self.made.get(&(node, View::Counter)).filter(|_| self.options.spirv.reflection_decorations);
+            let counter =
+                self.made.get(&(node, None, View::Counter)).filter(|_| self.options.spirv.reflection_decorations);
             for &view in views {
                 let decorations = &mut module.globals[view].decorations;
                 if views.len() > 1 && !decorations.contains(&Decoration::ReadOnly) {

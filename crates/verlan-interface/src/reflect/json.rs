@@ -84,7 +84,12 @@ impl Describer<'_> {
         let declared = &node.declared;
         let mut start = parameter.start;
         Kind::ALL.into_iter().for_each(|kind| start[kind] = shifted(self.options, kind.class(), start[kind]));
-        let mut bindings = bindings_of(node.size, start);
+        // slangc repeats a written binding even where there is no descriptor.
+        let mut size = node.size;
+        if size[Kind::ShaderRecord] > 0 && declared.annotations.has(Attr::VkBinding) {
+            size[Kind::Binding] = size[Kind::Binding].max(1);
+        }
+        let mut bindings = bindings_of(size, start);
 
         let block = scope.block.map(|block| &self.nodes[block]).zip(parameter.field);
         let placement = block.and_then(|(block, field)| {
@@ -126,7 +131,7 @@ impl Describer<'_> {
         let parameters: Json = params.map(|(param, port)| self.port(param, port, stage, scope)).collect();
         let mut described = json!({ "name": stage.name, "parameters": parameters });
         set_if(&mut described, "stage", !entry.stage.is_ray_tracing(), entry.stage.name());
-        if let Some(size) = workgroup_size(self.module, entry) {
+        if let Some(size) = workgroup_size(self.module, entry).filter(|_| entry.stage != Stage::Amplification) {
             described["threadGroupSize"] = size.into();
         }
         let mut leaves = stage.leaves.items().iter();
@@ -169,7 +174,7 @@ impl Describer<'_> {
             Space::IncomingCallableData => "callablePayload",
             _ => return self.variable(&param.name, param.ty, &param.annotations, Home::Nowhere, Vec::new()),
         };
-        let count = payload_size(self.module, param.ty);
+        let count = payload_size(self.module, param.ty, param.order);
         let bindings = Vec::from_iter((count > 0).then(|| binding(kind, 0, 0, count)));
         self.variable(&param.name, param.ty, &param.annotations, Home::Payload(kind), bindings)
     }

@@ -1,13 +1,14 @@
 //! Types and their fields, as `slangc -reflection-json` writes them.
 
 use serde_json::{Value as Json, json};
+use verlan_base::options::MatrixOrder;
 use verlan_base::{Attr, Options, Scalar};
 use verlan_ir::layout::Layouts;
 use verlan_ir::types::{Access, Buffer, BufferKind, Length, MemoryLayout, StructId, Texture, TextureShape};
 use verlan_ir::{AnnotationArg, Annotations, Module, Type, TypeKind};
 
 use crate::binding::format;
-use crate::binding::tree::{Node, NodeId, Nodes, innermost};
+use crate::binding::tree::{Node, NodeId, Nodes, innermost, is_untyped};
 use crate::binding::usage::{Kind, Position, Usage};
 use crate::stage::signature::{Leaves, Parts, Side, Varying, location_count};
 
@@ -51,7 +52,9 @@ impl Describer<'_> {
         if let Some(format) = annotations.find(Attr::Format).and_then(|format| format.text(0)) {
             variable["format"] = format::canonical_name(format).into();
         } else if let TypeKind::Texture(texture) = self.module.types[innermost(self.module, ty)] {
-            let format = format::of(self.module, texture, annotations, self.options);
+            // slangc reports a format for sampled textures too.
+            let format =
+                format::of(self.module, Texture { access: Access::ReadWrite, ..texture }, annotations, self.options);
             set_if(&mut variable, "format", format != 0, format::NAMES[usize::from(format)]);
         }
         if let Home::Varying { varying, leaves, stage } = home {
@@ -68,10 +71,11 @@ impl Describer<'_> {
     pub fn uniform(&mut self, ty: Type, layout: Option<MemoryLayout>, offset: u32) -> Option<Json> {
         let extent = self.layouts.extent(self.module, ty, layout?);
         let is_unbounded = matches!(self.module.types[ty], TypeKind::Array(_, Length::Unbounded)) && extent.stride > 0;
-        let size = if is_unbounded { json!("unbounded") } else { json!(extent.size) };
+        let is_handle = is_handle(self.module, ty);
+        let size = if is_unbounded { json!("unbounded") } else { json!(if is_handle { 8 } else { extent.size }) };
         let stride = match self.module.types[ty] {
             TypeKind::Matrix { .. } => 0,
-            _ if is_handle(self.module, ty) => 4,
+            _ if is_handle => 4,
             _ => extent.stride,
         };
         (size != 0).then(|| json!({ "kind": "uniform", "offset": offset, "size": size, "elementStride": stride }))
@@ -105,6 +109,7 @@ impl Describer<'_> {
             TypeKind::Buffer(buffer) => self.buffer(buffer, node),
             TypeKind::AccelerationStructure => json!({ "kind": "resource", "baseShape": "accelerationStructure" }),
             TypeKind::Stream { vertex, .. } => json!({ "kind": "outputStream", "elementType": self.ty(vertex, home) }),
+            _ if is_untyped(module, ty) => json!({ "kind": "DynamicResource" }),
             _ => json!({ "kind": "none" }),
         };
         let size = node.map_or_else(Usage::default, |node| node.size);
@@ -162,7 +167,7 @@ impl Describer<'_> {
                     Home::Varying { varying: &parts[index], leaves, stage }
                 }
                 Home::Payload(kind) => {
-                    let count = payload_size(module, field.ty);
+                    let count = payload_size(module, field.ty, field.order);
                     bindings.extend((count > 0).then(|| binding(kind, 0, next, count)));
                     next = next.saturating_add(count);
                     home
@@ -238,6 +243,7 @@ fn span_of(module: &Module, varying: &Varying, leaves: &Leaves) -> Option<(Side,
             let leaf = &leaves[*leaf];
             Some((leaf.side, leaf.location?, location_count(module, leaf.stored)))
         }
+        Parts::Absent => None,
         Parts::Many(parts) => {
             let spans = parts.iter().filter_map(|part| span_of(module, part, leaves));
             spans.reduce(|(side, first, count), other| (side, first.min(other.1), count + other.2))
@@ -246,13 +252,14 @@ fn span_of(module: &Module, varying: &Varying, leaves: &Leaves) -> Option<(Side,
 }
 
 /// slangc counts a payload as if it took locations.
-pub fn payload_size(module: &Module, ty: Type) -> u32 {
+pub fn payload_size(module: &Module, ty: Type, order: MatrixOrder) -> u32 {
     match module.types[ty] {
+        TypeKind::Matrix { columns, .. } if order == MatrixOrder::ColumnMajor => columns.into(),
         TypeKind::Struct(id) => module.types.structs[id]
             .fields
             .iter()
-            .fold(0, |sum, field| payload_size(module, field.ty).saturating_add(sum)),
-        TypeKind::Array(element, Length::Fixed(count)) => payload_size(module, element).saturating_mul(count),
+            .fold(0, |sum, field| payload_size(module, field.ty, field.order).saturating_add(sum)),
+        TypeKind::Array(element, Length::Fixed(count)) => payload_size(module, element, order).saturating_mul(count),
         _ => location_count(module, ty),
     }
 }
@@ -323,6 +330,7 @@ pub fn binding(kind: &str, space: u32, index: u32, count: u32) -> Json {
     let mut binding = json!({ "kind": kind, "index": index });
     set_if(&mut binding, "space", space != 0, space);
     set_if(&mut binding, "count", count != 1, count);
+    set_if(&mut binding, "count", count == u32::MAX, "unbounded");
     binding
 }
 

@@ -166,7 +166,7 @@ impl<'a> Modes<'a> {
     }
 
     fn geometry(&mut self) {
-        self.count(Attr::MaxVertexCount, "maxvertexcount", "OutputVertices", Some(1).filter(|_| !self.is_dxc));
+        self.count(Attr::MaxVertexCount, "maxvertexcount", "OutputVertices", None);
         self.count(Attr::Instance, "instance", "Invocations", Some(1));
         let params = &self.entry.signature.params;
         match params.iter().find_map(|param| Some((param, input_primitive(self.module, param)?))) {
@@ -187,7 +187,9 @@ impl<'a> Modes<'a> {
         match corners {
             Some(3) => self.add("OutputTriangleStrip", &[]),
             Some(2) => self.add("OutputLineStrip", &[]),
-            _ => self.add("OutputPoints", &[]),
+            Some(_) => self.add("OutputPoints", &[]),
+            None if self.is_dxc => self.add("OutputPoints", &[]),
+            None => self.missing("an output stream"),
         }
     }
 

@@ -115,8 +115,9 @@ impl Splitter<'_> {
     }
 
     fn mesh_array(&mut self, module: &mut Module, param: &StageParam, source: Source) -> Port {
-        let (Stage::Mesh, TypeKind::Array(ty, Length::Fixed(count))) = (self.stage, module.types[source.ty]) else {
-            return self.invalid(param, "it must be an array of fixed length, and the stage must be mesh");
+        let (Stage::Mesh, TypeKind::Array(ty, Length::Fixed(count @ 1..))) = (self.stage, module.types[source.ty])
+        else {
+            return self.invalid(param, "it must be an array of a fixed, positive length, and the stage must be mesh");
         };
         let source = Source { ty, ..source };
         let element = match param.role {

@@ -46,6 +46,8 @@ pub enum Parts {
     Leaf(LeafId),
     /// The fields of a struct, or the elements of an array of structs.
     Many(Vec<Varying>),
+    /// It has no variable in this stage, and reads as zero.
+    Absent,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +56,7 @@ pub struct Semantic {
     pub name: Box<str>,
     pub index: u32,
     pub spelling: Box<str>,
+    pub span: Span,
 }
 
 /// A scalar, vector or matrix, or an array of them.
@@ -106,10 +109,16 @@ impl Rate {
 
 impl Semantic {
     pub fn of(annotations: &Annotations) -> Option<Semantic> {
-        let spelling = annotations.find(Attr::Semantic)?.text(0)?;
+        let annotation = annotations.find(Attr::Semantic)?;
+        let spelling = annotation.text(0)?;
         let name = spelling.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let index = spelling[name.len()..].parse().unwrap_or(0);
-        Some(Semantic { name: name.to_ascii_uppercase().into(), index, spelling: spelling.into() })
+        Some(Semantic {
+            name: name.to_ascii_uppercase().into(),
+            index,
+            spelling: spelling.into(),
+            span: annotation.span,
+        })
     }
 }
 
@@ -191,6 +200,8 @@ impl Splitter<'_> {
         let (ty, semantic) = (source.ty, inner.semantic.clone());
         let parts = if let Some(parts) = self.sources_of_parts(module, &source) {
             Parts::Many(parts.into_iter().map(|part| self.part(module, part, side, rate, &mut inner)).collect())
+        } else if self.is_absent(&source, side, semantic.as_ref()) {
+            Parts::Absent
         } else {
             let system = self.classify(&source, side, rate, semantic.as_ref());
             let leaf = self.add_leaf(module, source, side, rate, system, inner.clone());
@@ -241,6 +252,13 @@ impl Splitter<'_> {
         Some((0..count).map(part).collect())
     }
 
+    /// A fragment shader often takes the vertex shader's struct, but cannot read the size of a point.
+    fn is_absent(&self, source: &Source, side: Side, semantic: Option<&Semantic>) -> bool {
+        let builtin = source.annotations.find(Attr::VkBuiltin).and_then(|attribute| attribute.text(0));
+        let is_point_size = builtin == Some("PointSize") || semantic.is_some_and(|it| &*it.name == "SV_POINTSIZE");
+        is_point_size && (self.stage, side) == (Stage::Fragment, Side::Input)
+    }
+
     fn classify(&self, source: &Source, side: Side, rate: Rate, semantic: Option<&Semantic>) -> Option<SystemValue> {
         let place = Place::new(self.stage, side, rate);
         let builtin = source.annotations.find(Attr::VkBuiltin).and_then(|attribute| attribute.text(0));
@@ -284,7 +302,8 @@ impl Splitter<'_> {
         Inherited { semantic, location }: Inherited,
     ) -> LeafId {
         if let Some((code, fault)) = type_fault(module, source.ty, system, self.options.convention) {
-            self.diagnostics.error(code, source.span, format!("the {} `{}` {fault}", side.name(), source.name));
+            let span = semantic.as_ref().map_or(source.span, |semantic| semantic.span);
+            self.diagnostics.error(code, span, format!("the {} `{}` {fault}", side.name(), source.name));
             source.ty = Type::F32;
         }
         let is_transposed = self.options.convention == Convention::Slangc
@@ -315,7 +334,7 @@ impl Splitter<'_> {
         self.leaves.push(leaf)
     }
 
-    /// Stage variables cannot hold a `bool`, or a matrix of anything but floats.
+    /// Stage variables cannot hold a `bool`, a pointer, or a matrix of anything but floats.
     fn stored_type(&self, module: &mut Module, ty: Type, is_transposed: bool) -> Type {
         let for_bool = if self.options.convention == Convention::Dxc { Scalar::U32 } else { Scalar::I32 };
         match module.types[ty] {
@@ -327,6 +346,7 @@ impl Splitter<'_> {
                 let vector = module.types.vector(if scalar == Scalar::Bool { for_bool } else { scalar }, length);
                 module.types.array(vector, Length::Fixed(count.into()))
             }
+            TypeKind::Pointer(_) => module.types.vector(Scalar::U32, 2),
             TypeKind::Array(element, length) => {
                 let element = self.stored_type(module, element, is_transposed);
                 module.types.array(element, length)
@@ -369,6 +389,8 @@ fn type_fault(
         bad(&format!("is too large for `{builtin}`, which holds {room} of `{}`", wanted.name()))
     } else if is_slangc && matches!(builtin, "Position" | "FragCoord") && scalar_count(module, ty) < room {
         bad("must have four elements")
+    } else if !is_slangc && builtin == "Position" && module.types[ty] != TypeKind::Vector(Scalar::F32, 4) {
+        bad("must be a `float4`")
     } else if wanted.is_float() != scalar.is_float() || (is_slangc && mixes_bool) {
         bad(&format!("holds `{}`, but `{builtin}` holds `{}`", scalar.name(), wanted.name()))
     } else {

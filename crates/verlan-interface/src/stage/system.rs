@@ -79,7 +79,7 @@ const fn row(
 const TABLE: &[(&str, SystemValue)] = &[
     row("Position", "Position", floats(4), PER_VERTEX, BEFORE_RASTER),
     row("Position", "FragCoord", floats(4), FRAGMENT_IN, 0),
-    row("PointSize", "PointSize", floats(1), PER_VERTEX, FRAGMENT_IN),
+    row("PointSize", "PointSize", floats(1), PER_VERTEX, 0),
     row("ClipDistance", "ClipDistance", Form::Distances, PER_VERTEX | FRAGMENT_IN, BEFORE_RASTER),
     row("CullDistance", "CullDistance", Form::Distances, PER_VERTEX | FRAGMENT_IN, BEFORE_RASTER),
     row("VertexID", "VertexIndex", UINT, VERTEX_IN, 0),

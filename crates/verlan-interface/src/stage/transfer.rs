@@ -17,6 +17,7 @@ pub struct Transfer<'a> {
 impl Transfer<'_> {
     pub fn read(self, module: &mut Module, builder: &mut Builder, varying: &Varying, at: Option<Value>) -> Value {
         match &varying.parts {
+            Parts::Absent => module.zero(varying.ty).into(),
             Parts::Leaf(leaf) => self.read_leaf(module, builder, &self.leaves[*leaf], at),
             Parts::Many(parts) => {
                 let parts: Vec<Value> = parts.iter().map(|part| self.read(module, builder, part, at)).collect();
@@ -38,6 +39,7 @@ impl Transfer<'_> {
 
     pub fn write(self, module: &mut Module, builder: &mut Builder, varying: &Varying, at: Option<Value>, value: Value) {
         match &varying.parts {
+            Parts::Absent => {}
             Parts::Leaf(leaf) => self.write_leaf(module, builder, &self.leaves[*leaf], at, value),
             Parts::Many(parts) => {
                 for (index, part) in parts.iter().enumerate() {
@@ -168,6 +170,11 @@ fn reshape(module: &mut Module, builder: &mut Builder, value: Value, to: Type, b
 
 fn take_apart(module: &mut Module, builder: &mut Builder, value: Value, by_columns: bool, scalars: &mut Vec<Value>) {
     let ty = builder.type_of(module, value);
+    if module.types.as_pointer(ty).is_some() {
+        let words = module.types.vector(Scalar::U32, 2);
+        let words = builder.emit(module, Op::Bitcast, words, &[value]);
+        return take_apart(module, builder, words, false, scalars);
+    }
     let Some(count) = module.types.part_count(ty) else { return scalars.push(value) };
     let start = scalars.len();
     for index in 0..count {
@@ -192,6 +199,11 @@ fn assemble(
             Some(value) => builder.convert(module, value, scalar),
             None => module.zero(ty).into(),
         },
+        TypeKind::Pointer(_) => {
+            let words = module.types.vector(Scalar::U32, 2);
+            let words = assemble(module, builder, words, false, scalars);
+            builder.emit(module, Op::Bitcast, ty, &[words])
+        }
         TypeKind::Matrix { rows, columns, .. } if by_columns => {
             let scalars: Vec<Value> = scalars.take(usize::from(rows * columns)).collect();
             assemble(module, builder, ty, false, &mut transposed(&scalars, rows.into()))
