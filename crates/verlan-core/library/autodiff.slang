@@ -36,6 +36,7 @@ __intrinsic_op(sumOfDerivatives) T __sumOfDerivatives<T>(T a, T b);
 
 [__slangOnly] DifferentialPair<T> diffPair<T : IDifferentiable>(T primal, T.Differential derivative) { return { primal, derivative }; }
 [__slangOnly] DifferentialPair<T> diffPair<T : IDifferentiable>(T primal) { return { primal, T.dzero() }; }
+[__slangOnly] DifferentialPair<float> diffPair(float primal) { return { primal, 0.0 }; }
 [__slangOnly] void updatePrimal<T : IDifferentiable>(inout DifferentialPair<T> pair, T primal) { pair.p = primal; }
 [__slangOnly] void updateDiff<T : IDifferentiable>(inout DifferentialPair<T> pair, T.Differential derivative) { pair.d = derivative; }
 
@@ -95,6 +96,12 @@ PARTIALS2(pow, __select(x == T(0), __select(y == T(1), d, T(0)), d * y * pow(x, 
 PARTIALS3(fma, d * y, d * x, d)
 PARTIALS3(lerp, d * (T(1) - z), d * z, d * (y - x))
 PARTIALS3(clamp, __select((x >= y) & (x <= z), d, T(0)), __select(x < y, d, T(0)), __select(x > z, d, T(0)))
+
+// `__substitute_name` is differentiated in place of the library's function `name`.
+T __substitute_copysign<T : __Floating>(T x, T y) { return abs(x) * __signedLike(T(1), y); }
+T __signedLike<T : __Floating>(T x, T y) { RETURN_BY_BITS(__copySign) }
+T __substitute___fraction<T : __Floating>(T x) { return x - trunc(x); }
+T __substitute___mantissa<T : __Floating>(T x) { return x * exp2(-__convert<T>(__exponent(x))); }
 
 // `__expanded_name` is differentiated in place of the operation `name`.
 T __expanded_smoothstep<T : __Floating>(T low, T high, T x) {

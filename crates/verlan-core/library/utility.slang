@@ -40,7 +40,6 @@ __intrinsic_op(nonUniform) T NonUniformResourceIndex<T>(T index);
 [__slangOnly] __intrinsic_op(nonUniform) T nonuniform<T>(T value);
 [__slangOnly] T asDynamicUniform<T>(T value) { return value; }
 
-[__slangOnly] T detach<T>(T value) { return value; }
 [__slangOnly] void unused<T>(T value) {}
 [__slangOnly] void unmodified<T>(inout T value) {}
 

@@ -65,7 +65,8 @@ pub struct Pointer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MemoryLayout {
     pub rules: LayoutRules,
-    /// Of a matrix, or an array of them, reached without passing through a field.
+    /// Of a matrix, or an array of them, reached without passing through a field. A row-major vector is a matrix of one
+    /// column: some rules give each of its elements a register.
     pub order: MatrixOrder,
 }
 
@@ -336,6 +337,9 @@ impl Types {
         let mut pointer = self.as_pointer(pointer).expect("a pointer type");
         if let (Some(layout), Some(definition)) = (&mut pointer.layout, self.as_struct(pointer.pointee)) {
             layout.order = definition.fields[index as usize].order;
+        }
+        if let (Some(layout), TypeKind::Matrix { .. }) = (&mut pointer.layout, self[pointer.pointee]) {
+            layout.order = MatrixOrder::ColumnMajor;
         }
         pointer.pointee = self.part(pointer.pointee, index);
         self.intern(TypeKind::Pointer(pointer))

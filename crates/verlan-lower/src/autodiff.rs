@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use verlan_base::Attr;
 use verlan_ir::autodiff::{Derivatives, Direction, Marker, Pairing, Parameter, Request, Treatment};
+use verlan_ir::function::Inlining;
 use verlan_ir::{FunctionId, MathOp, Op, Space, Type, TypeKind, Value};
 use verlan_sema::autodiff::{Derivation, Replacement};
 use verlan_sema::tree::Mode;
@@ -50,9 +51,17 @@ impl<'a> Lowering<'a, '_> {
     ) -> Lowered<()> {
         let original = DeclRef { decl: derivation.original, ..instance.function };
         let Some(direction) = derivation.direction else {
-            self.frame.builder.function.inlining = verlan_ir::function::Inlining::Always;
+            self.frame.builder.function.inlining = Inlining::Always;
             return self.forward_to(original, &instance.params);
         };
+        // The original may have no code at all, if the user gives its derivative.
+        let defined = self.checker.implementation(original);
+        if let Some(custom) = self.checker.replacement(defined, Replacement::Derivative(direction))
+            && self.param_types(custom) == self.param_types(instance.function)
+        {
+            self.frame.builder.function.inlining = Inlining::Always;
+            return self.forward_to(custom, &instance.params);
+        }
         for (param, &passed) in self.checker.signature(instance.function.decl).params.iter().zip(&instance.params) {
             let ty = self.checker.substitute(param.ty, original.args);
             self.add_param(passed, ty)?;
@@ -76,6 +85,11 @@ impl<'a> Lowering<'a, '_> {
         self.differentiation.derivatives.requests.insert(id, Request { original, direction });
         self.frame.builder.terminate(Op::Unreachable, &[]);
         Ok(())
+    }
+
+    fn param_types(&mut self, function: DeclRef<'a>) -> Vec<(Ty, Mode)> {
+        let params = self.checker.signature(function.decl).params.iter();
+        params.map(|param| (self.checker.substitute(param.ty, function.args), param.mode)).collect()
     }
 
     /// How an argument is passed if it is a value or a local variable.
@@ -156,7 +170,13 @@ impl<'a> Lowering<'a, '_> {
         treatment: &Treatment,
         role: Replacement,
     ) -> Lowered<Option<FunctionId>> {
-        let Some(replacement) = self.checker.replacement(instance.function, role) else { return Ok(None) };
+        let DeclRef { decl, args } = instance.function;
+        let replacement = self.checker.replacement(instance.function, role).or_else(|| {
+            let name =
+                (role == Replacement::Substitute && self.checker.is_core(decl)).then(|| self.checker.name(decl))?;
+            self.checker.core_function(&format!("__substitute_{name}"), args)
+        });
+        let Some(replacement) = replacement else { return Ok(None) };
         if role == Replacement::Substitute {
             return self.forwarder(replacement, &instance.params).map(Some);
         }
@@ -270,7 +290,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn lower_rule(&mut self, name: &str, argument: Ty) -> Lowered<Option<FunctionId>> {
-        let Some(function) = self.checker.core_function(name, argument) else { return Ok(None) };
+        let Some(function) = self.checker.core_function(name, &[argument]) else { return Ok(None) };
         let params = self.checker.signature(function.decl).params.iter();
         let params = params.map(|param| self.passed_locally(param.ty, param.mode, function)).collect::<Lowered<_>>()?;
         let id = self.instance(Instance { function, params })?;

@@ -16,6 +16,9 @@ impl<'a> Checker<'a> {
     pub(crate) fn member(&mut self, base: Entity<'a>, name: Ident, base_span: Span) -> Entity<'a> {
         let (ty, found) = match base {
             Entity::Namespace(namespace) => return self.namespace_member(namespace, name),
+            Entity::Overloads(_) if let Some(direction) = crate::autodiff::operator_named(self.text(name.name)) => {
+                return self.differentiate(direction, base, base_span);
+            }
             Entity::Value(value) => (value.ty, self.value_member(value, name)),
             _ => {
                 let ty = self.to_type(base, base_span);

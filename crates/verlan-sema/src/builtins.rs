@@ -57,11 +57,8 @@ impl<'a> Checker<'a> {
             "countof" if is_slang => Entity::BuiltinFunction(BuiltinFunction::CountOf),
             "decltype" | "__decltype" => Entity::BuiltinFunction(BuiltinFunction::DeclType),
             "makeTuple" if is_slang => Entity::BuiltinFunction(BuiltinFunction::MakeTuple),
-            "fwd_diff" | "__fwd_diff" if is_slang => {
-                Entity::BuiltinFunction(BuiltinFunction::Derivative(Direction::Forward))
-            }
-            "bwd_diff" | "__bwd_diff" if is_slang => {
-                Entity::BuiltinFunction(BuiltinFunction::Derivative(Direction::Backward))
+            _ if is_slang && let Some(direction) = crate::autodiff::operator_named(name) => {
+                Entity::BuiltinFunction(BuiltinFunction::Derivative(direction))
             }
             "__getAddress" => Entity::BuiltinFunction(BuiltinFunction::AddressOf),
             "__convert" => Entity::BuiltinFunction(BuiltinFunction::Convert(None)),
@@ -210,7 +207,10 @@ impl<'a> Checker<'a> {
     ) -> Entity<'a> {
         let value = match (function, args) {
             (BuiltinFunction::MakeTuple, _) => self.tuple(args, span),
-            (BuiltinFunction::Derivative(direction), [operand]) => return self.differentiate(direction, operand),
+            (BuiltinFunction::Derivative(direction), [operand]) => {
+                let function = self.entity(operand);
+                return self.differentiate(direction, function, operand.span);
+            }
             (BuiltinFunction::DeclType, [operand]) => return Entity::Type(self.type_of_operand(operand)),
             (BuiltinFunction::SizeOf | BuiltinFunction::AlignOf, [operand]) => {
                 let ty = self.type_of_operand(operand);

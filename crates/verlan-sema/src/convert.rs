@@ -326,6 +326,7 @@ impl<'a> Checker<'a> {
             Plan::List => return self.list_as(value, to),
             Plan::ToInterface => {
                 let value = self.settle(value);
+                let value = self.for_interface(value, to);
                 ExprKind::ToInterface(self.alloc(value))
             }
             Plan::HasValue => return self.has_value(value),

@@ -12,6 +12,9 @@ use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
 
 const DIFFERENTIAL: &str = "Differential";
+/// The syntax of a field whose type the checker sets.
+const UNTYPED: ast::Variable<'static> =
+    ast::Variable { ty: None, init: None, bit_width: None, immutable: false, pack_matrix: None };
 
 impl<'a> Checker<'a> {
     pub(super) fn pairing(&mut self, ty: Ty) -> Pairing {
@@ -122,7 +125,8 @@ impl<'a> Checker<'a> {
                 Ident { name: self.word(field.name), span: field.decl.map_or(name.span, |decl| self.span(decl)) };
             let child = self.add_decl(Kind::Variable, name, decl, module);
             let modifiers = field.decl.map_or(modifiers, |decl| self.access_modifiers(decl));
-            self.decls[child].syntax = self.alloc(ast::Decl { kind: DeclKind::Module, name, modifiers, ..syntax });
+            self.decls[child].syntax =
+                self.alloc(ast::Decl { kind: DeclKind::Variable(UNTYPED), name, modifiers, ..syntax });
             self.memos.variables.insert(child, Some(Variable { ty, storage: Storage::Static, order: field.order }));
             self.memos.initializers.insert(child, Some(None));
             self.enter(decl, child);

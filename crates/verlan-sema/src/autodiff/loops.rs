@@ -25,7 +25,8 @@ impl<'a> Checker<'a> {
         let never_repeats = it
             .condition
             .is_some_and(|condition| self.evaluate_number(condition).is_some_and(|number| !number.is_true()));
-        if !is_stated && !is_counted && !never_repeats {
+        let always_leaves = !it.has_continue && !self.can_complete(it.body);
+        if !is_stated && !is_counted && !never_repeats && !always_leaves {
             let span = verlan_base::Span {
                 end: stmt.span.end.min(it.condition.map_or(stmt.span.end, |condition| condition.span.end)),
                 ..stmt.span

@@ -116,14 +116,14 @@ impl<'a> Checker<'a> {
     }
 
     /// `fwd_diff(f)` or `bwd_diff(f)`.
-    pub(crate) fn differentiate(&mut self, direction: Direction, operand: &'a ast::Expr<'a>) -> Entity<'a> {
-        let overloads = match self.entity(operand) {
+    pub(crate) fn differentiate(&mut self, direction: Direction, function: Entity<'a>, span: Span) -> Entity<'a> {
+        let overloads = match function {
             Entity::Overloads(overloads) => overloads,
             Entity::Error => return Entity::Error,
             other => {
                 self.error(
                     codes::NOT_DIFFERENTIABLE,
-                    operand.span,
+                    span,
                     format!("expected a function, found {}", self.describe(other)),
                 );
                 return Entity::Error;
@@ -136,11 +136,8 @@ impl<'a> Checker<'a> {
         });
         if candidates.is_empty() {
             let (name, (word, attribute)) = (self.text(overloads.name.name), direction_words(direction));
-            let error = Diagnostic::error(
-                codes::NOT_DIFFERENTIABLE,
-                operand.span,
-                format!("`{name}` has no {word} derivative"),
-            );
+            let error =
+                Diagnostic::error(codes::NOT_DIFFERENTIABLE, span, format!("`{name}` has no {word} derivative"));
             self.report(error.help(format!("mark it `[Differentiable]`, or give it a `[{attribute}(..)]`")));
             return Entity::Error;
         }
@@ -256,6 +253,10 @@ impl<'a> Checker<'a> {
             let decl = self.derived(Derivation { original: callee.decl, direction: None, is_method: true });
             return Expr { kind: ExprKind::Call { callee: DeclRef { decl, ..callee }, args }, ..value };
         }
+        self.detached(value)
+    }
+
+    fn detached(&mut self, value: Expr<'a>) -> Expr<'a> {
         let value = self.settle(value);
         match self.core_decl("detach").filter(|_| self.pairing(value.ty) == Pairing::Value) {
             Some(decl) => self.finish_call(DeclRef { decl, args: self.slice(&[value.ty]) }, None, &[value], value.span),
@@ -263,9 +264,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A function of the core library that lowering needs for derivatives, for one type argument.
-    pub fn core_function(&mut self, name: &str, argument: Ty) -> Option<DeclRef<'a>> {
-        Some(DeclRef { decl: self.core_decl(name)?, args: self.slice(&[argument]) })
+    /// `value`, with no derivative if it is about to become an `interface` value that cannot hold one.
+    pub(crate) fn for_interface(&mut self, value: Expr<'a>, interface: Ty) -> Expr<'a> {
+        let is_in_derivative = !self.is_core(self.cx.decl)
+            && self.function_syntax(self.cx.decl).is_some()
+            && self.has_differentiable_body(self.cx.decl, Direction::Forward);
+        if is_in_derivative && self.pairing(interface) == Pairing::None { self.detached(value) } else { value }
+    }
+
+    /// A function of the core library that lowering needs for derivatives.
+    pub fn core_function(&mut self, name: &str, args: &[Ty]) -> Option<DeclRef<'a>> {
+        Some(DeclRef { decl: self.core_decl(name)?, args: self.slice(args) })
     }
 
     /// Checks what a declaration of the program says about derivatives.
@@ -288,6 +297,15 @@ impl<'a> Checker<'a> {
 
     fn placeholder(&self, ty: Ty, span: Span) -> Expr<'a> {
         Expr { kind: ExprKind::Default, ty, span }
+    }
+}
+
+/// The direction of the operator with this name.
+pub(crate) fn operator_named(name: &str) -> Option<Direction> {
+    match name {
+        "fwd_diff" | "__fwd_diff" => Some(Direction::Forward),
+        "bwd_diff" | "__bwd_diff" => Some(Direction::Backward),
+        _ => None,
     }
 }
 
