@@ -192,7 +192,8 @@ impl<'a> Checker<'a> {
         if let Some((position, count)) =
             self.evaluate_number(&index).filter(|_| is_written_out).zip(count.and_then(|count| self.as_int(count)))
             && !(0..i128::from(count)).contains(&position.to_int())
-            && !self.is_in_instance()
+            // An array of one is the traditional way to end a struct with an open array.
+&& !(count == 1 && matches!(base.kind, ExprKind::Field(..))) && !self.is_in_instance()
         {
             return self.fail(
                 codes::INVALID_INDEX,

@@ -64,7 +64,8 @@ impl<'a> Checker<'a> {
     }
 
     fn asm_value(&mut self, syntax: &'a ast::Expr<'a>) -> &'a Expr<'a> {
-        let value = self.discarded(syntax);
+        let value = self.value(syntax);
+        let value = self.typed(value);
         self.alloc(value)
     }
 }

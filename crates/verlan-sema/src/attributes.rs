@@ -171,6 +171,7 @@ impl<'a> Checker<'a> {
 
     /// Warns of a use of what is deprecated.
     pub(crate) fn note_use(&mut self, decl: DeclId, span: Span) {
+        self.record_use(decl, span);
         if let Some(modifier) = self.modifier(decl, Attr::Deprecated) {
             let warning = Diagnostic::warning(codes::DEPRECATED, span, format!("`{}` is deprecated", self.name(decl)));
             self.report(match modifier.args.first().map(|arg| arg.kind) {

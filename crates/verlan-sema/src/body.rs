@@ -75,7 +75,10 @@ impl<'a> Checker<'a> {
         self.finish_body(&stmts)
     }
 
-    fn report_missing_return(&self, decl: DeclId, end: Span) {
+    fn report_missing_return(&mut self, decl: DeclId, end: Span) {
+        if !self.cx.rules.is_hlsl() && !self.is_core(decl) {
+            self.falls_off_end.push(decl);
+        }
         let message = format!("`{}` can reach its end without returning a value", self.name(decl));
         self.report(Diagnostic::warning(codes::MISSING_RETURN, self.span(decl), message).note(end, "it ends here"));
     }

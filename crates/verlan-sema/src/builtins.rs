@@ -12,7 +12,7 @@ use crate::ty::{AddressSpace, Flavor, Ty, TyKind};
 use crate::{Checker, codes};
 
 /// The most elements that an array may have, counting those of nested arrays.
-const ARRAY_LENGTH_LIMIT: i64 = 1 << 28;
+const ARRAY_LENGTH_LIMIT: i64 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BuiltinType {

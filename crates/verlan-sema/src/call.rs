@@ -125,6 +125,8 @@ impl<'a> Checker<'a> {
         let signature = self.substituted_signature(callee);
         let is_storage = matches!(self.decls[callee.decl].kind, Kind::Subscript | Kind::Property);
         let mut passed = Values::new();
+        let mut effects: Values<'a> =
+            this.filter(|object| !signature.has_this && self.may_write(object)).copied().into_iter().collect();
         if signature.has_this {
             let Some(&this) = this else {
                 return self.fail(
@@ -142,6 +144,13 @@ impl<'a> Checker<'a> {
         }
         for (index, &param) in signature.explicit_params().iter().enumerate() {
             passed.push(match (args.get(index), param.decl) {
+                (Some(&arg), _)
+                    if param.mode != Mode::In
+                        && let Some((effect, place)) = self.assigned_place(arg) =>
+                {
+                    effects.push(effect);
+                    self.pass(place, param)
+                }
                 (Some(&arg), _) => self.pass(arg, param),
                 (None, Some(decl)) => {
                     Expr { kind: ExprKind::Initializer(DeclRef { decl, ..callee }), ty: param.ty, span }
@@ -153,10 +162,7 @@ impl<'a> Checker<'a> {
         let kind =
             if is_storage { ExprKind::Accessor { storage: callee, args } } else { ExprKind::Call { callee, args } };
         let call = Expr { kind, ty: signature.result, span };
-        match this {
-            Some(&object) if !signature.has_this && self.may_write(&object) => self.sequence(object, call),
-            _ => call,
-        }
+        effects.into_iter().rev().fold(call, |rest, effect| self.sequence(effect, rest))
     }
 
     fn pass_this(&mut self, this: Expr<'a>, mode: Mode) -> Expr<'a> {
@@ -189,6 +195,14 @@ impl<'a> Checker<'a> {
             return if param.mode == Mode::In { value } else { self.pass_by_const_ref(value) };
         }
         let is_inline_spirv = param.decl.is_some_and(|decl| self.has(decl, verlan_base::Attr::VkExtReference));
+        // HLSL lets a bound resource be passed as `inout`, since only what it refers to is written.
+        if self.cx.rules.is_hlsl()
+            && param.mode == Mode::InOut
+            && self.intrinsic_type(arg.ty).is_some()
+            && self.why_not_writable(&arg).is_some()
+        {
+            return Expr { kind: ExprKind::Temporary(self.alloc(arg)), ..arg };
+        }
         if is_inline_spirv && self.is_place(&arg) {
             self.note_address_taken(&arg);
         } else if !self.require_writable(&arg) {

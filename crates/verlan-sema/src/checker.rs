@@ -8,6 +8,7 @@ use crate::codes;
 use crate::constant::Constant;
 use crate::context::Context;
 use crate::decl::{DeclData, ROOT};
+use crate::entity::Entity;
 use crate::generics::Constraint;
 use crate::members::Member;
 use crate::modules::{Module, ModuleId};
@@ -38,6 +39,10 @@ pub struct Checker<'a> {
     pub(crate) pending_instances: Vec<DeclId>,
     /// A user-defined conversion is being chosen.
     pub(crate) is_converting: bool,
+    /// What each Slang declaration calls or reads, and where.
+    pub(crate) uses: FxHashMap<DeclId, Vec<(DeclId, Span)>>,
+    /// Slang functions that can end without a value.
+    pub(crate) falls_off_end: Vec<DeclId>,
     depth: u32,
     speculating: bool,
     /// What memoised queries reported during speculation. It must outlive the speculation, as their answers do.
@@ -50,6 +55,7 @@ pub(crate) struct Tables<'a> {
     /// The latest declaration of a name in a scope; the others follow through `DeclData::previous`.
     pub scopes: FxHashMap<(DeclId, Name), DeclId>,
     pub has_user_operators: bool,
+    pub has_requirements: bool,
     pub core_loaded: FxHashSet<(Name, Name)>,
     pub extension_members: FxHashMap<Name, Vec<DeclId>>,
     pub conforming_extensions: Vec<DeclId>,
@@ -79,6 +85,8 @@ pub(crate) struct Memos<'a> {
     pub constraints: Memo<&'a [Constraint]>,
     pub layouts: Memo<StructLayout<'a>>,
     pub enum_values: Memo<Ty>,
+    /// The scope that each `using` opens.
+    pub usings: FxHashMap<DeclId, Entity<'a>>,
     pub constants: FxHashMap<DeclRef<'a>, Option<Constant<'a>>>,
     pub supertypes: FxHashMap<Ty, Args<'a>>,
     pub members: FxHashMap<(Ty, Name), &'a [Member<'a>]>,
@@ -103,6 +111,8 @@ impl<'a> Checker<'a> {
             partial_supertypes: Vec::new(),
             is_converting: false,
             pending_instances: Vec::new(),
+            uses: FxHashMap::default(),
+            falls_off_end: Vec::new(),
             depth: 0,
             speculating: false,
             held: Vec::new(),

@@ -60,6 +60,10 @@ pub const UNKNOWN_ATTRIBUTE: Code = Code(251);
 pub const INVALID_ATTRIBUTE: Code = Code(252);
 /// A use of what is marked `[deprecated]`.
 pub const DEPRECATED: Code = Code(253);
+/// A use of what is not available on the target or in the stage.
+pub const UNAVAILABLE: Code = Code(254);
+/// A discarded result of a `[NoDiscard]` function.
+pub const DISCARDED_RESULT: Code = Code(255);
 /// An entry point that is missing, or whose stage is not known.
 pub const ENTRY_POINT: Code = Code(260);
 /// A derivative of a function that has none.

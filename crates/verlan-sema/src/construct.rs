@@ -126,6 +126,7 @@ impl<'a> Checker<'a> {
                     let wanted = self.shaped(numeric.element, given.shape);
                     (self.converted(arg, wanted), self.element_count(given.shape))
                 }
+                None if arg.ty == numeric.element => (arg, Some(1)),
                 None if arg.ty == Ty::LIST => {
                     return Some(self.list_as(Expr { kind: ExprKind::Aggregate(self.slice(args)), ..arg }, ty));
                 }
@@ -138,11 +139,9 @@ impl<'a> Checker<'a> {
         if let Some((given, wanted)) =
             total.zip(self.element_count(numeric.shape)).filter(|(given, wanted)| given != wanted)
         {
-            // Slang pads a smaller matrix with zeros, and repeats the last scalar of `float4(v2, s)`.
-            if !self.cx.rules.is_hlsl()
-                && !self.constructors(ty, span).candidates.is_empty()
-                && self.choose_overload_exists(ty, args, span)
-            {
+            // An extension may have added a constructor of this many.
+            let constructors = self.constructors(ty, span);
+            if !self.cx.rules.is_hlsl() && self.choose_overload(constructors, args).is_ok() {
                 return None;
             }
             return Some(self.fail(
@@ -152,11 +151,6 @@ impl<'a> Checker<'a> {
             ));
         }
         Some(Expr { kind: ExprKind::Flatten(self.slice(&parts)), ty, span })
-    }
-
-    fn choose_overload_exists(&mut self, ty: Ty, args: &[Expr<'a>], span: Span) -> bool {
-        let constructors = self.constructors(ty, span);
-        self.choose_overload(constructors, args).is_ok()
     }
 
     pub(crate) fn parts(&mut self, ty: Ty) -> Vec<Part<'a>> {

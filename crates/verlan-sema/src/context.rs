@@ -22,6 +22,10 @@ pub(crate) struct Context<'a> {
     /// The statements around the current one that a `break` or `continue` can name.
     pub jumps: Vec<Jump>,
     pub label_count: u32,
+    /// The name being looked up must be a type or a namespace.
+    pub wants_scope: bool,
+    /// The HLSL local whose initialiser is being checked; it may read itself.
+    pub declaring: Option<(Name, Ty)>,
     /// How many of `jumps` are outside the innermost `defer`, if there is one.
     pub defer_floor: Option<usize>,
     bindings: FxHashMap<Name, (Binding, u32)>,
@@ -69,6 +73,8 @@ impl<'a> Context<'a> {
             returns_ref: false,
             jumps: Vec::new(),
             label_count: 0,
+            wants_scope: false,
+            declaring: None,
             defer_floor: None,
             bindings: FxHashMap::default(),
             hidden: Vec::new(),

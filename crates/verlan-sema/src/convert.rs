@@ -166,8 +166,10 @@ impl<'a> Checker<'a> {
         if let Some(base) = self.base_struct(from).filter(|&base| self.is_subtype(base, to)) {
             return self.plan(&opaque(base), to, explicit).map(|(_, rest)| (Plan::Base(base), rest + cost::UPCAST));
         }
-        if let Some(payload) = self.optional_payload(to) {
-            return self.plan(value, payload, false).map(|(_, rest)| (Plan::Optional(payload), rest + cost::PROMOTION));
+        if let Some(payload) = self.optional_payload(to)
+            && let Some((_, rest)) = self.plan(value, payload, false)
+        {
+            return Some((Plan::Optional(payload), rest + cost::PROMOTION));
         }
         self.converting_constructor(value, to).or_else(|| self.conversion_operator(from, to))
     }
@@ -198,7 +200,9 @@ impl<'a> Checker<'a> {
     }
 
     fn conversion_operator(&mut self, from: Ty, to: Ty) -> Option<(Plan<'a>, u32)> {
-        if !matches!(self.kind(from), TyKind::Struct(it) if !self.is_core(it.decl)) {
+        if !matches!(self.kind(from), TyKind::Struct(it) if !self.is_core(it.decl))
+            && self.intrinsic_type(from).is_none_or(|(name, _)| name != "pointer")
+        {
             return None;
         }
         let operators = self.members_named(from, self.word("operator")).iter().map(|member| member.reference);
@@ -219,7 +223,10 @@ impl<'a> Checker<'a> {
         let is_scalar = self.numeric(from).is_some() && have == 1;
         let is_plain = self.is_plain_data(from) && self.is_plain_data(to);
         let fits = match explicit {
-            true => is_scalar && self.intrinsic_type(to).is_none() || is_plain && have >= need,
+            true if self.is_plain_data(from) => {
+                is_plain && (is_scalar || have >= need) || is_scalar && !self.parts(to).is_empty()
+            }
+            true => have == need && self.intrinsic_type(to).is_none() && !is_plain && !self.is_plain_data(to),
             false => is_plain && have == need && self.numeric(from).is_none() && self.numeric(to).is_none(),
         };
         fits.then_some((Plan::Flatten, cost::GENERAL))

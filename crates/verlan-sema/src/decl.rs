@@ -175,6 +175,14 @@ impl<'a> Checker<'a> {
     /// Declares `syntax` and all that it contains, and enters it in its parent's scope.
     pub(crate) fn declare(&mut self, syntax: &'a ast::Decl<'a>, parent: DeclId, module: ModuleId) -> Option<DeclId> {
         match syntax.kind {
+            DeclKind::Namespace { .. } if !matches!(self.decls[parent].kind, Kind::Namespace) => {
+                self.error(
+                    crate::codes::INVALID_DECLARATION,
+                    syntax.name.span,
+                    "a namespace can only be inside a namespace",
+                );
+                return None;
+            }
             DeclKind::Namespace { members } => {
                 let namespace = self.namespace_for(syntax, parent, module);
                 self.declare_top_level(members, namespace, module);
@@ -212,6 +220,8 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn declare_top_level(&mut self, members: &'a [ast::Decl<'a>], namespace: DeclId, module: ModuleId) {
         for member in members {
+            self.modules[module].has_access_control |= module != ModuleId::CORE
+                && member.modifiers.iter().any(|it| matches!(it.attr, Attr::Public | Attr::Internal));
             if let Some(decl) = self.declare(member, namespace, module) {
                 self.modules[module].decls.push(decl);
             }
@@ -241,6 +251,7 @@ impl<'a> Checker<'a> {
         let (kind, members) = if is_template { (Kind::Template, &[][..]) } else { kind_and_members(syntax) };
         let decl = self.add_decl(kind, syntax.name, parent, module);
         self.decls[decl].syntax = syntax;
+        self.tables.has_requirements |= module != ModuleId::CORE && self.has(decl, Attr::Require);
         let generics = syntax.generics.filter(|generics| generics.is_template == is_template);
         self.declare_generic_params(decl, generics.map_or(&[], |generics| generics.params));
         let owner =
@@ -263,7 +274,7 @@ impl<'a> Checker<'a> {
         matches!(data.syntax.kind, DeclKind::Enum { scoped: false, .. })
             && (self.modules[data.module].rules.unscoped_enums
                 || self.has(decl, Attr::UnscopedEnum)
-                || data.name.name == Name::EMPTY)
+                || !self.name(decl).starts_with(|first: char| first.is_alphabetic() || first == '_'))
     }
 
     /// Lets a member of a `cbuffer` or of an unscoped enum be named from the scope around it.

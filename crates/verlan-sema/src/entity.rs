@@ -45,8 +45,8 @@ impl<'a> Checker<'a> {
             Syntax::Error => Entity::Error,
             Syntax::Name(name) => self.resolve_name(Ident { name, span }),
             Syntax::GlobalName(name) => self.namespace_member(ROOT, Ident { name, span }),
-            Syntax::Member { base, name, .. } => {
-                let base_entity = self.entity(base);
+            Syntax::Member { base, name, is_scope } => {
+                let base_entity = if is_scope { self.scope_entity(base) } else { self.entity(base) };
                 self.member(base_entity, name, base.span)
             }
             Syntax::Generic { base, args } => {
@@ -109,8 +109,15 @@ impl<'a> Checker<'a> {
 
     /// A type that keeps any `row_major` or `column_major` as an `Ordered` around it.
     pub(crate) fn ordered_type(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
-        let entity = self.entity(syntax);
+        let entity = self.scope_entity(syntax);
         self.to_ordered_type(entity, syntax.span)
+    }
+
+    pub(crate) fn scope_entity(&mut self, syntax: &'a ast::Expr<'a>) -> Entity<'a> {
+        match syntax.kind {
+            Syntax::Name(name) => self.resolve_scope_name(Ident { name, span: syntax.span }),
+            _ => self.entity(syntax),
+        }
     }
 
     pub(crate) fn split_order(&self, ty: Ty) -> (Ty, Option<MatrixOrder>) {

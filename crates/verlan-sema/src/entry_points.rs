@@ -120,7 +120,10 @@ impl<'a> Checker<'a> {
             self.check_varyings(function);
         }
         let rename = request.and_then(|request| request.rename.as_deref());
-        Some(EntryPoint { function, stage, name: rename.unwrap_or(self.name(decl)), is_renamed: rename.is_some() })
+        let entry =
+            EntryPoint { function, stage, name: rename.unwrap_or(self.name(decl)), is_renamed: rename.is_some() };
+        self.check_reachable(entry);
+        Some(entry)
     }
 
     /// From `[shader]`, or else from what only one stage has.

@@ -1,6 +1,6 @@
 //! Enums and their cases.
 
-use verlan_base::{Attr, BinaryOp, Span};
+use verlan_base::{Attr, BinaryOp, Number, Scalar, Span};
 use verlan_syntax::ast::DeclKind;
 
 use crate::Checker;
@@ -57,12 +57,18 @@ impl<'a> Checker<'a> {
         }
         let is_flags = self.has(owner, Attr::Flags);
         let one = self.int(1);
-        match previous {
+        let next = match previous {
             None => self.int(is_flags.into()),
             Some(previous) if is_flags && self.as_int(previous) != Some(0) => {
                 self.arithmetic(BinaryOp::Shl, previous, one)
             }
             Some(previous) => self.arithmetic(BinaryOp::Add, previous, one),
-        }
+        };
+        let own = self.self_type(owner);
+        let base = self.enum_base(own);
+        let Some((value, scalar)) = self.as_int(next).zip(self.as_scalar(base)) else { return next };
+        let wrapped =
+            if scalar == Scalar::Bool { value & 1 } else { Number::from_int(scalar, value.into()).to_int() as i64 };
+        self.int(if is_flags && wrapped == 0 { 1 } else { wrapped })
     }
 }

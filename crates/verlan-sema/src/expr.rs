@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use verlan_base::{Code, Number, Scalar, Span};
 use verlan_syntax::ast::{self, ExprKind as Syntax};
 
+use crate::entity::Entity;
 use crate::optional::boolean;
 use crate::tree::{Expr, ExprKind};
 use crate::ty::{AddressSpace, Ty, TyKind};
@@ -48,10 +49,7 @@ impl<'a> Checker<'a> {
                 self.sequence(first, second)
             }
             Syntax::Parenthesized(items) => self.parenthesized(items, span),
-            Syntax::Cast { ty, value } => {
-                let (ty, value) = (self.resolve_type(ty), self.value(value));
-                self.cast_or_construct(value, ty, span)
-            }
+            Syntax::Cast { ty, value } => self.cast_expression(ty, value, span),
             Syntax::Is { value, ty } => self.type_test(value, ty, span),
             Syntax::As { value, ty } => self.try_cast(value, ty, span),
             Syntax::InitList(items) => {
@@ -85,6 +83,21 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The parser takes `(a::b)(x)` for a cast; if `a::b` is a function, it is a call.
+    fn cast_expression(&mut self, ty: &'a ast::Expr<'a>, value: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
+        let target = self.scope_entity(ty);
+        if let Entity::Overloads(overloads) = target {
+            let args = self.values(if let Syntax::Parenthesized(items) = value.kind {
+                items
+            } else {
+                std::slice::from_ref(value)
+            });
+            return self.call_overloads(overloads, &args, span);
+        }
+        let (ty, value) = (self.to_type(target, ty.span), self.value(value));
+        self.cast_or_construct(value, ty, span)
+    }
+
     pub(crate) fn values(&mut self, syntax: &'a [ast::Expr<'a>]) -> Values<'a> {
         syntax.iter().map(|item| self.value(item)).collect()
     }
@@ -92,6 +105,15 @@ impl<'a> Checker<'a> {
     /// An expression that is evaluated for its effects alone.
     pub(crate) fn discarded(&mut self, syntax: &'a ast::Expr<'a>) -> Expr<'a> {
         let value = self.value(syntax);
+        if let ExprKind::Call { callee, .. } = value.kind
+            && self.has(callee.decl, verlan_base::Attr::NoDiscard)
+        {
+            self.error(
+                codes::DISCARDED_RESULT,
+                value.span,
+                format!("the result of `{}` must be used", self.name(callee.decl)),
+            );
+        }
         self.typed(value)
     }
 

@@ -63,10 +63,11 @@ impl<'a> Checker<'a> {
             (TyKind::Vector(..), TyKind::Vector(..)) | (TyKind::Matrix(..), TyKind::Matrix(..)) => {
                 self.unify_all(&operands(wanted), &operands(given), bindings, is_loose)
             }
-            (TyKind::Vector(element, _) | TyKind::Matrix(element, ..), _)
+            (TyKind::Vector(..) | TyKind::Matrix(..), _)
                 if is_loose && self.numeric(actual).is_some_and(|it| it.element == actual) =>
             {
-                self.unify(element, actual, bindings, true)
+                let one = self.int(1);
+                self.unify_all(&operands(wanted), &[actual, one], bindings, true);
             }
             (TyKind::Array(..), TyKind::Array(..))
             | (TyKind::Pointer(..), TyKind::Pointer(..))

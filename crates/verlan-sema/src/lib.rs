@@ -32,6 +32,7 @@ mod overload;
 mod placement;
 mod places;
 mod program;
+mod requirements;
 mod rules;
 mod signature;
 mod stmt;
@@ -42,6 +43,8 @@ mod templates;
 pub mod tree;
 pub mod ty;
 mod types;
+mod validate;
 mod variables;
+mod visibility;
 
 pub use checker::Checker;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use verlan_base::{Attr, Diagnostic, Span};
 use verlan_syntax::Name;
-use verlan_syntax::ast::{DeclKind, Ident, NameKind};
+use verlan_syntax::ast::{DeclKind, ExprKind as Syntax, Ident, NameKind};
 
 use crate::context::Binding;
 use crate::decl::{Kind, ROOT};
@@ -39,7 +39,9 @@ impl<'a> Checker<'a> {
         }
         let found = self.find_in_scopes(name.name);
         if found.is_empty() {
-            return self.builtin(text, name.span);
+            let own = self.cx.declaring.filter(|&(declared, _)| declared == name.name);
+            let unset = own.map(|(_, ty)| Entity::Value(Expr { kind: ExprKind::Zero, ty, span: name.span }));
+            return unset.or_else(|| self.builtin(text, name.span));
         }
         let this = self.cx.this.filter(|_| self.is_type_scope(self.container(found[0].reference.decl)));
         let this = this.map(|this| self.alloc(self.local_expr(this, name.span)));
@@ -85,6 +87,9 @@ impl<'a> Checker<'a> {
         loop {
             let before = found.len();
             self.find_in_scope(scope, name, &mut found);
+            if self.cx.wants_scope {
+                found.retain(|member| self.can_be_scope(member.reference.decl));
+            }
             for member in &mut found[before..] {
                 member.distance += distance;
             }
@@ -98,6 +103,26 @@ impl<'a> Checker<'a> {
             }
             (scope, distance) = (self.decls[scope].parent, distance + 16);
         }
+    }
+
+    /// Whether a declaration can be what a type, or the left of `::`, names. An alias cannot name itself.
+    fn can_be_scope(&self, decl: DeclId) -> bool {
+        let is_value =
+            matches!(self.decls[decl].kind, Kind::Variable | Kind::Property | Kind::EnumCase) || self.is_function(decl);
+        !is_value && !(decl == self.cx.decl && matches!(self.decls[decl].kind, Kind::Alias))
+    }
+
+    /// A name where a type or a namespace belongs: variables and functions of that name do not hide it.
+    pub(crate) fn resolve_scope_name(&mut self, name: Ident) -> Entity<'a> {
+        let is_local = matches!(self.cx.binding(name.name), Some(Binding::Decl(_)));
+        self.cx.wants_scope = true;
+        let found = if is_local { Found::new() } else { self.find_in_scopes(name.name) };
+        self.cx.wants_scope = false;
+        if !found.is_empty() {
+            return self.entity_of(&found, None, name);
+        }
+        let builtin = if is_local { None } else { self.builtin(self.text(name.name), name.span) };
+        builtin.unwrap_or_else(|| self.resolve_name(name))
     }
 
     fn find_in_scope(&mut self, scope: DeclId, name: Name, found: &mut Found<'a>) {
@@ -127,52 +152,84 @@ impl<'a> Checker<'a> {
     }
 
     fn find_in_namespace(&mut self, namespace: DeclId, name: Name, found: &mut Found<'a>) {
+        let before = found.len();
+        self.find_declared_in(namespace, name, 0, found);
+        if found
+            .get(before)
+            .is_none_or(|first| self.is_function(first.reference.decl) || self.is_core(first.reference.decl))
+        {
+            self.find_through_usings(namespace, name, found);
+            found[before..].sort_by_key(|member| self.is_core(member.reference.decl));
+        }
+    }
+
+    fn find_declared_in(&mut self, namespace: DeclId, name: Name, offset: u16, found: &mut Found<'a>) {
         let owner = (namespace != ROOT).then(|| self.decls[namespace].name.name);
         self.load_core(owner, name);
-        let before = found.len();
         let mut visible = self.declared(namespace, name);
         visible.retain(|decl| self.is_visible(*decl));
         // What users declare hides the library, and what this module declares hides imports, unless all are functions.
         let distance =
             |decl: DeclId| u16::from(self.decls[decl].module != self.cx.module) + u16::from(self.is_core(decl));
         visible.sort_by_key(|&decl| (!self.is_accessible(decl), distance(decl)));
-        found.extend(visible.into_iter().map(|decl| self.lexical(decl, distance(decl))));
-        if found.get(before).is_none_or(|first| self.is_function(first.reference.decl)) {
-            self.find_through_usings(namespace, name, found);
-        }
+        found.extend(visible.into_iter().map(|decl| self.lexical(decl, offset + distance(decl))));
     }
 
     fn find_through_usings(&mut self, scope: DeclId, name: Name, found: &mut Found<'a>) {
-        // Taking the list out stops cycles, and lets the directives' own paths be looked up.
-        let Some(usings) = self.tables.usings.get_mut(&scope).map(std::mem::take) else { return };
-        for &using in &usings {
-            let DeclKind::Using { is_namespace, path } = self.decls[using].syntax.kind else { continue };
-            if !self.is_visible(using) {
-                continue;
+        if !self.tables.usings.contains_key(&scope) {
+            return;
+        }
+        let mut opened: SmallVec<[(Entity<'a>, u16); 4]> = SmallVec::new();
+        let mut scopes: SmallVec<[DeclId; 4]> = SmallVec::from_slice(&[scope]);
+        let mut next = 0;
+        // Directives are transitive, and may form a cycle.
+        while let Some(&scope) = scopes.get(next) {
+            next += 1;
+            for using in self.tables.usings.get(&scope).cloned().unwrap_or_default() {
+                match self.opened_by(using, name) {
+                    Entity::Namespace(namespace) if scopes.contains(&namespace) => {}
+                    entity @ Entity::Namespace(namespace) => {
+                        scopes.push(namespace);
+                        // Slang prefers the outermost of the namespaces in use.
+                        opened.push((
+                            entity,
+                            if self.cx.rules.is_hlsl() { 0 } else { self.ancestors(namespace).count() as u16 },
+                        ));
+                    }
+                    entity => opened.push((entity, 0)),
+                }
             }
-            let (entity, _) = self
-                .speculate(|checker| checker.within(using, |checker| checker.using_scope(path, is_namespace, name)));
+        }
+        for (entity, distance) in opened {
             match entity {
-                Entity::Namespace(namespace) => self.find_in_namespace(namespace, name, found),
+                Entity::Namespace(namespace) => self.find_declared_in(namespace, name, distance, found),
                 Entity::Type(ty) => found.extend_from_slice(self.members_named(ty, name)),
                 _ => {}
             }
         }
-        self.tables.usings.insert(scope, usings);
     }
 
-    /// The scope in which a `using` directive makes `name` visible, if it does.
-    fn using_scope(&mut self, path: &'a verlan_syntax::ast::Expr<'a>, is_namespace: bool, name: Name) -> Entity<'a> {
-        match path.kind {
-            verlan_syntax::ast::ExprKind::Member { base, name: last, .. } if !is_namespace && last.name == name => {
-                self.entity(base)
+    /// The scope in which a `using` makes `name` visible, if it does.
+    fn opened_by(&mut self, using: DeclId, name: Name) -> Entity<'a> {
+        let DeclKind::Using { is_namespace, path } = self.decls[using].syntax.kind else { return Entity::Error };
+        let path = match path.kind {
+            _ if !self.is_visible(using) => return Entity::Error,
+            Syntax::Member { base, name: last, .. } if !is_namespace && self.is_hlsl_decl(using) => {
+                if last.name == name {
+                    base
+                } else {
+                    return Entity::Error;
+                }
             }
-            _ if is_namespace || !self.cx.rules.is_hlsl() => match self.entity(path) {
-                namespace @ Entity::Namespace(_) => namespace,
-                _ => Entity::Error,
-            },
-            _ => Entity::Error,
+            _ => path,
+        };
+        if let Some(&known) = self.memos.usings.get(&using) {
+            return known;
         }
+        self.memos.usings.insert(using, Entity::Error);
+        let (entity, _) = self.speculate(|checker| checker.within(using, |checker| checker.entity(path)));
+        self.memos.usings.insert(using, entity);
+        entity
     }
 
     pub(crate) fn namespace_member(&mut self, namespace: DeclId, name: Ident) -> Entity<'a> {

@@ -151,33 +151,4 @@ impl<'a> Checker<'a> {
         let siblings = self.decls[self.decls[decl].parent].children;
         siblings.last().map_or(decl, |last| DeclId(last.0 + siblings.len() as u32))
     }
-
-    /// Reports a use of what is private to a type or internal to a module.
-    pub(crate) fn check_access(&self, decl: DeclId, span: verlan_base::Span) {
-        if !self.is_accessible(decl) {
-            let level = if self.has(decl, Attr::Private) { "private" } else { "internal to its module" };
-            let error = Diagnostic::error(codes::NOT_ACCESSIBLE, span, format!("`{}` is {level}", self.name(decl)));
-            self.report(error.note(self.span(decl), "it is declared here").help("mark it `public`"));
-        }
-    }
-
-    pub(crate) fn is_accessible(&self, decl: DeclId) -> bool {
-        let data = &self.decls[decl];
-        if data.module == ModuleId::CORE || matches!(self.decls[self.cx.decl].kind, Kind::Synthetic) {
-            return true;
-        }
-        if self.has(decl, Attr::Private) {
-            let is_extension = |scope: DeclId| matches!(self.decls[scope].kind, Kind::Extension);
-            return self.ancestors(self.cx.decl).any(|scope| {
-                scope == data.parent || is_extension(scope) || is_extension(data.parent) && self.is_type_scope(scope)
-            });
-        }
-        let follows_parent =
-            matches!(self.decls[data.parent].kind, Kind::Interface | Kind::Enum | Kind::Subscript | Kind::Property);
-        data.module == self.cx.module
-            || follows_parent
-            || matches!(data.kind, Kind::Namespace)
-            || self.has(decl, Attr::Public)
-            || !(self.modules[data.module].has_access_control || self.has(decl, Attr::Internal))
-    }
 }

@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
         }
         if left.ty == right.ty
             && left.ty != left_base
-            && (op.is_comparison() || op.is_bitwise() && !self.cx.rules.is_hlsl())
+            && (op.is_comparison() || op.is_bitwise() || self.cx.rules.is_hlsl() && op == BinaryOp::Add)
         {
             let ty = if op.is_comparison() { Ty::BOOL } else { left.ty };
             return Expr { kind: ExprKind::Binary(op, self.alloc(left), self.alloc(right)), ty, span };
@@ -320,8 +320,31 @@ impl<'a> Checker<'a> {
         (!matches!(self.kind(ty), TyKind::Untyped(_))).then_some(ty)
     }
 
+    fn may_overload_assignment(&self, ty: Ty) -> bool {
+        self.tables.has_user_operators || self.intrinsic_type(ty).is_some_and(|(name, _)| name == "transparent")
+    }
+
+    /// In HLSL, as in C++, an assignment names its left side. Gives the assignment and that place.
+    pub(crate) fn assigned_place(&self, expr: Expr<'a>) -> Option<(Expr<'a>, Expr<'a>)> {
+        match expr.kind {
+            ExprKind::Assign(place, _) | ExprKind::Update { place, gives_old: false, .. }
+                if self.cx.rules.is_hlsl() && !self.may_write(place) =>
+            {
+                Some((expr, *place))
+            }
+            ExprKind::Let { body, .. } | ExprKind::Comma(_, body) => {
+                self.assigned_place(*body).map(|(_, place)| (expr, place))
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn assign(&mut self, place: Expr<'a>, value: Expr<'a>, span: Span) -> Expr<'a> {
-        if self.tables.has_user_operators
+        if let Some((first, place)) = self.assigned_place(place) {
+            let second = self.assign(place, value, span);
+            return self.sequence(first, second);
+        }
+        if self.may_overload_assignment(place.ty)
             && place.ty != value.ty
             && let Some(call) = self.overloaded("=", &[place, value], span)
         {
@@ -335,7 +358,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn compound_assign(&mut self, op: BinaryOp, place: Expr<'a>, value: Expr<'a>, span: Span) -> Expr<'a> {
-        if self.tables.has_user_operators
+        if let Some((first, place)) = self.assigned_place(place) {
+            let second = self.compound_assign(op, place, value, span);
+            return self.sequence(first, second);
+        }
+        if self.may_overload_assignment(place.ty)
             && self.numeric(place.ty).is_none()
             && let Some(call) = self.overloaded(&[op.symbol(), "="].concat(), &[place, value], span)
         {
@@ -354,9 +381,19 @@ impl<'a> Checker<'a> {
         let one = Expr { kind: ExprKind::Number(Number::from_int(Scalar::I64, 1)), ty: Ty::LITERAL_INT, span };
         let symbol = op.symbol().repeat(2);
         if matches!(self.kind(place.ty), TyKind::Struct(_)) {
-            return self.overloaded_or_error(&symbol, &[place], span);
+            let mut overloads = self.free_operators(&symbol, span);
+            let other_side = if is_prefix { Attr::Postfix } else { Attr::Prefix };
+            let fitting: Found<'a> =
+                overloads.candidates.iter().copied().filter(|it| !self.has(it.reference.decl, other_side)).collect();
+            overloads.candidates = self.slice(&fitting);
+            return match self.choose_overload(overloads, &[place]) {
+                Ok(choice) => self.finish_call(choice.callee, None, &[place], span),
+                Err(_) => self.overloaded_or_error(&symbol, &[place], span),
+            };
         }
-        if self.element_of(place.ty) == Ty::BOOL && self.cx.rules.is_hlsl() {
+        if (self.element_of(place.ty) == Ty::BOOL || matches!(self.kind(place.ty), TyKind::Enum(_)))
+            && self.cx.rules.is_hlsl()
+        {
             return self.operand_error(&symbol, &[place], span);
         }
         self.update(op, place, one, !is_prefix, span)

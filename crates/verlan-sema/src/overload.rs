@@ -103,12 +103,23 @@ impl<'a> Checker<'a> {
         }
         let is_numeric = self.numeric(arg.ty).is_some() && self.numeric(param.ty).is_some();
         match param.mode {
+            _ if self.is_interface_value(arg.ty) => None,
+            _ if !self.cx.rules.converting_out_arguments
+                && [arg.ty, param.ty].iter().all(|&ty| self.as_scalar(ty).is_some_and(|it| it.is_float()))
+                && !self.is_core_param(param) =>
+            {
+                None
+            }
             _ if !is_numeric => {
                 self.conversion_cost(arg, param.ty).filter(|&cost| cost < crate::convert::cost::PROMOTION)
             }
             Mode::Ref => None,
             _ => self.conversion_cost(&Expr { ty: param.ty, ..*arg }, arg.ty),
         }
+    }
+
+    fn is_core_param(&self, param: Param<'a>) -> bool {
+        param.decl.is_some_and(|decl| self.is_core(decl))
     }
 
     fn infer_callee(
@@ -130,6 +141,8 @@ impl<'a> Checker<'a> {
         args: &[Expr<'a>],
     ) -> Result<Bindings<'a>, Misfit> {
         let params = self.decls[generic.decl].params;
+        let widened = self.element_as_shape(generic.decl, explicit, args);
+        let explicit = widened.as_ref().map_or(explicit, std::slice::from_ref);
         if explicit.len() > params.len()
             || !params.iter().zip(explicit).all(|(&param, &argument)| self.fits_param(param, argument))
         {
@@ -151,6 +164,19 @@ impl<'a> Checker<'a> {
             self.unify(param.ty, actual, &mut bindings, is_loose);
         }
         Ok(bindings)
+    }
+
+    /// The library has one `T` for every shape where Slang has `<T, N>`, so `sin<float>(v)` names the element.
+    fn element_as_shape(&mut self, generic: DeclId, explicit: &[Ty], args: &[Expr<'a>]) -> Option<Ty> {
+        let (&element, _) =
+            explicit.split_first().filter(|_| self.is_core(generic) && self.decls[generic].params.len() == 1)?;
+        let constraint = *self.constraints(generic).first()?;
+        self.class_of_interface(constraint.bound).filter(|class| class.any_shape)?;
+        self.numeric(element).filter(|numeric| numeric.element == element)?;
+        let params = self.signature(generic).explicit_params().iter().zip(args);
+        let mut shaped = params.filter(|(param, _)| param.ty == constraint.subject).map(|(_, arg)| arg.ty);
+        let like = shaped.find(|&ty| self.numeric(ty).is_some_and(|numeric| numeric.element != ty))?;
+        Some(self.with_element(like, element))
     }
 
     fn break_tie(&mut self, tied: &mut [Choice<'a>], arg_count: usize) -> Result<Choice<'a>, Failure<'a>> {
@@ -176,7 +202,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Lower is better.
-    fn preference(&mut self, choice: Choice<'a>, arg_count: usize) -> (bool, bool, Reverse<i64>, u16, bool, usize) {
+    fn preference(&mut self, choice: Choice<'a>, arg_count: usize) -> (bool, bool, Reverse<i64>, u16, usize, usize) {
         let decl = choice.member.reference.decl;
         let rank = self.modifier(decl, Attr::OverloadRank).and_then(|modifier| match modifier.args.first()?.kind {
             Syntax::Int { value, .. } => Some(value as i64),
@@ -185,13 +211,13 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         });
-        let is_generic = !self.decls[decl].params.is_empty();
+        let generic_count = self.decls[decl].params.len();
         (
             !self.is_accessible(decl),
             self.is_core(decl),
             Reverse(rank.unwrap_or(0)),
             choice.member.distance,
-            is_generic,
+            generic_count,
             self.param_syntax(decl).len() - arg_count,
         )
     }

@@ -1,15 +1,15 @@
 //! Checks a program's own files whole; what they import is checked as it is used.
 
 use rustc_hash::FxHashSet;
-use verlan_base::{Attr, Diagnostic};
+
 use verlan_syntax::FileId;
 use verlan_syntax::ast::DeclKind;
 
 use crate::decl::{Kind, ROOT};
 use crate::entity::Entity;
 use crate::modules::ModuleId;
-use crate::tree::Storage;
-use crate::ty::{DeclId, Ty, TyKind};
+
+use crate::ty::{DeclId, TyKind};
 use crate::{Checker, codes};
 
 impl<'a> Checker<'a> {
@@ -69,7 +69,8 @@ impl<'a> Checker<'a> {
         self.within(viewpoint, work)
     }
 
-    /// The users' variables that are not local and not generic, in the order of declaration.
+    /// The users' variables that are not local and not generic, in the order that slangc binds them: the inputs'
+    /// first, and then each imported module's before those of the modules that import it.
     pub fn globals(&mut self) -> Vec<DeclId> {
         let is_global = |decl: DeclId| {
             let data = &self.decls[decl];
@@ -81,7 +82,12 @@ impl<'a> Checker<'a> {
                     .ancestors(data.parent)
                     .all(|scope| matches!(self.decls[scope].kind, Kind::Namespace | Kind::Struct))
         };
-        self.decls.ids().filter(|&decl| is_global(decl)).collect()
+        let mut globals: Vec<DeclId> = self.decls.ids().filter(|&decl| is_global(decl)).collect();
+        globals.sort_by_key(|&decl| {
+            let module = &self.modules[self.decls[decl].module];
+            (!module.is_input, module.decls.last().copied())
+        });
+        globals
     }
 
     /// Moves each `A::f` into the scope that it names.
@@ -149,7 +155,6 @@ impl<'a> Checker<'a> {
         }
         self.attributes(decl);
         self.constraints(decl);
-        self.check_redefinition(decl);
         self.within(decl, |checker| checker.check_placement(decl));
         match data.kind {
             Kind::Struct | Kind::Enum | Kind::Extension => {
@@ -159,7 +164,7 @@ impl<'a> Checker<'a> {
             Kind::Interface | Kind::AssociatedType => _ = self.bases(decl),
             Kind::Alias => _ = self.declared_type(decl),
             Kind::EnumCase => _ = self.enum_value(decl),
-            Kind::Variable | Kind::Block => self.check_variable(decl),
+            Kind::Variable | Kind::Block => _ = (self.variable(decl), self.initializer(decl)),
             Kind::Function | Kind::Constructor | Kind::Accessor | Kind::Subscript | Kind::Property => {
                 for param in self.signature(decl).params.iter().filter_map(|param| param.decl) {
                     self.initializer(param);
@@ -170,6 +175,7 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         self.check_derivatives(decl);
+        self.validate(decl);
         for &child in data.children {
             self.check_declaration(child);
         }
@@ -184,97 +190,6 @@ impl<'a> Checker<'a> {
             }
             DeclKind::Using { path, .. } => _ = self.entity(path),
             _ => {}
-        }
-    }
-
-    fn check_variable(&mut self, decl: DeclId) {
-        let (variable, span) = (self.variable(decl), self.span(decl));
-        let has_value = self.initializer(decl).is_some();
-        let parent = self.decls[self.decls[decl].parent].kind;
-        let message = match variable.storage {
-            _ if variable.ty == Ty::ERROR => return,
-            _ if self.is_field(decl) && !matches!(parent, Kind::Struct) => "only a struct can have fields",
-            Storage::Constant
-                if !has_value
-                    && !matches!(parent, Kind::Interface)
-                    && !self.has(decl, Attr::Extern)
-                    && !self.is_hlsl_decl(decl) =>
-            {
-                "a constant needs a value"
-            }
-            Storage::Specialization
-                if self.as_scalar(variable.ty).is_none() && !matches!(self.kind(variable.ty), TyKind::Enum(_)) =>
-            {
-                "a specialisation constant must be a scalar"
-            }
-            _ => return,
-        };
-        self.error(codes::INVALID_DECLARATION, span, message);
-    }
-
-    fn is_hlsl_decl(&self, decl: DeclId) -> bool {
-        self.modules[self.decls[decl].module].rules.is_hlsl()
-    }
-
-    fn check_redefinition(&mut self, decl: DeclId) {
-        let data = self.decls[decl];
-        if self.is_core(decl)
-            || data.name.name == verlan_syntax::Name::EMPTY
-            || self.function_syntax(data.parent).is_some()
-        {
-            return;
-        }
-        let earlier: Vec<DeclId> = std::iter::successors(data.previous, |&other| self.decls[other].previous)
-            .map(|other| self.exposed(other))
-            .collect();
-        if let Some(other) =
-            earlier.into_iter().find(|&other| self.decls[other].module == data.module && self.conflicts(decl, other))
-        {
-            let error = Diagnostic::error(
-                codes::REDEFINITION,
-                data.name.span,
-                format!("`{}` is defined twice", self.name(decl)),
-            );
-            self.report(error.note(self.span(other), "the first is here"));
-        }
-    }
-
-    fn conflicts(&mut self, decl: DeclId, other: DeclId) -> bool {
-        let is_definition = |checker: &Self, decl: DeclId| match checker.decls[decl].syntax.kind {
-            DeclKind::Struct { members, alias, .. } => members.is_some() || alias.is_some(),
-            _ => {
-                checker.function_syntax(decl).is_none_or(|function| function.body.is_some())
-                    && !checker.has(decl, Attr::Extern)
-            }
-        };
-        if !is_definition(self, decl) || !is_definition(self, other) || matches!(self.decls[other].kind, Kind::Template)
-        {
-            return false;
-        }
-        match (self.is_function(decl), self.is_function(other)) {
-            (true, true) => {
-                let is_distinguished = |checker: &Self, it: DeclId| {
-                    checker.decls[it].syntax.generics.is_some()
-                        || checker.name(it) == "operator"
-                        || [Attr::Prefix, Attr::SpecializedForTarget, Attr::OverloadRank, Attr::Require]
-                            .iter()
-                            .any(|&attr| checker.has(it, attr))
-                };
-                let is_const = |it: DeclId| self.function_syntax(it).is_some_and(|function| function.is_const);
-                !is_distinguished(self, decl)
-                    && !is_distinguished(self, other)
-                    && is_const(decl) == is_const(other)
-                    && self.has_same_params(decl, other)
-            }
-            _ if matches!(self.decls[decl].kind, Kind::Alias) => {
-                let [a, b] = [decl, other].map(|it| self.entity_of_decl(self.identity_ref(it), None, self.span(it)));
-                !matches!((a, b), (Entity::Type(a), Entity::Type(b)) if a == b)
-            }
-            // As in C, a variable or a function may take the name of a struct.
-            _ => {
-                !(self.is_hlsl_decl(decl)
-                    && matches!(self.decls[other].kind, Kind::Struct) != matches!(self.decls[decl].kind, Kind::Struct))
-            }
         }
     }
 }

@@ -25,6 +25,9 @@ pub(crate) struct Rules {
     /// A variable of a `for` header lives on after the loop.
     pub leaky_for_scope: bool,
     pub tuple_syntax: bool,
+    pub struct_inheritance: bool,
+    /// An `out` argument may have any numeric type; otherwise only its integer sign may differ.
+    pub converting_out_arguments: bool,
 }
 
 impl Rules {
@@ -44,6 +47,8 @@ impl Rules {
             unscoped_enums: hlsl || options.unscoped_enums,
             leaky_for_scope: before_2021,
             tuple_syntax: !hlsl && slang_version >= 2026,
+            struct_inheritance: hlsl || slang_version < 2026,
+            converting_out_arguments: hlsl,
         }
     }
 

@@ -8,8 +8,9 @@ use verlan_syntax::ast::{self, DeclKind, Ident, StmtKind as Syntax};
 use crate::constant::Constant;
 use crate::context::{Binding, Jump, JumpKind, plain};
 use crate::decl::Kind;
-use crate::tree::{Case, Expr, ExprKind, LabelId, Loop, Stmt, StmtKind};
-use crate::ty::{Ty, TyKind};
+use crate::optional::boolean;
+use crate::tree::{Case, Expr, ExprKind, LabelId, Loop, Stmt, StmtKind, Storage, Variable};
+use crate::ty::{DeclId, Ty, TyKind};
 use crate::{Checker, codes};
 
 /// How many copies of its body a `$for` may make.
@@ -116,6 +117,14 @@ impl<'a> Checker<'a> {
             DeclKind::StaticAssert { condition, message } => {
                 out.extend(self.static_assert(condition, message).map(|kind| plain(kind, syntax.span)))
             }
+            DeclKind::Function(ast::Function { body: None, .. }) => {
+                let namespace =
+                    self.ancestors(self.cx.decl).find(|&scope| matches!(self.decls[scope].kind, Kind::Namespace));
+                if let Some(prototype) = namespace.and_then(|namespace| self.declare(syntax, namespace, self.cx.module))
+                {
+                    self.bind(syntax.name, Binding::Decl(prototype));
+                }
+            }
             _ => {
                 let Some(decl) = self.declare(syntax, self.cx.decl, self.cx.module) else { return };
                 if matches!(self.decls[decl].kind, Kind::Alias | Kind::Variable)
@@ -129,17 +138,43 @@ impl<'a> Checker<'a> {
                 if !self.is_function(decl) && !matches!(self.decls[decl].kind, Kind::Using | Kind::Extension) {
                     self.bind(syntax.name, Binding::Decl(decl));
                 }
+                if let DeclKind::Variable(ast::Variable { ty: Some(_), init: Some(init), .. }) = syntax.kind
+                    && self.attempt(|checker| checker.within(decl, |checker| checker.value(init))).is_none()
+                {
+                    out.push(self.initialize_once(decl, init));
+                }
                 self.check_types(&[decl]);
                 self.check_declaration(decl);
             }
         }
     }
 
+    /// A static local whose value needs other locals gets it when control first passes its declaration.
+    fn initialize_once(&mut self, decl: DeclId, init: &'a ast::Expr<'a>) -> Stmt<'a> {
+        let (name, span) = (self.decls[decl].name, init.span);
+        let done = self.add_decl(Kind::Variable, name, self.cx.decl, self.cx.module);
+        let unset = self.within(done, |checker| checker.body_of_value(boolean(false, span)));
+        self.memos.variables.insert(done, Some(Variable { ty: Ty::BOOL, storage: Storage::Static, order: None }));
+        self.memos.initializers.extend([(done, Some(Some(unset))), (decl, Some(None))]);
+        let [variable, done] = [decl, done].map(|it| self.variable_expr(self.identity_ref(it), None, span));
+        let value = self.initialize(Some(variable.ty), init);
+        let stores = [(variable, value), (done, boolean(true, span))].map(|(place, value)| {
+            let store = Expr { kind: ExprKind::Assign(self.alloc(place), self.alloc(value)), ..place };
+            plain(StmtKind::Expr(self.alloc(store)), span)
+        });
+        plain(StmtKind::If { condition: self.alloc(done), then: &[], otherwise: self.slice(&stores) }, span)
+    }
+
     fn local_variable(&mut self, syntax: &'a ast::Decl<'a>, variable: ast::Variable<'a>, is_const: bool) -> Stmt<'a> {
         let span = syntax.name.span;
         let declared = variable.ty.map(|ty| self.resolve_type(ty));
         let value = match (variable.init, declared) {
-            (Some(init), _) => Some(self.initialize(declared, init)),
+            (Some(init), _) => {
+                self.cx.declaring = declared.filter(|_| self.cx.rules.is_hlsl()).map(|ty| (syntax.name.name, ty));
+                let value = self.initialize(declared, init);
+                self.cx.declaring = None;
+                Some(value)
+            }
             (None, Some(ty)) if self.options().source.zero_initialize => Some(self.default_expr(ty, span)),
             (None, Some(ty)) => self.implicit_value(ty, span),
             (None, None) => Some(self.fail(codes::EXPECTED_TYPE, span, "a variable needs a type or a value")),
@@ -154,6 +189,7 @@ impl<'a> Checker<'a> {
         let value = value.map(|value| self.alloc(value));
         let local = self.add_local(self.text(syntax.name.name), ty, span);
         self.cx.locals[local].local.attributes = self.evaluate_attributes(syntax.modifiers);
+        self.check_modifiers(syntax.modifiers);
         self.cx.locals[local].is_read_only = is_const;
         self.cx.locals[local].value = value.filter(|_| is_const);
         self.bind(syntax.name, Binding::Local(local));
@@ -324,7 +360,8 @@ impl<'a> Checker<'a> {
     }
 
     fn switch(&mut self, selector: &'a ast::Expr<'a>, body: &'a [ast::Stmt<'a>]) -> StmtKind<'a> {
-        let selector = self.discarded(selector);
+        let selector = self.value(selector);
+        let selector = self.typed(selector);
         let base = self.enum_base(selector.ty);
         let element = self.element_of(base);
         let selector = match self.as_scalar(element) {

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use verlan_base::{Diagnostic, Scalar, Span};
 
-use crate::checker::error_expr;
 use crate::tree::{Expr, ExprKind, Field};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
@@ -119,7 +118,9 @@ impl<'a> Checker<'a> {
     pub(crate) fn field_expr(&mut self, base: Expr<'a>, field: DeclRef<'a>, span: Span) -> Expr<'a> {
         let layout = self.struct_layout(self.decls[field.decl].parent);
         let Ok(position) = layout.members.binary_search_by_key(&field.decl, |slot| slot.decl) else {
-            return error_expr(span);
+            // A bit-field of no width.
+            let ty = self.variable(field.decl).ty;
+            return Expr { kind: ExprKind::Temporary(self.alloc(Expr { kind: ExprKind::Zero, ty, span })), ty, span };
         };
         let slot = layout.members[position];
         let ty = self.substitute(layout.fields[slot.field as usize].ty, field.args);

@@ -71,8 +71,7 @@ impl<'a> Checker<'a> {
 
     fn storage(&self, decl: DeclId, syntax: &ast::Variable<'_>) -> Storage {
         let is_const = self.has(decl, Attr::Const) || self.has(decl, Attr::Constexpr) || syntax.immutable;
-        let is_slang_constant =
-            !self.cx.rules.is_hlsl() && is_const && syntax.init.is_some() && !self.has(decl, Attr::Uniform);
+        let is_slang_constant = syntax.immutable && syntax.init.is_some() && !self.has(decl, Attr::Uniform);
         if self.has(decl, Attr::GroupShared) {
             Storage::GroupShared
         } else if self.has(decl, Attr::VkConstantId) || self.has(decl, Attr::SpecializationConstant) {
@@ -103,6 +102,9 @@ impl<'a> Checker<'a> {
 
     /// The code of a variable's, a field's or a parameter's initialiser.
     pub fn initializer(&mut self, decl: DeclId) -> Option<Body<'a>> {
+        if let Some(&Some(known)) = self.memos.initializers.get(&decl) {
+            return known;
+        }
         let syntax = self.variable_syntax(decl)?;
         if syntax.init.is_none() && !self.has(decl, Attr::Static) {
             return None;
@@ -152,6 +154,7 @@ impl<'a> Checker<'a> {
     /// A use of a variable or a field.
     pub(crate) fn variable_expr(&mut self, reference: DeclRef<'a>, this: Option<&'a Expr<'a>>, span: Span) -> Expr<'a> {
         let decl = reference.decl;
+        self.note_use(decl, span);
         if !self.is_field(decl) {
             let ty = self.variable(decl).ty;
             return Expr { kind: ExprKind::Variable(reference), ty: self.substitute(ty, reference.args), span };
