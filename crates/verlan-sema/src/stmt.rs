@@ -183,6 +183,9 @@ impl<'a> Checker<'a> {
             .filter(|&ty| !matches!(self.kind(ty), TyKind::Array(_, None)))
             .or(value.map(|value| value.ty))
             .unwrap_or_else(|| self.fail(codes::INVALID_TYPE, span, "a local array needs a length or a value").ty);
+        if let (None, Some(value @ Expr { ty: Ty::VOID, .. })) = (declared, value) {
+            return plain(StmtKind::Expr(self.alloc(value)), syntax.span);
+        }
         if ty == Ty::VOID {
             ty = self.fail(codes::INVALID_TYPE, span, "a variable cannot be `void`").ty;
         }

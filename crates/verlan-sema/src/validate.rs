@@ -86,15 +86,11 @@ impl<'a> Checker<'a> {
         let (variable, is_hlsl) = (self.variable(decl), self.is_hlsl_decl(decl));
         let value = self.initial_value(decl).filter(|_| self.has_default(decl));
         let owner = self.container(decl);
-        let (parent, has) = (self.decls[owner].kind, |attr: Attr| self.has(decl, attr));
+        let (parent, modifiers) = (self.decls[owner].kind, self.decls[decl].syntax.modifiers);
+        let has = |attr: Attr| modifiers.iter().any(|modifier| modifier.attr == attr);
         let is_field = self.is_field(decl);
-        let is_last = self.decls[owner]
-            .children
-            .iter()
-            .rev()
-            .find(|&&member| self.is_field(member))
-            .filter(|_| matches!(self.kind(variable.ty), TyKind::Array(_, None)))
-            .is_none_or(|&last| last == decl);
+        let is_last = !matches!(self.kind(variable.ty), TyKind::Array(_, None))
+            || !self.decls[owner].children.iter().any(|&later| later > decl && self.is_field(later));
         let message = match variable.storage {
             _ if variable.ty == Ty::ERROR => return None,
             _ if is_field && !matches!(parent, Kind::Struct) => "only a struct can have fields",

@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
         match (declared.map(|ty| (ty, self.kind(ty))), self.kind(value.ty)) {
             (Some((_, TyKind::Array(wanted, None))), TyKind::Array(element, Some(_))) if wanted == element => value,
             (Some((ty, _)), _) => self.coerce(value, ty),
-            (None, TyKind::Untyped(_) | TyKind::Void) => {
+            (None, TyKind::Untyped(_)) => {
                 self.fail(codes::EXPECTED_TYPE, init.span, "this does not tell the variable's type")
             }
             (None, _) => self.settle(value),
