@@ -33,10 +33,7 @@ impl<'a> Lowering<'a, '_> {
         };
         let mut values = Vec::new();
         for &arg in args {
-            match self.module.types.as_struct(self.type_of(arg)).map(|pack| pack.fields.len() as u32) {
-                Some(count) => values.extend((0..count).map(|index| self.extract(arg, index))),
-                None => values.push(arg),
-            }
+            values.extend(self.fields_of(arg).unwrap_or_else(|| vec![arg]));
         }
         let span = self.frame.builder.span;
         let id = |name: &str| Kind::Id(name.into());

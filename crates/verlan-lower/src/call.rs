@@ -91,7 +91,7 @@ impl<'a> Lowering<'a, '_> {
     pub(crate) fn call(&mut self, callee: DeclRef<'a>, args: &[Argument<'a>]) -> Lowered<Place<'a>> {
         let callee = self.checked(|this| this.checker.implementation(callee))?;
         let signature = self.checked(|this| this.checker.signature(callee.decl))?;
-        if let Some(opening) = self.opening(callee, signature, args.len() > signature.params.len())? {
+        if let Some(opening) = self.opening(callee, signature, args.get(signature.params.len()))? {
             return self.dispatch(callee, opening, args);
         }
         let Some(args) = args.get(..signature.params.len()) else { return self.fail_again() };

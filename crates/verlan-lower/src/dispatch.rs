@@ -51,6 +51,8 @@ enum Operation<'a> {
 /// Says that a generic argument of a call stands for the type held by one of the call's arguments.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Opening {
+    /// The type of the value. The generic argument is this type, or one associated with it.
+    interface: Ty,
     generic_arg: usize,
     param: usize,
 }
@@ -86,14 +88,15 @@ impl<'a> Lowering<'a, '_> {
         &mut self,
         callee: DeclRef<'a>,
         signature: Signature<'a>,
-        has_subject: bool,
+        subject: Option<&Argument<'a>>,
     ) -> Lowered<Option<Opening>> {
         if !callee.args.iter().any(|&arg| self.is_existential(arg)) {
             return Ok(None);
         }
         let receiver = self.checker.receiver(callee).filter(|&(_, ty)| self.is_existential(ty));
-        if let Some((generic_arg, _)) = receiver.filter(|_| has_subject) {
-            return Ok(Some(Opening { generic_arg, param: signature.params.len() }));
+        if let Some(((generic_arg, ty), subject)) = receiver.zip(subject) {
+            let interface = self.subject_type(ty, &subject.place)?;
+            return Ok(Some(Opening { interface, generic_arg, param: signature.params.len() }));
         }
         for generic_arg in 0..callee.args.len() {
             let is_required = receiver.is_some_and(|(position, _)| position == generic_arg);
@@ -115,9 +118,10 @@ impl<'a> Lowering<'a, '_> {
                     is_in_other_types |= self.checker.substitute(ty, probe) != outer;
                 }
             }
+            let opening = |param| Some(Opening { interface: callee.args[generic_arg], generic_arg, param });
             match witnesses[..] {
-                [param] if !is_in_other_types => return Ok(Some(Opening { generic_arg, param })),
-                [param, ..] if is_required => return Ok(Some(Opening { generic_arg, param })),
+                [param] if !is_in_other_types => return Ok(opening(param)),
+                [param, ..] if is_required => return Ok(opening(param)),
                 [] if is_required => {
                     let name = self.checker.name(callee.decl);
                     return self
@@ -127,6 +131,20 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         Ok(None)
+    }
+
+    /// The type of `subject`, which is `ty` or a type that `ty` is associated with.
+    fn subject_type(&mut self, mut ty: Ty, subject: &Place<'a>) -> Lowered<Ty> {
+        let lowered = match *subject {
+            Place::Held { interface, .. } => return Ok(interface),
+            _ => self.read(subject).map(|value| self.type_of(value))?,
+        };
+        while self.lower_type(ty)? != lowered
+            && let TyKind::Associated(DeclRef { args: &[.., owner], .. }) = self.checker.kind(ty)
+        {
+            ty = owner;
+        }
+        Ok(ty)
     }
 
     fn with_generic_arg(&mut self, callee: DeclRef<'a>, position: usize, ty: Ty) -> DeclRef<'a> {
@@ -151,7 +169,7 @@ impl<'a> Lowering<'a, '_> {
         let result = self.checker.substitute(signature.result, callee.args);
         let result = self.lower_type(result)?;
         self.invoke(callee, args, |this, operands| {
-            let (interface, operation) = (callee.args[opening.generic_arg], Operation::Call(callee, opening));
+            let (interface, operation) = (opening.interface, Operation::Call(callee, opening));
             let dispatcher = this.dispatcher(Task { interface, operation, params: operands.passed.clone() }, result)?;
             Ok(this.call_helper(dispatcher, &operands.values))
         })
@@ -165,7 +183,13 @@ impl<'a> Lowering<'a, '_> {
         held: Ty,
         args: &[Argument<'a>],
     ) -> Lowered<Place<'a>> {
-        let inner = self.with_generic_arg(outer, opening.generic_arg, held);
+        let opened = outer.args.iter().enumerate().map(|(position, &arg)| {
+            // Another argument of the same interface type is another value's, and may hold something else.
+            let is_unrelated = arg == opening.interface && position != opening.generic_arg;
+            if is_unrelated { arg } else { self.checker.opened(arg, opening.interface, held) }
+        });
+        let opened: Vec<Ty> = opened.collect();
+        let inner = DeclRef { args: self.checker.list(&opened), ..outer };
         let signature = self.checker.signature(outer.decl);
         let types =
             |this: &mut Self, ty| (this.checker.substitute(ty, outer.args), this.checker.substitute(ty, inner.args));

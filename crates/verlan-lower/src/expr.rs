@@ -99,11 +99,18 @@ impl<'a> Lowering<'a, '_> {
                 self.select(condition, then, otherwise)
             }
             ExprKind::Aggregate(parts) => {
-                let (parts, ty) = (self.values(parts)?, self.lowered_type_of(expr)?);
+                let (parts, ty) = (self.items(parts)?, self.lowered_type_of(expr)?);
                 self.aggregate(ty, parts)
             }
+            ExprKind::Expand { pattern, packs } => {
+                let (items, ty) = (self.expansion(pattern, packs)?, self.lowered_type_of(expr)?);
+                Ok(self.emit(Op::Construct, ty, &items))
+            }
+            ExprKind::PackPart(query, pack) => {
+                self.lowered_type_of(expr).and_then(|ty| self.pack_part(query, pack, ty))
+            }
             ExprKind::Flatten(parts) => {
-                let (parts, ty) = (self.values(parts)?, self.lowered_type_of(expr)?);
+                let (parts, ty) = (self.items(parts)?, self.lowered_type_of(expr)?);
                 self.flatten(&parts, ty)
             }
             ExprKind::Assign(place, value) => {

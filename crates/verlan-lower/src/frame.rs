@@ -44,6 +44,8 @@ pub(crate) struct Frame<'a> {
 #[derive(Default)]
 pub(crate) struct Scope<'a> {
     pub args: Args<'a>,
+    /// Inside an expansion, the position of the item that `each` stands for.
+    pub item: Option<usize>,
     pub locals: &'a [Local<'a>],
     /// One for each local, once its declaration has been passed.
     pub places: Vec<Option<Place<'a>>>,
@@ -51,7 +53,7 @@ pub(crate) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(body: Body<'a>, args: Args<'a>) -> Self {
-        Scope { args, locals: body.locals, places: vec![None; body.locals.len()] }
+        Scope { args, item: None, locals: body.locals, places: vec![None; body.locals.len()] }
     }
 }
 
@@ -118,11 +120,11 @@ impl<'a> Lowering<'a, '_> {
 
     /// A type of the current body, under the instance's generic arguments.
     pub(crate) fn concrete(&mut self, ty: Ty) -> Ty {
-        self.checker.substitute(ty, self.frame.scope.args)
+        self.checker.substitute_at(ty, self.frame.scope.args, self.frame.scope.item)
     }
 
     pub(crate) fn concrete_ref(&mut self, declaration: DeclRef<'a>) -> DeclRef<'a> {
-        self.checker.substitute_ref(declaration, self.frame.scope.args)
+        self.checker.substitute_ref_at(declaration, self.frame.scope.args, self.frame.scope.item)
     }
 
     pub(crate) fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {

@@ -23,6 +23,7 @@ mod intrinsic;
 mod intrinsic_type;
 mod math;
 mod packing;
+mod packs;
 mod place;
 mod precise;
 mod report;

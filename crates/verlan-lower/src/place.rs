@@ -82,6 +82,7 @@ impl<'a> Lowering<'a, '_> {
                 let base = self.place(base, access)?;
                 self.part(base, Step::Fixed(index))
             }
+            ExprKind::Each(pack) => self.current_item(pack, access),
             ExprKind::BitField { storage, offset, width } => {
                 let storage = Rc::new(self.place(storage, access)?);
                 Ok(Place::Bits { storage, offset, width, scalar: self.shape_of(expr)?.scalar })

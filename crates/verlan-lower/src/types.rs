@@ -6,6 +6,7 @@ use verlan_ir::types::{Field, LayoutRules, Length, MemoryLayout, Pointer, Struct
 use verlan_ir::{Annotations, Space, Type, TypeKind};
 use verlan_sema::ty::{AddressSpace, DeclRef, Flavor, Ty, TyKind};
 
+use crate::packs::NO_ITEM;
 use crate::report::Lowered;
 use crate::{Lowering, codes};
 
@@ -70,7 +71,7 @@ impl<'a> Lowering<'a, '_> {
             TyKind::Tuple(elements) | TyKind::Pack(elements) => {
                 let mut fields = Vec::with_capacity(elements.len());
                 for (index, &element) in elements.iter().enumerate() {
-                    let ty = self.lower_type(element)?;
+                    let ty = if element == Ty::VOID { NO_ITEM } else { self.lower_type(element)? };
                     fields.push(self.plain_field(format!("_{index}"), ty));
                 }
                 Ok(self.module.types.add_struct(Struct { name: "Tuple".into(), fields, ..Struct::default() }))

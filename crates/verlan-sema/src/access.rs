@@ -6,7 +6,6 @@ use verlan_syntax::ast::{self, Ident};
 
 use crate::checker::error_expr;
 use crate::entity::{Entity, Overloads};
-use crate::expr::Values;
 use crate::numeric::Shape;
 use crate::tree::{Expr, ExprKind, Mode};
 use crate::ty::{DeclRef, Ty, TyKind};
@@ -115,23 +114,21 @@ impl<'a> Checker<'a> {
 
     /// `t._0`, or `t._2_0` for a tuple of some elements.
     fn tuple_member(&mut self, base: Expr<'a>, items: &[Ty], text: &str, span: Span) -> Option<Expr<'a>> {
+        let single = items.iter().take_while(|&&item| !self.is_pack(item)).count();
         let indices = text
             .strip_prefix('_')?
             .split('_')
-            .map(|digits| digits.parse().ok().filter(|&index: &usize| index < items.len()));
+            .map(|digits| digits.parse().ok().filter(|&index: &u8| usize::from(index) < single));
         let indices = indices.collect::<Option<Vec<_>>>()?;
-        let element = |checker: &Self, tuple: Expr<'a>, index: usize| Expr {
-            kind: ExprKind::Field(checker.alloc(tuple), index as u32),
-            ty: items[index],
-            span,
-        };
-        if let [index] = indices[..] {
-            return Some(element(self, base, index));
-        }
-        Some(self.with_value(base, |checker, tuple| {
-            let parts: Values<'a> = indices.iter().map(|&index| element(checker, tuple, index)).collect();
-            checker.tuple_of(&parts, span)
-        }))
+        let types: Vec<Ty> = indices.iter().map(|&index| items[usize::from(index)]).collect();
+        Some(match indices[..] {
+            [index] => Expr { kind: ExprKind::Field(self.alloc(base), index.into()), ty: types[0], span },
+            _ => Expr {
+                kind: ExprKind::Swizzle(self.alloc(base), self.slice(&indices)),
+                ty: self.tuple_type(&types),
+                span,
+            },
+        })
     }
 
     /// `this` as a value of the type that declares `member`, which may be a base of its own.

@@ -26,6 +26,7 @@ impl<'a> Checker<'a> {
     /// Makes the parameters the first locals, and gives an expression for each.
     pub(crate) fn declare_params(&mut self, signature: Signature<'a>, span: Span) -> Values<'a> {
         (self.cx.result, self.cx.returns_ref) = (signature.result, signature.returns_ref);
+        self.cx.handlers.extend(signature.throws.map(Some));
         let mut values = Values::new();
         for (index, param) in signature.params.iter().enumerate() {
             let is_this = signature.has_this && index == 0;
@@ -89,6 +90,7 @@ impl<'a> Checker<'a> {
             StmtKind::Return(_)
             | StmtKind::Break(_)
             | StmtKind::Continue(_)
+            | StmtKind::Throw(_)
             | StmtKind::Discard
             | StmtKind::IntrinsicAsm { .. }
             | StmtKind::NoTargetCase => false,
@@ -109,6 +111,7 @@ impl<'a> Checker<'a> {
                     || cases.iter().any(|case| breaks(case.body, label))
                     || cases.last().is_none_or(|last| self.can_complete(last.body))
             }
+            StmtKind::Catch { body, handler, .. } => self.can_complete(body) || self.can_complete(handler),
             StmtKind::StageSwitch(arms) => arms.iter().any(|(_, body)| self.can_complete(body)),
             _ => true,
         })
@@ -119,7 +122,9 @@ pub(crate) fn breaks(stmts: &[Stmt<'_>], label: LabelId) -> bool {
     stmts.iter().any(|stmt| match stmt.kind {
         StmtKind::Break(target) => target == label,
         StmtKind::Block(_, body) => breaks(body, label),
-        StmtKind::If { then, otherwise, .. } => breaks(then, label) || breaks(otherwise, label),
+        StmtKind::If { then, otherwise, .. } | StmtKind::Catch { body: then, handler: otherwise, .. } => {
+            breaks(then, label) || breaks(otherwise, label)
+        }
         StmtKind::Loop(it) => breaks(it.body, label),
         StmtKind::Switch { cases, .. } => cases.iter().any(|case| breaks(case.body, label)),
         _ => false,

@@ -1,14 +1,13 @@
 //! The names that the checker defines itself: built-in types, and operators that look like functions.
 
 use verlan_base::options::MatrixOrder;
-use verlan_base::{Code, Number, Scalar, Span};
+use verlan_base::{Code, Scalar, Span};
 use verlan_syntax::ast;
 
 use crate::autodiff::Direction;
-use crate::checker::error_expr;
 use crate::entity::Entity;
 use crate::tree::{Expr, ExprKind};
-use crate::ty::{AddressSpace, Flavor, Ty, TyKind};
+use crate::ty::{AddressSpace, Flavor, PackQuery, Ty, TyKind};
 use crate::{Checker, codes};
 
 /// The most elements that an array may have, counting those of nested arrays.
@@ -31,7 +30,8 @@ pub(crate) enum BuiltinFunction {
     AlignOf,
     CountOf,
     DeclType,
-    MakeTuple,
+    Pack(PackQuery),
+    PackBranch,
     AddressOf,
     Derivative(Direction),
     /// `__convert<T>`.
@@ -56,10 +56,13 @@ impl<'a> Checker<'a> {
             "alignof" | "_Alignof" => Entity::BuiltinFunction(BuiltinFunction::AlignOf),
             "countof" if is_slang => Entity::BuiltinFunction(BuiltinFunction::CountOf),
             "decltype" | "__decltype" => Entity::BuiltinFunction(BuiltinFunction::DeclType),
-            "makeTuple" if is_slang => Entity::BuiltinFunction(BuiltinFunction::MakeTuple),
             _ if is_slang && let Some(direction) = crate::autodiff::operator_named(name) => {
                 Entity::BuiltinFunction(BuiltinFunction::Derivative(direction))
             }
+            "nonempty" | "__first" | "__last" | "__trimFirst" | "__trimLast" if is_slang => Entity::BuiltinFunction(
+                BuiltinFunction::Pack(PackQuery::ALL.into_iter().find(|query| query.name() == name)?),
+            ),
+            "__packBranch" => Entity::BuiltinFunction(BuiltinFunction::PackBranch),
             "__getAddress" => Entity::BuiltinFunction(BuiltinFunction::AddressOf),
             "__convert" => Entity::BuiltinFunction(BuiltinFunction::Convert(None)),
             "none" if is_slang => untyped(Ty::NONE),
@@ -132,7 +135,7 @@ impl<'a> Checker<'a> {
                 let space = args.get(2).map_or(AddressSpace::Device, |&space| self.address_space(space));
                 self.intern(TyKind::Pointer(pointee, space))
             }
-            (BuiltinType::Tuple, _) => self.intern(TyKind::Tuple(self.slice(args))),
+            (BuiltinType::Tuple, _) => self.tuple_type(args),
             (BuiltinType::ElementOf, &[ty]) => self.element_of(ty),
             (BuiltinType::WithElement, &[ty, element]) => self.with_element(ty, element),
             _ => self.fail(codes::GENERIC_ARGUMENTS, span, "these arguments do not fit this built-in type").ty,
@@ -206,10 +209,16 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Entity<'a> {
         let value = match (function, args) {
-            (BuiltinFunction::MakeTuple, _) => self.tuple(args, span),
             (BuiltinFunction::Derivative(direction), [operand]) => {
                 let function = self.entity(operand);
                 return self.differentiate(direction, function, operand.span);
+            }
+            (BuiltinFunction::Pack(query), [operand]) => {
+                let operand = self.entity(operand);
+                return self.pack_query(query, operand, span);
+            }
+            (BuiltinFunction::PackBranch, _) if let Ok(args) = args.try_into() => {
+                return Entity::Type(self.checked_pack_branch(args));
             }
             (BuiltinFunction::DeclType, [operand]) => return Entity::Type(self.type_of_operand(operand)),
             (BuiltinFunction::SizeOf | BuiltinFunction::AlignOf, [operand]) => {
@@ -218,10 +227,7 @@ impl<'a> Checker<'a> {
                     if function == BuiltinFunction::SizeOf { ExprKind::SizeOf(ty) } else { ExprKind::AlignOf(ty) };
                 Expr { kind, ty: if self.cx.rules.is_hlsl() { Ty::UINT } else { Ty::INT }, span }
             }
-            (BuiltinFunction::CountOf, [operand]) => {
-                let ty = self.type_of_operand(operand);
-                self.count_of(ty, span)
-            }
+            (BuiltinFunction::CountOf, [operand]) => return self.count_of(operand, span),
             (BuiltinFunction::AddressOf, [operand]) => self.address_of(operand, span),
             (BuiltinFunction::Convert(Some(ty)), [operand]) => {
                 let operand = self.value(operand);
@@ -232,16 +238,14 @@ impl<'a> Checker<'a> {
         Entity::Value(value)
     }
 
-    fn count_of(&mut self, ty: Ty, span: Span) -> Expr<'a> {
-        let kind = match self.kind(ty) {
-            TyKind::Array(_, Some(count)) | TyKind::Vector(_, count) => ExprKind::Term(count),
-            TyKind::Tuple(items) | TyKind::Pack(items) => {
-                ExprKind::Number(Number::from_int(Scalar::I32, items.len() as i128))
-            }
-            TyKind::Error => return error_expr(span),
-            _ => return self.fail(codes::INVALID_OPERANDS, span, format!("`{}` has no count", self.type_name(ty))),
-        };
-        Expr { kind, ty: Ty::INT, span }
+    fn count_of(&mut self, operand: &'a ast::Expr<'a>, span: Span) -> Entity<'a> {
+        let operand = self.entity(operand);
+        if let Entity::Value(Expr { ty, .. }) | Entity::Type(ty) = operand
+            && let TyKind::Array(_, Some(count)) | TyKind::Vector(_, count) = self.kind(ty)
+        {
+            return Entity::Value(Expr { kind: ExprKind::Term(count), ty: Ty::INT, span });
+        }
+        self.pack_query(PackQuery::Count, operand, span)
     }
 
     /// The operand if it is a type, or else its type.

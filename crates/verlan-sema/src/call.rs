@@ -124,6 +124,11 @@ impl<'a> Checker<'a> {
         self.note_use(callee.decl, span);
         let signature = self.substituted_signature(callee);
         let is_storage = matches!(self.decls[callee.decl].kind, Kind::Subscript | Kind::Property);
+        let grouped = self.group_arguments(callee.decl, args);
+        let args = grouped.as_deref().unwrap_or(args);
+        if let Some(error) = signature.throws {
+            self.note_throwing_call(error, span);
+        }
         let mut passed = Values::new();
         let mut effects: Values<'a> =
             this.filter(|object| !signature.has_this && self.may_write(object)).copied().into_iter().collect();
@@ -158,6 +163,10 @@ impl<'a> Checker<'a> {
                 (None, None) => error_expr(span),
             });
         }
+        let subject = this.filter(|object| !signature.has_this && self.is_interface_value(object.ty));
+        let subject = subject.filter(|_| self.receiver(callee).is_some());
+        passed.extend(subject.copied());
+        let this = this.filter(|_| subject.is_none());
         let args = self.slice(&passed);
         let kind =
             if is_storage { ExprKind::Accessor { storage: callee, args } } else { ExprKind::Call { callee, args } };

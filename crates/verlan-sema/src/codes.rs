@@ -46,6 +46,10 @@ pub const GENERIC_ARGUMENTS: Code = Code(230);
 pub const UNMET_CONSTRAINT: Code = Code(231);
 /// A type that lacks a requirement of its interface.
 pub const MISSING_REQUIREMENT: Code = Code(232);
+/// A pack that is used, declared or constrained wrongly.
+pub const INVALID_PACK: Code = Code(238);
+/// An error that is thrown where nothing takes it, or without `try`.
+pub const UNHANDLED_ERROR: Code = Code(239);
 /// A statement that is not allowed where it stands.
 pub const MISPLACED_STATEMENT: Code = Code(240);
 /// A function that can end without returning its value.

@@ -10,6 +10,7 @@ use verlan_syntax::ast::Ident;
 use crate::context::plain;
 use crate::decl::{Kind, ROOT};
 use crate::entity::{Entity, Overloads};
+use crate::expr::Values;
 use crate::modules::ModuleId;
 use crate::tree::{Body, Expr, ExprKind, Mode, Signature, Stmt, StmtKind};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
@@ -135,6 +136,9 @@ impl<'a> Checker<'a> {
     ) -> Expr<'a> {
         let data = self.decls[requirement.decl];
         let (this, args) = params.split_at(usize::from(signature.has_this));
+        let mut items = Values::new();
+        args.iter().for_each(|&arg| self.push_items(arg, &mut items));
+        let args = &items[..];
         let base = this.first().map_or(Entity::Type(ty), |&this| Entity::Value(this));
         match data.kind {
             Kind::Constructor => self.construct(ty, args, span),
@@ -304,5 +308,9 @@ fn is_interchangeable(a: Signature<'_>, b: Signature<'_>) -> bool {
     let shape = |signature: Signature<'_>| -> SmallVec<[(Ty, Mode); 8]> {
         signature.params.iter().map(|param| (param.ty, param.mode)).collect()
     };
-    a.result == b.result && a.has_this == b.has_this && a.returns_ref == b.returns_ref && shape(a) == shape(b)
+    a.result == b.result
+        && a.throws == b.throws
+        && a.has_this == b.has_this
+        && a.returns_ref == b.returns_ref
+        && shape(a) == shape(b)
 }

@@ -1,10 +1,13 @@
 //! The state of the one body or header that is being checked.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 use verlan_base::{IdVec, Span};
 use verlan_syntax::Name;
 use verlan_syntax::ast::Ident;
 
+use crate::expansion::Expansion;
 use crate::modules::ModuleId;
 use crate::rules::Rules;
 use crate::tree::{Body, Expr, ExprKind, LabelId, Local, LocalId, Stmt, StmtKind};
@@ -28,6 +31,15 @@ pub(crate) struct Context<'a> {
     pub declaring: Option<(Name, Ty)>,
     /// How many of `jumps` are outside the innermost `defer`, if there is one.
     pub defer_floor: Option<usize>,
+    /// The types of error that can be thrown from here; `None` is any.
+    pub handlers: Vec<Option<Ty>>,
+    /// Inside a `try`, how many calls in it can throw.
+    pub tried_calls: Option<u32>,
+    /// Inside a lambda, the type of its result once a `return` has given it.
+    pub lambda_result: Option<Option<Ty>>,
+    pub expansion: Option<Expansion>,
+    /// The packs that the enclosing `__packBranch`es have found not to be empty.
+    pub non_empty_packs: Vec<Ty>,
     bindings: FxHashMap<Name, (Binding, u32)>,
     /// What each binding of the open scopes hid.
     hidden: Vec<(Name, Option<(Binding, u32)>)>,
@@ -37,6 +49,7 @@ pub(crate) struct Context<'a> {
 pub(crate) struct LocalState<'a> {
     pub local: Local<'a>,
     pub is_read_only: bool,
+    pub is_used: Cell<bool>,
     /// The initialiser of a `const` or `let`, which may turn out to be a compile-time constant.
     pub value: Option<&'a Expr<'a>>,
 }
@@ -76,6 +89,11 @@ impl<'a> Context<'a> {
             wants_scope: false,
             declaring: None,
             defer_floor: None,
+            handlers: Vec::new(),
+            tried_calls: None,
+            lambda_result: None,
+            expansion: None,
+            non_empty_packs: Vec::new(),
             bindings: FxHashMap::default(),
             hidden: Vec::new(),
             scope_depth: 0,
@@ -119,10 +137,26 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn add_local(&mut self, name: &'a str, ty: Ty, span: Span) -> LocalId {
         let local = Local { name, ty, is_written: false, attributes: &[], span };
-        self.cx.locals.push(LocalState { local, is_read_only: false, value: None })
+        self.cx.locals.push(LocalState { local, is_read_only: false, is_used: Cell::new(false), value: None })
+    }
+
+    /// Adds a read-only copy of each local of the body around a lambda, under the names that are not taken.
+    pub(crate) fn adopt_locals(&mut self, outer: &Context<'a>) {
+        let first = self.cx.locals.len() as u32;
+        let copy = |local: LocalId| LocalId(first + local.0);
+        for LocalState { local, .. } in outer.locals.items() {
+            let copy = self.add_local(local.name, local.ty, local.span);
+            self.cx.locals[copy].is_read_only = true;
+        }
+        for (&name, &(binding, _)) in &outer.bindings {
+            let binding = if let Binding::Local(local) = binding { Binding::Local(copy(local)) } else { binding };
+            self.cx.bindings.entry(name).or_insert((binding, 0));
+        }
+        self.cx.this = outer.this.map(copy);
     }
 
     pub(crate) fn local_expr(&self, local: LocalId, span: Span) -> Expr<'a> {
+        self.cx.locals[local].is_used.set(true);
         Expr { kind: ExprKind::Local(local), ty: self.cx.locals[local].local.ty, span }
     }
 

@@ -38,6 +38,7 @@ enum Plan<'a> {
     Zero,
     Flatten,
     List,
+    Items,
     ToInterface,
     HasValue,
     /// These three take a step and then convert what is left.
@@ -129,6 +130,10 @@ impl<'a> Checker<'a> {
         let simple = match (self.kind(from), self.kind(to)) {
             _ if from == Ty::LIST => {
                 return self.attempt(|checker| checker.list_as(*value, to)).map(|_| (Plan::List, cost::DEREFERENCE));
+            }
+            _ if let Some(items) = self.paired_items(value, to) => {
+                let costs = items.iter().map(|(item, ty)| self.conversion_cost(item, *ty));
+                return costs.sum::<Option<u32>>().map(|cost| (Plan::Items, cost));
             }
             _ if from == Ty::NONE => return self.optional_payload(to).map(|_| (Plan::Zero, cost::PROMOTION)),
             (_, TyKind::Pointer(..)) if from == Ty::NULL => Some((Plan::Zero, cost::PROMOTION)),
@@ -331,6 +336,11 @@ impl<'a> Checker<'a> {
             Plan::Flatten if matches!(value.kind, ExprKind::Number(number) if number.bits == 0) => ExprKind::Zero,
             Plan::Flatten => return self.flatten_into(&[value], to, span),
             Plan::List => return self.list_as(value, to),
+            Plan::Items => {
+                let items = self.paired_items(&value, to).unwrap_or_default();
+                let items: Vec<_> = items.into_iter().map(|(item, ty)| self.coerce(item, ty)).collect();
+                ExprKind::Aggregate(self.slice(&items))
+            }
             Plan::ToInterface => {
                 let value = self.settle(value);
                 let value = self.for_interface(value, to);

@@ -45,9 +45,8 @@ impl<'a> Checker<'a> {
             Syntax::Error => Entity::Error,
             Syntax::Name(name) => self.resolve_name(Ident { name, span }),
             Syntax::GlobalName(name) => self.namespace_member(ROOT, Ident { name, span }),
-            Syntax::Member { base, name, is_scope } => {
-                let base_entity = if is_scope { self.scope_entity(base) } else { self.entity(base) };
-                self.member(base_entity, name, base.span)
+            Syntax::Member { base, name, is_scope } => { let base_entity = if is_scope { self.scope_entity(base) } else { self.entity(base) }; let member = self.member(base_entity, name, base.span);
+                self.with_dynamic_subject(member, base_entity, base)
             }
             Syntax::Generic { base, args } => {
                 let base = self.entity(base);
@@ -82,10 +81,12 @@ impl<'a> Checker<'a> {
                     Entity::Value(self.binary(BinaryOp::BitAnd, left, right, span))
                 }
             },
-            Syntax::FunctionType { .. } => {
-                self.error(Code::UNSUPPORTED, span, "`functype` is not supported");
-                Entity::Error
+            Syntax::FunctionType { params, result } => {
+                let (params, result) = (self.generic_arguments(params), self.resolve_type(result));
+                Entity::Type(self.function_type(&params, result))
             }
+            Syntax::Expand(pattern) => self.expand(pattern, span),
+            Syntax::Each(pack) => self.each_of(pack, span),
             _ => Entity::Value(self.value(syntax)),
         }
     }
@@ -168,6 +169,7 @@ impl<'a> Checker<'a> {
         match entity {
             Entity::Value(value) => value,
             Entity::Error | Entity::Type(Ty::ERROR) => error_expr(span),
+            Entity::Overloads(overloads) if let Some(value) = self.function_value(overloads, span) => value,
             _ => self.fail(codes::EXPECTED_VALUE, span, format!("expected a value, found {}", self.describe(entity))),
         }
     }
@@ -190,7 +192,7 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn generic_argument(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
         match self.entity(syntax) {
-            Entity::Value(value) => self.to_term(value),
+            Entity::Value(value) => self.term_pack(&value).unwrap_or_else(|| self.to_term(value)),
             Entity::Generic(generic) if self.is_bare_template(generic) => self.intern(TyKind::Struct(generic)),
             entity => {
                 let ty = self.to_ordered_type(entity, syntax.span);

@@ -1,7 +1,7 @@
 //! Checks expressions that stand for values.
 
 use smallvec::SmallVec;
-use verlan_base::{Code, Number, Scalar, Span};
+use verlan_base::{Number, Scalar, Span};
 use verlan_syntax::ast::{self, ExprKind as Syntax};
 
 use crate::entity::Entity;
@@ -61,12 +61,11 @@ impl<'a> Checker<'a> {
                 self.without_derivative(value)
             }
             Syntax::SpirvAsm(insts) => self.spirv_asm(insts, span),
-            Syntax::Lambda { .. } => self.fail(Code::UNSUPPORTED, span, "lambdas are not supported"),
-            Syntax::Try(_) => self.fail(Code::UNSUPPORTED, span, "`try` is not supported"),
-            Syntax::Each(_) | Syntax::Expand(_) => {
-                self.fail(Code::UNSUPPORTED, span, "variadic packs are not supported")
-            }
+            Syntax::Lambda { params, body } => self.lambda(params, body, span),
+            Syntax::Try(operand) => self.try_expr(operand, span),
             Syntax::Error
+            | Syntax::Each(_)
+            | Syntax::Expand(_)
             | Syntax::Name(_)
             | Syntax::GlobalName(_)
             | Syntax::Member { .. }
@@ -99,7 +98,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn values(&mut self, syntax: &'a [ast::Expr<'a>]) -> Values<'a> {
-        syntax.iter().map(|item| self.value(item)).collect()
+        let mut values = Values::new();
+        for item in syntax {
+            let value = self.value(item);
+            self.push_items(value, &mut values);
+        }
+        values
     }
 
     /// An expression that is evaluated for its effects alone.
@@ -189,7 +193,7 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn tuple_of(&mut self, items: &[Expr<'a>], span: Span) -> Expr<'a> {
         let types: SmallVec<[Ty; 4]> = items.iter().map(|item| item.ty).collect();
-        Expr { kind: ExprKind::Aggregate(self.slice(items)), ty: self.intern(TyKind::Tuple(self.slice(&types))), span }
+        Expr { kind: ExprKind::Aggregate(self.slice(items)), ty: self.tuple_type(&types), span }
     }
 
     pub(crate) fn dereference(&mut self, pointer: Expr<'a>, span: Span) -> Expr<'a> {

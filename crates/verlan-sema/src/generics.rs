@@ -6,7 +6,7 @@ use verlan_syntax::ast::{ConstraintKind, DeclKind};
 
 use crate::decl::Kind;
 use crate::entity::Entity;
-use crate::ty::{DeclId, DeclRef, Ty, TyKind};
+use crate::ty::{DeclId, DeclRef, PackQuery, Ty, TyKind};
 use crate::{Checker, codes};
 
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,10 @@ impl<'a> Checker<'a> {
     /// The constraints in force on `subject`: from where its parameter is declared, and from where we are.
     pub(crate) fn constraints_on(&mut self, subject: Ty, kind: ConstraintKind) -> SmallVec<[Ty; 4]> {
         let mut root = subject;
-        while let TyKind::Associated(DeclRef { args: &[.., inner], .. }) | TyKind::Each(inner) = self.kind(root) {
+        while let TyKind::Associated(DeclRef { args: &[.., inner], .. })
+        | TyKind::Each(inner)
+        | TyKind::PackQuery(_, inner) = self.kind(root)
+        {
             root = inner;
         }
         let has_constraints = |scope: &DeclId| self.decls[*scope].syntax.generics.is_some();
@@ -105,7 +108,11 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
-            TyKind::Each(pack) => bounds.extend(self.declared_bounds(pack)),
+            TyKind::Each(pack) | TyKind::PackQuery(_, pack) => bounds.extend(self.declared_bounds(pack)),
+            TyKind::PackBranch { empty, otherwise, .. } => {
+                bounds
+                    .extend(self.supertypes(empty).iter().copied().filter(|&bound| self.is_subtype(otherwise, bound)));
+            }
             _ => {}
         }
         bounds
@@ -116,17 +123,27 @@ impl<'a> Checker<'a> {
         match self.kind(ty) {
             TyKind::Int(_) | TyKind::Arithmetic(..) | TyKind::Specialized(_) => true,
             TyKind::Param(param) => self.is_value_param(param),
+            TyKind::PackQuery(PackQuery::Count | PackQuery::IsNonEmpty, _) => true,
+            TyKind::Pack(&[inner, ..])
+            | TyKind::Each(inner)
+            | TyKind::Expand { pattern: inner, .. }
+            | TyKind::PackQuery(_, inner) => self.is_term(inner),
             TyKind::Associated(it) => matches!(self.decls[it.decl].syntax.kind, DeclKind::Variable(_)),
             _ => false,
         }
     }
 
     pub(crate) fn fits_param(&self, param: DeclId, argument: Ty) -> bool {
-        argument == Ty::ERROR || self.is_value_param(param) == self.is_term(argument)
+        let is_same_sort = |item: &Ty| self.is_value_param(param) == self.is_term(*item);
+        argument == Ty::ERROR
+            || self.is_pack_param(param) == self.is_pack(argument) && self.items_of(argument).iter().all(is_same_sort)
     }
 
     /// A generic parameter's default, given the arguments before it.
     pub(crate) fn default_argument(&mut self, param: DeclId, earlier: &[Ty]) -> Option<Ty> {
+        if self.is_pack_param(param) {
+            return Some(self.pack_of(&[]));
+        }
         let syntax = self.generic_param_syntax(param)?.default?;
         let default = self.within(self.decls[param].parent, |checker| checker.generic_argument(syntax));
         Some(self.substitute(default, earlier))
@@ -139,6 +156,7 @@ impl<'a> Checker<'a> {
         if matches!(self.decls[generic.decl].kind, Kind::Template) {
             return self.apply_template(generic.decl, own, span);
         }
+        let own = &self.group_generic_arguments(generic.decl, own);
         let params = self.decls[generic.decl].params;
         let mut args: SmallVec<[Ty; 12]> = generic.args.into();
         for (index, &param) in params.iter().enumerate() {
@@ -177,7 +195,14 @@ impl<'a> Checker<'a> {
             let (subject, bound) = (self.substitute(constraint.subject, args), self.substitute(constraint.bound, args));
             let holds = match constraint.kind {
                 ConstraintKind::Conforms => self.is_subtype(subject, bound),
-                ConstraintKind::Equals => self.is_same_type(subject, bound),
+                ConstraintKind::Equals if self.is_pack(bound) => self.is_same_type(subject, bound),
+                ConstraintKind::Equals if let TyKind::PackQuery(PackQuery::IsNonEmpty, pack) = self.kind(subject) => {
+                    self.is_known_non_empty(pack)
+                }
+                ConstraintKind::Equals => self.items_of(subject).into_iter().all(|item| match self.kind(item) {
+                    TyKind::Expand { pattern, .. } => self.is_same_type(pattern, bound),
+                    _ => self.is_same_type(item, bound),
+                }),
                 ConstraintKind::Converts { implicit } => self.is_convertible(subject, bound, implicit),
             };
             (!holds).then_some(Constraint { subject, bound, ..*constraint })

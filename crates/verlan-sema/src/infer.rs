@@ -60,6 +60,10 @@ impl<'a> Checker<'a> {
         };
         match (wanted, given) {
             (TyKind::Param(param), _) => self.bind_param(param, actual, bindings, is_loose),
+            (TyKind::Each(pack), _) => self.unify(pack, actual, bindings, is_loose),
+            (TyKind::Expand { pattern, .. }, _) => self.unify_expansion(pattern, actual, bindings, is_loose),
+            (TyKind::Pack(patterns), _) => self.unify_lists(patterns, &self.items_of(actual), bindings),
+            (TyKind::Tuple(patterns), TyKind::Tuple(actuals)) => self.unify_lists(patterns, actuals, bindings),
             (TyKind::Vector(..), TyKind::Vector(..)) | (TyKind::Matrix(..), TyKind::Matrix(..)) => {
                 self.unify_all(&operands(wanted), &operands(given), bindings, is_loose)
             }
@@ -69,9 +73,7 @@ impl<'a> Checker<'a> {
                 let one = self.int(1);
                 self.unify_all(&operands(wanted), &[actual, one], bindings, true);
             }
-            (TyKind::Array(..), TyKind::Array(..))
-            | (TyKind::Pointer(..), TyKind::Pointer(..))
-            | (TyKind::Tuple(_), TyKind::Tuple(_)) => {
+            (TyKind::Array(..), TyKind::Array(..)) | (TyKind::Pointer(..), TyKind::Pointer(..)) => {
                 self.unify_all(&operands(wanted), &operands(given), bindings, false);
             }
             (TyKind::Struct(a), TyKind::Struct(b))

@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
             TyKind::Vector(element, count) => (element, Shape::Vector(count)),
             TyKind::Matrix(element, rows, columns) => (element, Shape::Matrix(rows, columns)),
             TyKind::WithElement(like, element) => (element, Shape::Like(like)),
-            TyKind::Param(_) | TyKind::Associated(_) | TyKind::Each(_) => match self.class_of_param(ty)?.any_shape {
+            _ if self.is_opaque_param(ty) => match self.class_of_param(ty)?.any_shape {
                 true => (self.intern(TyKind::ElementOf(ty)), Shape::Like(ty)),
                 false => (ty, Shape::Scalar),
             },
@@ -119,7 +119,14 @@ impl<'a> Checker<'a> {
 
     /// Whether only its constraints say anything about this type.
     pub(crate) fn is_opaque_param(&self, ty: Ty) -> bool {
-        matches!(self.kind(ty), TyKind::Param(_) | TyKind::Associated(_) | TyKind::Each(_))
+        matches!(
+            self.kind(ty),
+            TyKind::Param(_)
+                | TyKind::Associated(_)
+                | TyKind::Each(_)
+                | TyKind::PackQuery(..)
+                | TyKind::PackBranch { .. }
+        )
     }
 
     /// How many elements a shape has, if that is known.
@@ -210,6 +217,10 @@ impl<'a> Checker<'a> {
         match self.kind(ty) {
             TyKind::Vector(element @ (Ty::LITERAL_INT | Ty::LITERAL_FLOAT), count) => {
                 self.intern(TyKind::Vector(self.settled_element(element), count))
+            }
+            TyKind::Pack(items) => {
+                let items: Vec<Ty> = items.iter().map(|&item| self.settled(item)).collect();
+                self.pack_of(&items)
             }
             _ => self.settled_element(ty),
         }

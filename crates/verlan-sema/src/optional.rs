@@ -5,7 +5,7 @@ use verlan_syntax::ast;
 
 use crate::Checker;
 use crate::checker::error_expr;
-use crate::entity::Entity;
+use crate::entity::{Entity, Overloads};
 use crate::tree::{Expr, ExprKind};
 use crate::ty::{DeclRef, Ty, TyKind};
 
@@ -53,6 +53,38 @@ impl<'a> Checker<'a> {
         match self.kind(ty) {
             TyKind::Associated(it) => it.args.last().is_some_and(|&owner| self.is_interface_value(owner)),
             kind => matches!(kind, TyKind::Interface(_) | TyKind::Conjunction(_)),
+        }
+    }
+
+    /// In `value.Associated.function`, only the interface value tells which type's function is meant.
+    pub(crate) fn with_dynamic_subject(
+        &mut self,
+        member: Entity<'a>,
+        owner: Entity<'a>,
+        mut syntax: &'a ast::Expr<'a>,
+    ) -> Entity<'a> {
+        let (Entity::Overloads(overloads), Entity::Type(ty)) = (member, owner) else { return member };
+        while self.is_interface_value(ty)
+            && let ast::ExprKind::Member { base, .. } = syntax.kind
+        {
+            if let Entity::Value(subject) = self.entity(base) {
+                return Entity::Overloads(Overloads { this: Some(self.alloc(subject)), ..overloads });
+            }
+            syntax = base;
+        }
+        member
+    }
+
+    /// `ty` as it is where the interface value of type `interface` holds a `held`, if it is that type or one associated
+    /// with it.
+    pub fn opened(&mut self, ty: Ty, interface: Ty, held: Ty) -> Ty {
+        match self.kind(ty) {
+            _ if ty == interface => held,
+            TyKind::Associated(it) if let Some((&owner, rest)) = it.args.split_last() => {
+                let owner = self.opened(owner, interface, held);
+                self.associated(DeclRef { args: self.append(rest, owner), ..it })
+            }
+            _ => ty,
         }
     }
 

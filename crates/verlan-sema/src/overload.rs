@@ -71,6 +71,8 @@ impl<'a> Checker<'a> {
         args: &[Expr<'a>],
     ) -> Result<Choice<'a>, Misfit> {
         let decl = member.reference.decl;
+        let (grouped, last_written) = (self.group_arguments(decl, args), args.len().checked_sub(1));
+        let args = grouped.as_deref().unwrap_or(args);
         let syntax = self.param_syntax(decl);
         let has_default = |param: &verlan_syntax::ast::Decl<'_>| matches!(param.kind, DeclKind::Variable(variable) if variable.init.is_some());
         if args.len() > syntax.len() || !syntax[args.len()..].iter().all(has_default) {
@@ -85,8 +87,9 @@ impl<'a> Checker<'a> {
         let mut cost = 0;
         for (index, (param, arg)) in signature.explicit_params().iter().zip(args).enumerate() {
             let wanted = self.substitute(param.ty, callee.args);
-            cost +=
-                self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(Misfit::Argument { index, wanted })?;
+            cost += self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(
+                last_written.map_or(Misfit::Arity, |last| Misfit::Argument { index: index.min(last), wanted }),
+            )?;
         }
         // Of a `const` method and its twin, a writable object takes the one that may write.
         if let Some(this) = overloads.this.filter(|_| {
@@ -143,6 +146,10 @@ impl<'a> Checker<'a> {
         let params = self.decls[generic.decl].params;
         let widened = self.element_as_shape(generic.decl, explicit, args);
         let explicit = widened.as_ref().map_or(explicit, std::slice::from_ref);
+        // A pack that is given no explicit argument is inferred.
+        let reaches_pack = params.iter().take(explicit.len()).any(|&param| self.is_pack_param(param));
+        let explicit =
+            &if reaches_pack { self.group_generic_arguments(generic.decl, explicit) } else { explicit.into() };
         if explicit.len() > params.len()
             || !params.iter().zip(explicit).all(|(&param, &argument)| self.fits_param(param, argument))
         {
@@ -218,7 +225,8 @@ impl<'a> Checker<'a> {
             Reverse(rank.unwrap_or(0)),
             choice.member.distance,
             generic_count,
-            self.param_syntax(decl).len() - arg_count,
+            
+            self.param_syntax(decl).len().abs_diff(arg_count),
         )
     }
 

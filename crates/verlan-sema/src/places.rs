@@ -10,6 +10,7 @@ use crate::{Checker, codes};
 fn whole<'a>(place: &Expr<'a>) -> Option<&'a Expr<'a>> {
     match place.kind {
         ExprKind::Field(base, _)
+        | ExprKind::Each(base)
         | ExprKind::Index(base, _)
         | ExprKind::Swizzle(base, _)
         | ExprKind::MatrixSwizzle(base, _)

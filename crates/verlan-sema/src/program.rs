@@ -155,6 +155,7 @@ impl<'a> Checker<'a> {
         }
         self.attributes(decl);
         self.constraints(decl);
+        self.check_pack_params(decl);
         self.within(decl, |checker| checker.check_placement(decl));
         match data.kind {
             Kind::Struct | Kind::Enum | Kind::Extension => {

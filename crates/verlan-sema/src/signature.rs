@@ -1,7 +1,7 @@
 //! The parameters and results of functions, constructors, subscripts and accessors.
 
 use smallvec::SmallVec;
-use verlan_base::{Attr, Code};
+use verlan_base::Attr;
 use verlan_syntax::ast::{self, DeclKind};
 
 use crate::decl::Kind;
@@ -34,7 +34,12 @@ impl<'a> Checker<'a> {
             .iter()
             .map(|param| Param { ty: self.substitute(param.ty, function.args), ..*param })
             .collect();
-        Signature { params: self.slice(&params), result: self.substitute(signature.result, function.args), ..signature }
+        Signature {
+            params: self.slice(&params),
+            result: self.substitute(signature.result, function.args),
+            throws: signature.throws.map(|error| self.substitute(error, function.args)),
+            ..signature
+        }
     }
 
     pub(crate) fn param_syntax(&self, decl: DeclId) -> &'a [ast::Decl<'a>] {
@@ -76,15 +81,13 @@ impl<'a> Checker<'a> {
             DeclKind::Function(ast::Function { result: Some(result), .. }) => self.resolve_type(result),
             _ => Ty::VOID,
         };
-        if let Some(throws) = self.function_syntax(decl).and_then(|function| function.throws) {
-            self.error(Code::UNSUPPORTED, throws.span, "`throws` is not supported");
-        }
+        let throws = self.function_syntax(decl).and_then(|function| function.throws).map(|ty| self.resolve_type(ty));
         Signature {
             params: self.slice(&params),
             has_this,
             result,
             returns_ref: self.has(decl, Attr::ReturnsRef),
-            throws: None,
+            throws,
         }
     }
 
@@ -112,7 +115,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn resolve_param(&mut self, syntax: &'a ast::Decl<'a>, function: DeclId) -> Param<'a> {
+    pub(crate) fn resolve_param(&mut self, syntax: &'a ast::Decl<'a>, function: DeclId) -> Param<'a> {
         let decl = self.add_decl(Kind::Parameter, syntax.name, function, self.cx.module);
         self.decls[decl].syntax = syntax;
         let variable = self.variable_syntax(decl);

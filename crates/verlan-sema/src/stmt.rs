@@ -88,13 +88,13 @@ impl<'a> Checker<'a> {
             Syntax::Discard => StmtKind::Discard,
             Syntax::Defer(inner) => {
                 let outer = self.cx.defer_floor.replace(self.cx.jumps.len());
+                let handlers = std::mem::take(&mut self.cx.handlers);
                 let body = self.nested(inner);
-                self.cx.defer_floor = outer;
+                (self.cx.defer_floor, self.cx.handlers) = (outer, handlers);
                 StmtKind::Defer(body)
             }
-            Syntax::Throw(_) | Syntax::Catch { .. } => {
-                return self.error(Code::UNSUPPORTED, span, "error handling is not supported");
-            }
+            Syntax::Throw(error) => self.throw_statement(error, span),
+            Syntax::Catch { body, param, handler } => self.catch_statement(body, param, handler),
             Syntax::TargetSwitch { by_stage: false, arms } => self.target_switch(arms),
             Syntax::TargetSwitch { arms, .. } => self.stage_switch(arms),
             Syntax::IntrinsicAsm { text, args } => {
@@ -429,6 +429,9 @@ impl<'a> Checker<'a> {
     pub(crate) fn return_statement(&mut self, value: Option<&'a ast::Expr<'a>>, span: Span) -> StmtKind<'a> {
         if self.cx.defer_floor.is_some() {
             self.error(codes::MISPLACED_STATEMENT, span, "control cannot leave a `defer`");
+        }
+        if self.cx.lambda_result.is_some() {
+            return self.lambda_return(value, span);
         }
         let constructed = self.cx.this.filter(|_| matches!(self.decls[self.cx.decl].kind, Kind::Constructor));
         let value = match (value.map(|value| self.value(value)), constructed) {

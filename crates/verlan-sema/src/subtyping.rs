@@ -24,8 +24,8 @@ impl<'a> Checker<'a> {
     pub(crate) fn bases(&mut self, decl: DeclId) -> Args<'a> {
         let syntax = self.base_syntax(decl);
         // A base's arguments may name the type's own members, and looking those up asks for the bases.
-        if syntax.is_empty() || self.memos.bases.get(&decl) == Some(&None) {
-            return &[];
+        if let Some(known) = self.memos.bases.get(&decl).copied().or(syntax.is_empty().then_some(None)) {
+            return known.unwrap_or_default();
         }
         self.memoised(
             decl,
@@ -76,6 +76,9 @@ impl<'a> Checker<'a> {
         }
         if let TyKind::Pack(items) = self.kind(ty) {
             return items.iter().all(|&item| self.is_subtype(item, other));
+        }
+        if let TyKind::Expand { pattern, .. } = self.kind(ty) {
+            return self.is_subtype(pattern, other);
         }
         if let Some(class) = self.class_of_interface(other) {
             return self.is_in_class(ty, class);
@@ -150,7 +153,7 @@ impl<'a> Checker<'a> {
                 }
             }
             TyKind::Interface(_) | TyKind::Conjunction(_) => direct.push(ty),
-            TyKind::Param(_) | TyKind::Associated(_) | TyKind::Each(_) => return self.declared_bounds(ty),
+            _ if self.is_opaque_param(ty) => return self.declared_bounds(ty),
             _ => {}
         }
         direct

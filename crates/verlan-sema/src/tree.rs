@@ -4,7 +4,7 @@
 use verlan_base::options::MatrixOrder;
 use verlan_base::{Attr, BinaryOp, Number, Span, Stage, UnaryOp, define_id};
 
-use crate::ty::{DeclId, DeclRef, Ty};
+use crate::ty::{DeclId, DeclRef, PackQuery, Ty};
 
 define_id! {
     /// An index into [`Body::locals`].
@@ -172,7 +172,7 @@ pub enum ExprKind<'a> {
     },
     /// Of an array, a vector or a matrix.
     Index(&'a Expr<'a>, &'a Expr<'a>),
-    /// Of a scalar or a vector.
+    /// Of a scalar, a vector or a tuple.
     Swizzle(&'a Expr<'a>, &'a [u8]),
     /// Rows and columns.
     MatrixSwizzle(&'a Expr<'a>, &'a [(u8, u8)]),
@@ -211,12 +211,14 @@ pub enum ExprKind<'a> {
     /// upper left), or reshapes in row order. Also between pointers and 64-bit integers, and between types that are
     /// stored alike. As an `out` or `inout` argument it is a place, and writing converts back.
     Convert(&'a Expr<'a>),
-    /// One operand for each field, element or row. An array may have fewer, and then the last is repeated.
+    /// One operand for each field, element or row. An array may have fewer, and then the last is repeated. An
+    /// operand that is a pack gives its items.
     Aggregate(&'a [Expr<'a>]),
     /// The leaves of all operands in order, each converted, fill the leaves of the type; more than enough are dropped,
     /// and a lone scalar fills all.
     Flatten(&'a [Expr<'a>]),
-    /// `args` match the signature's parameters. Pass `callee` through `implementation` first.
+    /// `args` match the signature's parameters. Pass `callee` through `implementation` first. A static member
+    /// of an interface may have one more: the interface value that it was named through.
     Call {
         callee: DeclRef<'a>,
         args: &'a [Expr<'a>],
@@ -247,6 +249,16 @@ pub enum ExprKind<'a> {
     Holds(&'a Expr<'a>, Ty),
     /// What an interface value holds, known to be of the expression's type.
     FromInterface(&'a Expr<'a>),
+    /// A pack of the values of `pattern`, evaluated once for each item of the packs, which must be equally long. Inside
+    /// it, substitute with `substitute_at`.
+    Expand {
+        pattern: &'a Expr<'a>,
+        packs: &'a [Ty],
+    },
+    /// The current item of a pack or tuple, inside an `Expand`.
+    Each(&'a Expr<'a>),
+    /// The first or last item of a pack or tuple, or all but that.
+    PackPart(PackQuery, &'a Expr<'a>),
     /// It has the type of its `result`, or `void`.
     Asm(&'a [AsmInst<'a>]),
 }

@@ -63,7 +63,36 @@ pub enum TyKind<'a> {
     WithElement(Ty, Ty),
     /// One element of a pack, inside an `Expand`.
     Each(Ty),
-    Expand(Ty),
+    /// `pattern` once for each item of `pack`.
+    Expand {
+        pattern: Ty,
+        pack: Ty,
+    },
+    PackQuery(PackQuery, Ty),
+    PackBranch {
+        pack: Ty,
+        empty: Ty,
+        otherwise: Ty,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PackQuery {
+    Count,
+    IsNonEmpty,
+    First,
+    Last,
+    WithoutFirst,
+    WithoutLast,
+}
+
+impl PackQuery {
+    pub(crate) const ALL: [PackQuery; 6] =
+        [Self::Count, Self::IsNonEmpty, Self::First, Self::Last, Self::WithoutFirst, Self::WithoutLast];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["countof", "nonempty", "__first", "__last", "__trimFirst", "__trimLast"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -53,11 +53,15 @@ pub(crate) fn operands(kind: TyKind<'_>) -> SmallVec<[Ty; 10]> {
         | TyKind::Ordered(a, _)
         | TyKind::ElementOf(a)
         | TyKind::Each(a)
-        | TyKind::Expand(a) => SmallVec::from_slice(&[a]),
-        TyKind::Vector(a, b) | TyKind::Array(a, Some(b)) | TyKind::Arithmetic(_, a, b) | TyKind::WithElement(a, b) => {
-            SmallVec::from_slice(&[a, b])
+        | TyKind::PackQuery(_, a) => SmallVec::from_slice(&[a]),
+        TyKind::Vector(a, b)
+        | TyKind::Array(a, Some(b))
+        | TyKind::Arithmetic(_, a, b)
+        | TyKind::WithElement(a, b)
+        | TyKind::Expand { pattern: a, pack: b } => SmallVec::from_slice(&[a, b]),
+        TyKind::Matrix(a, b, c) | TyKind::PackBranch { pack: a, empty: b, otherwise: c } => {
+            SmallVec::from_slice(&[a, b, c])
         }
-        TyKind::Matrix(a, b, c) => SmallVec::from_slice(&[a, b, c]),
         TyKind::Struct(it)
         | TyKind::Enum(it)
         | TyKind::Interface(it)
@@ -81,7 +85,8 @@ impl<'a> Checker<'a> {
         if parts.contains(&Ty::ERROR) {
             return Ty::ERROR;
         }
-        let is_dependent = matches!(kind, TyKind::Param(_)) || parts.iter().any(|&part| self.is_dependent(part));
+        let is_dependent =
+            matches!(kind, TyKind::Param(_) | TyKind::Each(_)) || parts.iter().any(|&part| self.is_dependent(part));
         let ty = self.types.kinds.push((kind, is_dependent));
         self.types.by_kind.insert(kind, ty);
         ty
@@ -134,60 +139,96 @@ impl<'a> Checker<'a> {
 
     /// Replaces each generic parameter by the argument at its position; one past the end of `args` stays.
     pub fn substitute(&mut self, ty: Ty, args: &[Ty]) -> Ty {
+        self.substitute_at(ty, args, None)
+    }
+
+    /// Substitutes inside an expansion: `each` of a closed pack becomes the item at that position.
+    pub fn substitute_at(&mut self, ty: Ty, args: &[Ty], item: Option<usize>) -> Ty {
         if !self.is_dependent(ty) {
             return ty;
         }
+        let part = |checker: &mut Self, part: Ty| checker.substitute_at(part, args, item);
+        let reference = |checker: &mut Self, it: DeclRef<'a>| checker.substitute_ref_at(it, args, item);
         let kind = match self.kind(ty) {
             TyKind::Param(param) => {
                 let Kind::GenericParam { index, .. } = self.decls[param].kind else { return ty };
                 return args.get(index as usize).copied().unwrap_or(ty);
             }
-            TyKind::Vector(a, b) => TyKind::Vector(self.substitute(a, args), self.substitute(b, args)),
-            TyKind::Matrix(a, b, c) => {
-                TyKind::Matrix(self.substitute(a, args), self.substitute(b, args), self.substitute(c, args))
-            }
-            TyKind::Array(a, b) => TyKind::Array(self.substitute(a, args), b.map(|b| self.substitute(b, args))),
-            TyKind::Pointer(a, space) => TyKind::Pointer(self.substitute(a, args), space),
-            TyKind::Ordered(a, order) => TyKind::Ordered(self.substitute(a, args), order),
-            TyKind::Struct(it) => TyKind::Struct(self.substitute_ref(it, args)),
-            TyKind::Enum(it) => TyKind::Enum(self.substitute_ref(it, args)),
-            TyKind::Interface(it) => TyKind::Interface(self.substitute_ref(it, args)),
-            TyKind::Specialized(it) => TyKind::Specialized(self.substitute_ref(it, args)),
-            TyKind::Conjunction(items) => TyKind::Conjunction(self.substitute_all(items, args)),
-            TyKind::Tuple(items) => TyKind::Tuple(self.substitute_all(items, args)),
-            TyKind::Pack(items) => TyKind::Pack(self.substitute_all(items, args)),
-            TyKind::Each(a) => TyKind::Each(self.substitute(a, args)),
-            TyKind::Expand(a) => TyKind::Expand(self.substitute(a, args)),
+            TyKind::Vector(a, b) => TyKind::Vector(part(self, a), part(self, b)),
+            TyKind::Matrix(a, b, c) => TyKind::Matrix(part(self, a), part(self, b), part(self, c)),
+            TyKind::Array(a, b) => TyKind::Array(part(self, a), b.map(|b| part(self, b))),
+            TyKind::Pointer(a, space) => TyKind::Pointer(part(self, a), space),
+            TyKind::Ordered(a, order) => TyKind::Ordered(part(self, a), order),
+            TyKind::Struct(it) => TyKind::Struct(reference(self, it)),
+            TyKind::Enum(it) => TyKind::Enum(reference(self, it)),
+            TyKind::Interface(it) => TyKind::Interface(reference(self, it)),
+            TyKind::Specialized(it) => TyKind::Specialized(reference(self, it)),
+            TyKind::Conjunction(items) => TyKind::Conjunction(self.substitute_all_at(items, args, item)),
             TyKind::Associated(it) => {
-                let requirement = self.substitute_ref(it, args);
+                let requirement = reference(self, it);
                 return self.associated(requirement);
             }
             TyKind::Arithmetic(op, a, b) => {
-                let (a, b) = (self.substitute(a, args), self.substitute(b, args));
+                let (a, b) = (part(self, a), part(self, b));
                 return self.arithmetic(op, a, b);
             }
             TyKind::ElementOf(a) => {
-                let a = self.substitute(a, args);
+                let a = part(self, a);
                 return self.element_of(a);
             }
             TyKind::WithElement(a, b) => {
-                let (a, b) = (self.substitute(a, args), self.substitute(b, args));
+                let (a, b) = (part(self, a), part(self, b));
                 return self.with_element(a, b);
             }
-            kind => kind,
+            kind => return self.substitute_in_pack(kind, args, item),
         };
         self.intern(kind)
     }
 
+    fn substitute_in_pack(&mut self, kind: TyKind<'a>, args: &[Ty], item: Option<usize>) -> Ty {
+        match kind {
+            TyKind::Tuple(items) | TyKind::Pack(items) => {
+                let items = self.substitute_all_at(items, args, item);
+                if matches!(kind, TyKind::Tuple(_)) { self.tuple_type(items) } else { self.pack_of(items) }
+            }
+            TyKind::Each(pack) => {
+                let pack = self.substitute(pack, args);
+                let known = item.and_then(|item| self.closed_items(pack)?.get(item));
+                known.copied().unwrap_or_else(|| self.each(pack))
+            }
+            TyKind::Expand { pattern, pack } => {
+                let (pattern, pack) = (self.substitute(pattern, args), self.substitute(pack, args));
+                self.expansion(pattern, pack)
+            }
+            TyKind::PackQuery(query, pack) => {
+                let pack = self.substitute_at(pack, args, item);
+                self.query_pack(query, pack)
+            }
+            TyKind::PackBranch { pack, empty, otherwise } => {
+                let pack = self.substitute_at(pack, args, item);
+                self.pack_branch(pack, [empty, otherwise], |checker, branch| checker.substitute_at(branch, args, item))
+            }
+            _ => self.intern(kind),
+        }
+    }
+
     pub fn substitute_ref(&mut self, reference: DeclRef<'a>, args: &[Ty]) -> DeclRef<'a> {
-        DeclRef { decl: reference.decl, args: self.substitute_all(reference.args, args) }
+        self.substitute_ref_at(reference, args, None)
+    }
+
+    pub fn substitute_ref_at(&mut self, reference: DeclRef<'a>, args: &[Ty], item: Option<usize>) -> DeclRef<'a> {
+        DeclRef { decl: reference.decl, args: self.substitute_all_at(reference.args, args, item) }
     }
 
     pub(crate) fn substitute_all(&mut self, types: Args<'a>, args: &[Ty]) -> Args<'a> {
+        self.substitute_all_at(types, args, None)
+    }
+
+    fn substitute_all_at(&mut self, types: Args<'a>, args: &[Ty], item: Option<usize>) -> Args<'a> {
         if !types.iter().any(|&ty| self.is_dependent(ty)) {
             return types;
         }
-        let substituted: SmallVec<[Ty; 12]> = types.iter().map(|&ty| self.substitute(ty, args)).collect();
+        let substituted: SmallVec<[Ty; 12]> = types.iter().map(|&ty| self.substitute_at(ty, args, item)).collect();
         self.slice(&substituted)
     }
 
@@ -252,7 +293,12 @@ impl<'a> Checker<'a> {
             TyKind::ElementOf(a) => self.write_list(["__ElementOf<", "", ">"], &[a], out),
             TyKind::WithElement(a, b) => self.write_list(["__WithElement<", ", ", ">"], &[a, b], out),
             TyKind::Each(a) => self.write_list(["each ", "", ""], &[a], out),
-            TyKind::Expand(a) => self.write_list(["expand ", "", ""], &[a], out),
+            TyKind::Expand { pattern, .. } => self.write_list(["expand ", "", ""], &[pattern], out),
+            TyKind::PackQuery(query, pack) => {
+                out.push_str(query.name());
+                self.write_list(["(", "", ")"], &[pack], out);
+            }
+            TyKind::PackBranch { .. } => self.write_list(["__packBranch(", ", ", ")"], &operands(kind), out),
         }
     }
 
@@ -264,9 +310,7 @@ impl<'a> Checker<'a> {
         }
         out.push_str(close);
     }
-}
 
-impl<'a> Checker<'a> {
     /// A copy of `types` that lives as long as the checker.
     pub fn list(&self, types: &[Ty]) -> Args<'a> {
         self.slice(types)
