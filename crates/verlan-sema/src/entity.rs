@@ -45,7 +45,9 @@ impl<'a> Checker<'a> {
             Syntax::Error => Entity::Error,
             Syntax::Name(name) => self.resolve_name(Ident { name, span }),
             Syntax::GlobalName(name) => self.namespace_member(ROOT, Ident { name, span }),
-            Syntax::Member { base, name, is_scope } => { let base_entity = if is_scope { self.scope_entity(base) } else { self.entity(base) }; let member = self.member(base_entity, name, base.span);
+            Syntax::Member { base, name, is_scope } => {
+                let base_entity = if is_scope { self.scope_entity(base) } else { self.entity(base) };
+                let member = self.member(base_entity, name, base.span);
                 self.with_dynamic_subject(member, base_entity, base)
             }
             Syntax::Generic { base, args } => {

@@ -225,7 +225,6 @@ impl<'a> Checker<'a> {
             Reverse(rank.unwrap_or(0)),
             choice.member.distance,
             generic_count,
-            
             self.param_syntax(decl).len().abs_diff(arg_count),
         )
     }
