@@ -11,6 +11,7 @@ mod place;
 mod ranges;
 mod reflect;
 mod stage;
+mod target;
 
 use verlan_base::{Diagnostics, Options};
 use verlan_ir::Module;
@@ -30,6 +31,6 @@ pub struct Parameters {
 pub fn connect(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> Parameters {
     let declared = module.globals.ids().collect::<Vec<_>>();
     let stages = stage::connect(module, options, diagnostics);
-    let bindings = binding::assign(module, &declared, &stages, options, diagnostics);
+    let bindings = binding::assign(module, &declared, &stages, &target::binding_options(options), diagnostics);
     Parameters { bindings, stages }
 }

@@ -71,6 +71,10 @@ pub enum Decoration {
     /// The HLSL type of a resource, for reflection: `texture2d:<float4>`.
     UserType(Box<str>),
     Counter(GlobalId),
+    /// Of a combined texture, on a target where its sampler is bound apart.
+    SamplerBinding(Slot),
+    /// For HLSL: the type of a bound global's resource in the source.
+    Declared(Type),
 }
 
 #[derive(Clone, Debug)]
@@ -90,7 +94,19 @@ pub struct EntryPoint {
     pub modes: Vec<ExecutionMode>,
     /// Globals that belong to its interface even if nothing uses them.
     pub kept: Vec<GlobalId>,
+    /// For HLSL: the signature of `function`, and then that of a hull shader's patch constant function.
+    pub whole: Vec<WholeSignature>,
     pub span: Span,
+}
+
+/// A wrapper with no parameters, and the globals that stand for those of the source's function.
+#[derive(Clone, Debug)]
+pub struct WholeSignature {
+    pub function: FunctionId,
+    /// All but the uniform ones.
+    pub params: Vec<(StageParam, GlobalId)>,
+    pub result: Option<GlobalId>,
+    pub annotations: Annotations,
 }
 
 #[derive(Clone, Debug, Default)]

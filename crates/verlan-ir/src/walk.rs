@@ -68,6 +68,7 @@ impl Module {
         for entry in &self.entry_points {
             roots.extend(entry.prologue);
             roots.push(entry.function);
+            roots.extend(entry.whole.iter().skip(1).map(|whole| whole.function));
             roots.extend(entry.patch_constants.as_ref().map(|(function, _)| *function));
         }
         roots.extend(&self.exports);

@@ -51,6 +51,7 @@ impl<'a> Lowering<'a, '_> {
             annotations: self.module.functions[function].annotations.clone(),
             modes: Vec::new(),
             kept: Vec::new(),
+            whole: Vec::new(),
             span: self.checker.span(entry.function.decl),
         })
     }

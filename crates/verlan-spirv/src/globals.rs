@@ -136,6 +136,7 @@ impl Emitter<'_> {
             Ir::UserType(ref name) if reflects && self.is_allowed("SPV_GOOGLE_user_type") => {
                 return self.decorate_with_text(id, Decoration::UserTypeGOOGLE, name);
             }
+            Ir::SamplerBinding(_) | Ir::Declared(_) => return,
             Ir::Semantic(_) | Ir::UserType(_) | Ir::Counter(_) | Ir::SpecializationId(_) | Ir::RasterizerOrdered => {
                 return;
             }

@@ -10,6 +10,7 @@ use super::tree::{Node, Nodes, Shape, innermost, special_space};
 use super::usage::Kind;
 use super::{Bindings, format, registers};
 use crate::codes;
+use crate::target::has_descriptors;
 
 pub fn check(module: &Module, bindings: &Bindings, options: &Options, diagnostics: &Diagnostics) {
     let is_dxc = options.convention == Convention::Dxc;
@@ -20,9 +21,9 @@ pub fn check(module: &Module, bindings: &Bindings, options: &Options, diagnostic
             format::check(module, texture, &node.declared.annotations, options, diagnostics);
         }
         let content = descriptor.content.map(|content| &bindings.nodes[content]);
-        if let Some(content) =
-            content.filter(|_| descriptor.space != Space::Storage && descriptor.space != Space::ShaderRecord)
-            && let Some(span) = unbounded_data(module, content.declared.ty, content.declared.span, &mut seen)
+        if let Some(content) = content.filter(|_| {
+            has_descriptors(options.target) && matches!(descriptor.space, Space::Uniform | Space::PushConstant)
+        }) && let Some(span) = unbounded_data(module, content.declared.ty, content.declared.span, &mut seen)
         {
             let error =
                 Diagnostic::error(codes::BAD_BUFFER_CONTENT, span, "an array in a constant buffer needs a length");

@@ -9,7 +9,7 @@ pub mod tree;
 pub mod usage;
 
 use rustc_hash::FxHashMap;
-use verlan_base::options::{Convention, Slot};
+use verlan_base::options::{Convention, Slot, Target};
 use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Span};
 use verlan_ir::module::Decoration;
 use verlan_ir::types::{BufferKind, Field, Struct};
@@ -18,7 +18,10 @@ use verlan_ir::{Annotations, GlobalId, Module, Space, Type, TypeKind};
 use crate::codes;
 use crate::ranges::{Ranges, number_argument};
 use crate::stage::Connected;
-use tree::{Binding, Declared, Late, NodeId, Nodes, Shape, TreeBuilder, has_counter, innermost, special_space};
+use tree::{
+    Binding, Declared, Late, NodeId, Nodes, Shape, TreeBuilder, counter_follows, has_own_sampler, innermost,
+    special_space,
+};
 use usage::{Kind, Position, Usage};
 
 #[derive(Debug, Default)]
@@ -80,7 +83,7 @@ pub fn assign(
         let ty = innermost(module, pointee_of(module, global));
         module.types.as_struct(ty).is_some() && trees.holds_resource(module, ty)
     };
-    trees.counts_elements = is_dxc && globals.iter().any(is_struct_of_resources);
+    trees.counts_elements = options.target == Target::Hlsl || (is_dxc && globals.iter().any(is_struct_of_resources));
 
     let mut collector = Collector { module, trees, options, diagnostics };
     let globals = collector.scope(&globals, if is_dxc { "$Globals" } else { "globalParams" }, Space::Uniform);
@@ -156,7 +159,8 @@ impl Collector<'_> {
         let module = &*self.module;
         let global = &module.globals[id];
         let ty = pointee_of(module, id);
-        let annotations = global.annotations.clone();
+        let mut annotations = global.annotations.clone();
+        annotations.0.retain(|annotation| annotation.attr != Attr::VkBinding || self.options.target != Target::Hlsl);
         let declared = Declared {
             order: global.order,
             annotations,
@@ -222,22 +226,29 @@ pub fn shifted(options: &Options, class: Option<char>, slot: Slot) -> Slot {
 /// Gives each descriptor in a tree its binding, from where the tree starts.
 fn settle(module: &Module, nodes: &mut Nodes, id: NodeId, mut start: Position, options: &Options) {
     let node = &mut nodes[id];
+    let owns_set = match node.shape {
+        Shape::Descriptor(descriptor) => descriptor.owns_set,
+        Shape::Array(_) => node.size[Kind::Set] > 0,
+        _ => false,
+    };
+    if owns_set {
+        let set = start[Kind::Set].binding;
+        Kind::ALL.into_iter().filter(|kind| kind.is_binding()).for_each(|kind| start[kind] = Slot { set, binding: 0 });
+    }
     if let Shape::Descriptor(descriptor) = &mut node.shape {
-        if descriptor.owns_set {
-            let set = start[Kind::Set].binding;
-            Kind::ALL
-                .into_iter()
-                .filter(|kind| kind.is_binding())
-                .for_each(|kind| start[kind] = Slot { set, binding: 0 });
-        }
         if let Some(kind) = descriptor.kind.filter(|kind| kind.is_binding()) {
             let slot = shifted(options, kind.class(), start[kind]);
             descriptor.binding = Some(Binding::At(slot));
-            let follows = options.convention == Convention::Slangc && has_counter(module, node.declared.ty);
-            descriptor.counter.get_or_insert(match follows {
-                true => Binding::At(Slot { binding: slot.binding.saturating_add(1), ..slot }),
-                false => Binding::Late(Late::Counter { of: id, set: slot.set }),
-            });
+            let next = Slot { binding: slot.binding.saturating_add(1), ..slot };
+            let is_hlsl = options.target == Target::Hlsl;
+            if counter_follows(module, node.declared.ty, options) {
+                descriptor.counter = Some(Binding::At(next));
+            } else if !is_hlsl {
+                descriptor.counter.get_or_insert(Binding::Late(Late::Counter { of: id, set: slot.set }));
+            }
+            if has_own_sampler(module, node.declared.ty, options) {
+                descriptor.sampler = Some(if is_hlsl { start[Kind::RegisterS] } else { next });
+            }
         }
         descriptor.attachment = (node.size[Kind::Attachment] > 0).then_some(start[Kind::Attachment].binding);
     }

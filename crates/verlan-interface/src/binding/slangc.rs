@@ -1,7 +1,7 @@
 //! slangc's order: explicit bindings, the buffer of loose data, other globals, and then each entry point's parameters.
 
 use rustc_hash::FxHashMap;
-use verlan_base::options::Slot;
+use verlan_base::options::{Slot, Target};
 use verlan_base::{Attr, Diagnostic, Diagnostics, Options};
 use verlan_ir::Module;
 
@@ -44,6 +44,7 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
         parameters.any(|(parameter, explicit)| implicit_part(nodes[parameter.node].size, explicit).has_bindings())
     };
     let needs_default_set = (globals.block.is_some() && options.bindings.globals.is_none())
+        || entries.iter().filter_map(|scope| scope.block).any(|block| nodes[block].size.has_bindings())
         || needs_set(globals, &explicit)
         || entries.iter().zip(&explicit_in_entries).any(|(scope, explicit)| needs_set(scope, explicit));
     if needs_default_set {
@@ -69,7 +70,7 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
             let Some(Binding::At(slot)) = binding else { continue };
             bindings.taken.entry(slot.set).or_default().take(slot.binding, 1);
             let &mut (kind, owner) = owners.entry(slot).or_insert((descriptor.kind, node));
-            if kind != descriptor.kind {
+            if kind != descriptor.kind && options.target != Target::Hlsl {
                 report_shift_conflict(slot, node, owner, diagnostics);
             }
         }
@@ -100,8 +101,11 @@ fn assign_entry_point(
     let sizes = scope.parameters.iter().zip(explicit);
     let sizes: Vec<Usage> =
         sizes.map(|(parameter, explicit)| implicit_part(nodes[parameter.node].size, explicit)).collect();
-    let start = allocator.complete(sizes.iter().fold(Usage::default(), |sum, &size| sum + size), &Explicit::default());
-    let mut offset = Usage::default();
+    let mut offset = scope.block.map_or_else(Usage::default, |block| nodes[block].size);
+    let start = allocator.complete(sizes.iter().fold(offset, |sum, &size| sum + size), &Explicit::default());
+    if let Some(block) = scope.block {
+        settle(module, nodes, block, start, options);
+    }
     for ((parameter, explicit), size) in scope.parameters.iter_mut().zip(explicit).zip(sizes) {
         parameter.start = overridden(Position::start_of(0) + offset, explicit);
         settle(module, nodes, parameter.node, overridden(start + offset, explicit), options);

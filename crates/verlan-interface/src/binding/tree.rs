@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use verlan_base::options::{BufferLayout, Convention, MatrixOrder, Slot};
+use verlan_base::options::{BufferLayout, Convention, MatrixOrder, Slot, Target};
 use verlan_base::{Attr, Code, Diagnostics, IdVec, Options, Span, define_id};
 use verlan_ir::layout::Layouts;
 use verlan_ir::types::{Access, Buffer, BufferKind, Field, LayoutRules, Length, MemoryLayout, TextureShape};
@@ -10,6 +10,7 @@ use verlan_ir::{Annotations, Module, Space, Type, TypeKind};
 
 use super::usage::{Kind, Usage};
 use crate::codes;
+use crate::target::{has_descriptors, is_vulkan};
 
 define_id!(pub struct NodeId);
 
@@ -71,6 +72,8 @@ pub struct Descriptor {
     pub binding: Option<Binding>,
     pub counter: Option<Binding>,
     pub attachment: Option<u32>,
+    /// Of a combined texture, on a target that binds its sampler apart.
+    pub sampler: Option<Slot>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,6 +143,16 @@ impl Declared {
 /// Whether a buffer always comes with a counter.
 pub fn has_counter(module: &Module, ty: Type) -> bool {
     matches!(module.types[ty], TypeKind::Buffer(Buffer { kind: BufferKind::Append | BufferKind::Consume, .. }))
+}
+
+/// Whether a buffer's counter takes the binding after its own.
+pub fn counter_follows(module: &Module, ty: Type, options: &Options) -> bool {
+    options.convention == Convention::Slangc && options.target != Target::Hlsl && has_counter(module, ty)
+}
+
+/// Whether this is a combined texture whose sampler the target binds apart.
+pub fn has_own_sampler(module: &Module, ty: Type, options: &Options) -> bool {
+    !is_vulkan(options.target) && matches!(module.types[ty], TypeKind::Texture(texture) if texture.is_combined)
 }
 
 /// Whether this is `__DynamicResource`, which the library spells as a SPIR-V type with no opcode.
@@ -228,11 +241,14 @@ impl<'a> TreeBuilder<'a> {
                     TypeKind::Texture(texture) => texture.is_combined,
                     other => matches!(other, TypeKind::Spirv(_)),
                 };
-                if is_subpass || has_no_class {
+                if (is_subpass || has_no_class) && self.options.target != Target::Hlsl {
                     descriptor.kind = Some(Kind::Binding);
                 }
                 let mut size = Usage::of(Kind::Attachment, is_subpass.into());
                 size[descriptor.kind.unwrap_or(Kind::Binding)] = 1;
+                if has_own_sampler(module, declared.ty, self.options) {
+                    size[self.descriptor('s', Space::Handle, None).kind.unwrap_or(Kind::Binding)] += 1;
+                }
                 self.add(declared, Shape::Descriptor(descriptor), false, size)
             }
         }
@@ -290,7 +306,7 @@ impl<'a> TreeBuilder<'a> {
         inner.lengths.push(length);
         let element = self.build(module, inner);
         let Node { mut size, has_data, .. } = self.nodes[element];
-        if size[Kind::Set] > 0 {
+        if size[Kind::Set] > 0 && has_descriptors(self.options.target) {
             let message = "an array of parameter blocks needs a fixed length, and cannot be an array of structs";
             self.diagnostics.error(codes::BAD_RESOURCE_ARRAY, declared.span, message);
         }
@@ -299,9 +315,18 @@ impl<'a> TreeBuilder<'a> {
                 Length::Fixed(count) if !kind.is_binding() || self.counts_elements => {
                     size[kind] = size[kind].saturating_mul(count)
                 }
-                Length::Unbounded if kind == Kind::Attachment => size[kind] = u32::MAX,
+                Length::Unbounded if kind == Kind::Attachment || self.options.target == Target::Hlsl => {
+                    size[kind] = u32::MAX
+                }
                 _ => {}
             }
+        }
+        // It would take all the registers that follow, so it gets a space to itself.
+        if self.options.target == Target::Hlsl
+            && length == Length::Unbounded
+            && !declared.annotations.has(Attr::Register)
+        {
+            size = Usage::of(Kind::Set, 1);
         }
         self.add(declared, Shape::Array(element), has_data, size)
     }
@@ -318,12 +343,12 @@ impl<'a> TreeBuilder<'a> {
         let rules = buffer.rules.unwrap_or_else(|| default_rules(self.options, Space::Storage, buffer.kind));
         let layout = MemoryLayout { rules, order: buffer.order };
         self.layouts.extent(module, buffer.element, layout);
-        if self.holds_resource(module, buffer.element) {
+        if has_descriptors(self.options.target) && self.holds_resource(module, buffer.element) {
             let message = format!("the elements of `{}` hold a resource, which memory cannot", declared.name);
             self.diagnostics.error(codes::BAD_BUFFER_CONTENT, declared.span, message);
         }
         let descriptor = self.descriptor(class_of(buffer.access), Space::Storage, Some(layout));
-        let counter_follows = self.options.convention == Convention::Slangc && has_counter(module, declared.ty);
+        let counter_follows = counter_follows(module, declared.ty, self.options);
         let size = Usage::of(descriptor.kind.unwrap_or(Kind::Binding), 1 + u32::from(counter_follows));
         self.add(declared, Shape::Descriptor(descriptor), false, size)
     }
@@ -337,6 +362,7 @@ impl<'a> TreeBuilder<'a> {
         rules: Option<LayoutRules>,
     ) -> NodeId {
         let inside = &self.nodes[content];
+        let space = if is_vulkan(self.options.target) || space == Space::Storage { space } else { Space::Uniform };
         let rules = rules.unwrap_or_else(|| default_rules(self.options, space, kind));
         let layout = MemoryLayout { rules, order: inside.declared.order };
         let mut descriptor = self.descriptor(if kind == BufferKind::Texture { 't' } else { 'b' }, space, Some(layout));
@@ -348,7 +374,9 @@ impl<'a> TreeBuilder<'a> {
             _ => descriptor.kind,
         };
         let mut own = descriptor.kind.map_or_else(Usage::default, |kind| Usage::of(kind, 1));
-        descriptor.owns_set = kind == BufferKind::ParameterBlock && (own + inside.size).has_bindings();
+        // Direct3D has spaces from shader model 5.1 on.
+        let has_sets = self.options.target != Target::Hlsl || self.options.shader_model >= Some((5, 1));
+        descriptor.owns_set = has_sets && kind == BufferKind::ParameterBlock && (own + inside.size).has_bindings();
         own[Kind::Set] = descriptor.owns_set.into();
         let mut size = own + inside.size;
         if descriptor.owns_set {
@@ -359,10 +387,11 @@ impl<'a> TreeBuilder<'a> {
     }
 
     fn descriptor(&self, class: char, space: Space, layout: Option<MemoryLayout>) -> Descriptor {
-        let is_apart = self.separates_classes && self.options.bindings.shifts.iter().any(|shift| shift.class == class);
+        let is_shifted = self.options.bindings.shifts.iter().any(|shift| shift.class == class);
+        let is_apart = self.options.target == Target::Hlsl || (self.separates_classes && is_shifted);
         let kind = if is_apart { Kind::of_class(class) } else { Some(Kind::Binding) };
-        let (content, binding, counter, attachment) = Default::default();
-        Descriptor { kind, class, space, layout, content, owns_set: false, binding, counter, attachment }
+        let (content, binding, counter, attachment, sampler) = Default::default();
+        Descriptor { kind, class, space, layout, content, owns_set: false, binding, counter, attachment, sampler }
     }
 }
 

@@ -9,20 +9,26 @@ mod task_payload;
 mod user_type;
 mod variables;
 
+use verlan_base::options::Target;
 use verlan_base::{Diagnostics, Options};
 use verlan_ir::{FunctionId, GlobalId, Module, Op};
 
-use crate::Parameters;
+use crate::{Parameters, target};
 
-/// Leaves no `Space::Parameter`, buffer handle or stream in reachable code.
+/// Leaves no `Space::Parameter`, buffer handle or stream in reachable code, but for what the target has itself:
+/// HLSL keeps its streams, and C++ and CUDA their parameters.
 pub fn place(module: &mut Module, parameters: &Parameters, options: &Options, diagnostics: &Diagnostics) {
     let functions = module.reachable();
-    outputs::place(module, &functions, &parameters.stages, options, diagnostics);
+    if options.target != Target::Hlsl {
+        outputs::place(module, &functions, &parameters.stages, options, diagnostics);
+        inputs::place(module, &functions, diagnostics);
+    }
     task_payload::place(module);
     derivatives::add_modes(module, options, diagnostics);
-    inputs::place(module, &functions, diagnostics);
-    split_arrays::expand(module, &functions, &parameters.bindings, diagnostics);
-    resources::place(module, &functions, &parameters.bindings, options, diagnostics);
+    if target::has_descriptors(options.target) {
+        split_arrays::expand(module, &functions, &parameters.bindings, diagnostics);
+        resources::place(module, &functions, &parameters.bindings, options, diagnostics);
+    }
 }
 
 fn contains(module: &Module, function: FunctionId, wanted: impl Fn(Op) -> bool) -> bool {

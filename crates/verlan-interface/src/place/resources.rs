@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use verlan_base::{Attr, BinaryOp, Diagnostic, Diagnostics, Options, Scalar};
+use verlan_base::{BinaryOp, Diagnostic, Diagnostics, Options, Scalar};
 use verlan_ir::types::{BufferKind, Length, Texture};
 use verlan_ir::{Builder, Effects, FunctionId, GlobalId, Inst, Module, Op, Space, Type, TypeKind, Value};
 
@@ -143,10 +143,10 @@ impl Placer<'_> {
                 let address = self.address(module, builder, &access, View::Whole);
                 let loaded = builder.load(module, address);
                 // The marked sampler is another variable at the same binding, as Vulkan allows.
-                let is_combined_by_attribute = node.declared.annotations.has(Attr::VkCombinedImageSampler);
+
                 return Some(match module.types[builder.type_of(module, loaded)] {
                     TypeKind::Texture(texture)
-                        if is_combined_by_attribute
+                        if texture.is_combined
                             && matches!(module.types[ty], TypeKind::Texture(it) if !it.is_combined) =>
                     {
                         let image = module.types.intern(TypeKind::Texture(Texture { is_combined: false, ..texture }));

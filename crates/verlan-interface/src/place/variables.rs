@@ -1,7 +1,7 @@
 //! Makes the bound variables, each when it is first needed.
 
 use rustc_hash::FxHashMap;
-use verlan_base::options::{MatrixOrder, Slot};
+use verlan_base::options::{MatrixOrder, Slot, Target};
 use verlan_base::{Attr, Options};
 use verlan_ir::module::Decoration;
 use verlan_ir::types::{Access, BufferKind, Field, LayoutRules, Length, MemoryLayout, Pointer, Struct};
@@ -10,6 +10,7 @@ use verlan_ir::{Annotations, Global, GlobalId, Module, Space, Type, TypeKind};
 use super::user_type;
 use crate::binding::tree::{Binding, Declared, Descriptor, Late, NodeId, has_counter, is_untyped};
 use crate::binding::{Bindings, format};
+use crate::target::is_vulkan;
 
 /// A way to see a descriptor. Each is a variable of its own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,8 +29,8 @@ pub struct Variables<'a> {
     made: FxHashMap<(NodeId, Option<NodeId>, View), GlobalId>,
     /// The variables of each node, counters apart.
     views: FxHashMap<NodeId, Vec<GlobalId>>,
-    /// By content, order and whether it is read-only.
-    blocks: FxHashMap<(Type, MatrixOrder, bool), Type>,
+    /// By content, order, space and whether it is read-only.
+    blocks: FxHashMap<(Type, MatrixOrder, Space, bool), Type>,
     late: Vec<(Late, GlobalId)>,
 }
 
@@ -95,8 +96,10 @@ impl<'a> Variables<'a> {
     /// Adds the decorations that depend on which variables exist.
     pub fn finish(self, module: &mut Module) {
         for (&node, views) in &self.views {
-            let counter =
-                self.made.get(&(node, None, View::Counter)).filter(|_| self.options.spirv.reflection_decorations);
+            let counter = self
+                .made
+                .get(&(node, None, View::Counter))
+                .filter(|_| self.options.spirv.reflection_decorations || self.options.target == Target::Hlsl);
             for &view in views {
                 let decorations = &mut module.globals[view].decorations;
                 if views.len() > 1 && !decorations.contains(&Decoration::ReadOnly) {
@@ -131,7 +134,7 @@ impl<'a> Variables<'a> {
         let order = descriptor.layout.map_or(declared.order, |layout| layout.order);
         let (ty, access) = match (module.types[declared.ty], descriptor.content) {
             (_, Some(content)) => {
-                let block = self.block(module, self.bindings.nodes[content].declared.ty, order, true);
+                let block = self.block(module, self.bindings.nodes[content].declared.ty, order, descriptor.space, true);
                 (block, Some(Access::Read).filter(|_| descriptor.space == Space::Storage))
             }
             (TypeKind::Buffer(buffer), _) => {
@@ -141,11 +144,11 @@ impl<'a> Variables<'a> {
                     _ => buffer.element,
                 };
                 let array = module.types.array(element, Length::Unbounded);
-                (self.block(module, array, order, buffer.access == Access::Read), Some(buffer.access))
+                (self.block(module, array, order, Space::Storage, buffer.access == Access::Read), Some(buffer.access))
             }
             (TypeKind::Texture(mut texture), _) => {
                 texture.format = format::of(module, texture, annotations, self.options);
-                texture.is_combined |= annotations.has(Attr::VkCombinedImageSampler);
+                texture.is_combined |= is_vulkan(self.options.target) && annotations.has(Attr::VkCombinedImageSampler);
                 let access = Some(texture.access).filter(|&access| access != Access::Read);
                 (module.types.intern(TypeKind::Texture(texture)), access)
             }
@@ -157,6 +160,10 @@ impl<'a> Variables<'a> {
         if self.options.spirv.reflection_decorations {
             let name = user_type::of(module, declared.ty, declared.is_transparent);
             global.decorations.extend(name.map(|name| Decoration::UserType(name.into())));
+        }
+        global.decorations.extend(descriptor.sampler.map(Decoration::SamplerBinding));
+        if self.options.target == Target::Hlsl {
+            global.decorations.push(Decoration::Declared(declared.ty));
         }
         if let Some(access) = access {
             let decorations = [
@@ -178,13 +185,20 @@ impl<'a> Variables<'a> {
 
     fn counter(&mut self, module: &mut Module, declared: &Declared) -> Global {
         let layout = MemoryLayout { rules: LayoutRules::Std430, order: MatrixOrder::default() };
-        let block = self.block(module, Type::I32, layout.order, false);
+        let block = self.block(module, Type::I32, layout.order, Space::Storage, false);
         bound(module, declared, &format!("counter.var.{}", declared.name), block, Space::Storage, Some(layout))
     }
 
     /// A struct's block has the same fields, so that tools show them by name. Any other content is the only field.
-    fn block(&mut self, module: &mut Module, content: Type, order: MatrixOrder, is_read_only: bool) -> Type {
-        *self.blocks.entry((content, order, is_read_only)).or_insert_with(|| {
+    fn block(
+        &mut self,
+        module: &mut Module,
+        content: Type,
+        order: MatrixOrder,
+        space: Space,
+        is_read_only: bool,
+    ) -> Type {
+        *self.blocks.entry((content, order, space, is_read_only)).or_insert_with(|| {
             let definition = module.types.as_struct(content).cloned().unwrap_or_else(|| {
                 let (annotations, span) = (Annotations::default(), Default::default());
                 let field = Field { name: "data".into(), ty: content, order, is_base: false, annotations, span };

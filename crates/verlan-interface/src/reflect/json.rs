@@ -19,10 +19,12 @@ use crate::place::used_globals;
 use crate::stage::signature::Varying;
 use crate::stage::workgroup_size;
 use crate::stage::{Connected, Port};
+use crate::target::binding_options;
 
 /// The parameters and entry points of a module that has been placed.
 pub fn reflection_json(module: &Module, parameters: &Parameters, options: &Options) -> String {
     let Parameters { bindings, stages } = parameters;
+    let options = &*binding_options(options);
     let mut describer =
         Describer { module, nodes: &bindings.nodes, layouts: Layouts::new(options.convention), options };
     let scope = &bindings.globals;

@@ -10,13 +10,14 @@ use crate::Parameters;
 use crate::binding::pointee_of;
 use crate::binding::tree::{Binding, Descriptor, Node, Nodes};
 use crate::stage::workgroup_size;
+use crate::target::binding_options;
 
 type Row = Vec<String>;
 
 /// The parameters and entry points of a module that has been placed.
 pub fn reflection_table(module: &Module, parameters: &Parameters, options: &Options) -> String {
     let mut sections = Vec::new();
-    let mut layouts = Layouts::new(options.convention);
+    let mut layouts = Layouts::new(binding_options(options).convention);
     let nodes = &parameters.bindings.nodes;
     let mut bound: Vec<_> = nodes.items().iter().filter_map(|node| Some((node, node.descriptor()?))).collect();
     bound.retain(|(_, descriptor)| descriptor.kind.is_some());

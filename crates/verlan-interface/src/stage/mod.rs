@@ -8,14 +8,16 @@ pub mod signature;
 mod system;
 mod transfer;
 mod variables;
+mod whole;
 mod wrapper;
 
-use verlan_base::options::Convention;
+use verlan_base::options::{Convention, Target};
 use verlan_base::{Attr, Diagnostics, Number, Options, Scalar, Stage};
 use verlan_ir::module::{ParamRole, StageParam, StageSignature};
 use verlan_ir::{Annotations, EntryPoint, FunctionId, GlobalId, Module, Type, Value};
 
 use crate::codes;
+use crate::target::is_vulkan;
 pub use modes::workgroup_size;
 pub use ports::Port;
 use signature::{Leaf, Leaves, Rate, Side, Source, Splitter, Varying};
@@ -59,7 +61,7 @@ pub fn connect(module: &mut Module, options: &Options, diagnostics: &Diagnostics
     let connected = entries.iter_mut().map(|entry| connect_entry(module, entry, options, diagnostics)).collect();
     if let ([entry], Convention::Slangc) = (&mut entries[..], options.convention) {
         let is_renamed = options.entry_points.iter().any(|request| request.rename.is_some());
-        if !options.stages.keep_entry_name && !is_renamed {
+        if is_vulkan(options.target) && !options.stages.keep_entry_name && !is_renamed {
             entry.name = "main".into();
         }
     }
@@ -81,9 +83,10 @@ fn connect_entry(
     let points = entry.annotations.find(Attr::OutputControlPoints).and_then(|count| u32::try_from(count.int(0)?).ok());
     let result_rate = if stage == Stage::Hull { Rate::Vertices(points.unwrap_or(1)) } else { Rate::Invocation };
     let main = call(module, &mut splitter, entry.function, &entry.signature, &entry.annotations, result_rate, None);
-    let patch_constants = entry.patch_constants.take().filter(|_| stage == Stage::Hull).map(|(function, signature)| {
+    let patch_source = entry.patch_constants.take().filter(|_| stage == Stage::Hull);
+    let patch_constants = patch_source.as_ref().map(|&(function, ref signature)| {
         let annotations = module.functions[function].annotations.clone();
-        call(module, &mut splitter, function, &signature, &annotations, Rate::Patch, Some(&main))
+        call(module, &mut splitter, function, signature, &annotations, Rate::Patch, Some(&main))
     });
     let invocation = match Place::new(stage, Side::Input, Rate::Invocation).builtin("InvocationId") {
         Meaning::Builtin(system) if stage == Stage::Hull => {
@@ -116,10 +119,21 @@ fn connect_entry(
     let uniforms =
         ports.filter_map(|port| if let Port::Uniform(global) = port { Some(*global) } else { None }).collect();
     let connected = Connected { name: entry.name.clone(), stage, leaves, main, patch_constants, invocation, uniforms };
-    if diagnostics.error_count() == errors {
-        entry.function = wrapper::build(module, entry, &connected, options);
-        entry.prologue = None;
+    if diagnostics.error_count() > errors {
+        return connected;
     }
+    if options.target == Target::Hlsl {
+        let mut wrappers =
+            vec![whole::wrap(module, entry, &connected.main, &entry.signature, entry.annotations.clone())];
+        if let Some((call, (function, signature))) = connected.patch_constants.as_ref().zip(patch_source) {
+            wrappers.push(whole::wrap(module, entry, call, &signature, module.functions[function].annotations.clone()));
+        }
+        (entry.function, entry.whole) = (wrappers[0].function, wrappers);
+        entry.kept.clear();
+    } else {
+        entry.function = wrapper::build(module, entry, &connected, options);
+    }
+    entry.prologue = None;
     connected
 }
 

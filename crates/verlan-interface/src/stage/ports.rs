@@ -37,6 +37,17 @@ pub enum Port {
     Invalid,
 }
 
+impl Port {
+    /// The one global that feeds the parameter, if it is not split into stage variables.
+    pub fn global(&self) -> Option<GlobalId> {
+        match *self {
+            Port::Uniform(global) | Port::Memory(global) => Some(global),
+            Port::Stream { stand_in, .. } | Port::MeshArray { stand_in, .. } => Some(stand_in),
+            Port::Varying { .. } | Port::Vertices(_) | Port::Invalid => None,
+        }
+    }
+}
+
 /// The most vertices in a patch or a primitive that is read.
 const MAX_VERTICES: u32 = 1024;
 
@@ -176,7 +187,7 @@ pub fn input_primitive(module: &Module, param: &StageParam) -> Option<(&'static 
     found.map(|&(_, mode, count)| (mode, count))
 }
 
-fn global(module: &mut Module, param: &StageParam, space: Space) -> GlobalId {
+pub fn global(module: &mut Module, param: &StageParam, space: Space) -> GlobalId {
     let global = Global::new(param.name.clone(), module.types.pointer(param.ty, space), param.span);
     module.globals.push(Global { order: param.order, annotations: param.annotations.clone(), ..global })
 }

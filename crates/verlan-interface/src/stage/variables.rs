@@ -10,6 +10,7 @@ use verlan_ir::{Global, GlobalId, Module, Space, Type};
 use super::signature::{Leaf, LeafId, Leaves, Rate, Side, scalar_count};
 use crate::binding::tree::innermost;
 use crate::codes;
+use crate::target::is_vulkan;
 
 /// A built-in has one variable, however many parameters name it.
 type Builtins = FxHashMap<(&'static str, Side), GlobalId>;
@@ -25,7 +26,7 @@ pub fn declare(module: &mut Module, leaves: &mut Leaves, stage: Stage, options: 
     }
 
     let is_slangc = options.convention == Convention::Slangc;
-    for leaf in leaves.items_mut().iter_mut().filter(|leaf| leaf.system.is_some()) {
+    for leaf in leaves.items_mut().iter_mut().filter(|leaf| leaf.system.is_some() && is_vulkan(options.target)) {
         let base = if leaf.has_semantic("SV_VERTEXID") && (is_slangc || options.stages.nonzero_base_vertex) {
             "BaseVertex"
         } else if leaf.has_semantic("SV_INSTANCEID") && (is_slangc || options.stages.nonzero_base_instance) {

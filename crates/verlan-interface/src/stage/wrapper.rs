@@ -3,7 +3,7 @@
 use verlan_base::{BinaryOp, Options};
 
 use verlan_ir::function::{Hint, Inlining};
-use verlan_ir::{Builder, ControlKind, Effects, EntryPoint, Function, FunctionId, Module, Op, Type, Value};
+use verlan_ir::{Builder, ControlKind, Effects, EntryPoint, Function, FunctionId, GlobalId, Module, Op, Type, Value};
 
 use super::{Call, Connected, Port, Transfer, uint};
 use crate::asm;
@@ -45,10 +45,7 @@ fn fill(module: &mut Module, builder: &mut Builder, entry: &EntryPoint, connecte
 
 /// `at` is the element of the result's variables to write.
 fn call(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, call: &Call, at: Option<Value>) {
-    let callee = &mut module.functions[call.function];
-    callee.inlining = Inlining::Always;
-    let result_type = callee.result;
-    let types: Vec<Type> = callee.params().iter().map(|&param| callee.insts[param].ty).collect();
+    let (result_type, types) = prepare_callee(module, call.function);
     let pass = |(port, &ty): (&Port, &Type)| argument(module, builder, transfer, port, ty);
     let arguments: Vec<Value> = call.ports.iter().zip(&types).map(pass).collect();
     let result = builder.push(Op::Call(call.function), result_type, &arguments).into();
@@ -71,31 +68,44 @@ fn call(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, call
     }
 }
 
-fn is_copy(builder: &Builder, argument: Value) -> bool {
+/// Marks a function of the source to be inlined, and gives the types of its result and its parameters.
+pub fn prepare_callee(module: &mut Module, function: FunctionId) -> (Type, Vec<Type>) {
+    let callee = &mut module.functions[function];
+    callee.inlining = Inlining::Always;
+    (callee.result, callee.params().iter().map(|&param| callee.insts[param].ty).collect())
+}
+
+pub fn is_copy(builder: &Builder, argument: Value) -> bool {
     matches!(builder.function.definition(argument), Some((Op::Local, _)))
 }
 
 fn argument(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, port: &Port, ty: Type) -> Value {
-    let pointee = module.types.as_pointer(ty).map(|pointer| pointer.pointee);
-    let value = match port {
-        Port::Varying { input: Some(input), .. } => transfer.read(module, builder, input, None),
-        Port::Varying { input: None, .. } | Port::Invalid => return builder.local(module, pointee.unwrap_or(ty)),
-        Port::Vertices(vertex) => transfer.read_all(module, builder, vertex, pointee.unwrap_or(ty)),
-        Port::Uniform(global)
-        | Port::Memory(global)
-        | Port::Stream { stand_in: global, .. }
-        | Port::MeshArray { stand_in: global, .. } => {
-            let address = module.address_of(*global);
-            if module.globals[*global].pointer == ty {
-                return address;
-            }
-            builder.load(module, address)
-        }
+    let value_type = module.types.as_pointer(ty).map_or(ty, |pointer| pointer.pointee);
+    let value = match (port, port.global()) {
+        (_, Some(global)) => return pass_global(module, builder, global, ty),
+        (Port::Varying { input: Some(input), .. }, _) => transfer.read(module, builder, input, None),
+        (Port::Vertices(vertex), _) => transfer.read_all(module, builder, vertex, value_type),
+        _ => return builder.local(module, value_type),
     };
-    if builder.type_of(module, value) == ty {
+    pass(module, builder, value, ty)
+}
+
+/// A global as an argument of type `ty`: its address, its value, or the address of a copy.
+pub fn pass_global(module: &mut Module, builder: &mut Builder, global: GlobalId, ty: Type) -> Value {
+    let address = module.address_of(global);
+    if module.globals[global].pointer == ty {
+        return address;
+    }
+    let value = builder.load(module, address);
+    pass(module, builder, value, ty)
+}
+
+fn pass(module: &mut Module, builder: &mut Builder, value: Value, ty: Type) -> Value {
+    let value_type = builder.type_of(module, value);
+    if value_type == ty {
         return value;
     }
-    let local = builder.local(module, pointee.unwrap_or(ty));
+    let local = builder.local(module, value_type);
     builder.store(local, value);
     local
 }
