@@ -30,18 +30,26 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     order.retain(|&node| nodes[node].size[Kind::Binding] > 0);
     let explicit = |node| Unit::new(nodes, node, globals.block == Some(node), options, diagnostics);
     let mut units: Vec<Unit> = order.into_iter().map(explicit).collect();
+    for slot in [options.bindings.resource_heap, options.bindings.sampler_heap, options.bindings.counter_heap]
+        .into_iter()
+        .flatten()
+    {
+        taken.entry(slot.set).or_default().take(slot.binding, 1);
+    }
     for unit in &units {
         let taken = taken.entry(unit.set).or_default();
-        unit.binding.map(|binding| taken.take(binding, unit.count));
-        unit.counter
-            .filter(|_| has_counter(module, nodes[unit.leaf].declared.ty))
-            .map(|counter| taken.take(counter, 1));
+        if let Some(binding) = unit.binding {
+            taken.take(binding, unit.count);
+        }
+        if let Some(counter) = unit.counter.filter(|_| has_counter(module, nodes[unit.leaf].declared.ty)) {
+            taken.take(counter, 1);
+        }
     }
 
     let mut starts = FxHashMap::default();
     for unit in &mut units {
         let (set, taken) = (unit.set, taken.entry(unit.set).or_default());
-        let class = nodes[unit.leaf].descriptor().map(|leaf| leaf.class).filter(|_| options.bindings.auto_shift);
+        let class = class_of(nodes, unit.leaf).filter(|_| options.bindings.auto_shift);
         let lowest = shifted(options, class, Slot { set, binding: 0 }).binding;
         let binding = *unit.binding.get_or_insert_with(|| taken.take_next(lowest, unit.count));
         if has_counter(module, nodes[unit.leaf].declared.ty) {
@@ -57,6 +65,14 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     }
     for parameter in &mut globals.parameters {
         parameter.start = starts.remove(&parameter.node).unwrap_or(parameter.start);
+    }
+}
+
+fn class_of(nodes: &Nodes, node: NodeId) -> Option<char> {
+    match &nodes[node].shape {
+        Shape::Descriptor(descriptor) => Some(descriptor.class),
+        Shape::Elements(elements) => class_of(nodes, *elements.first()?),
+        _ => None,
     }
 }
 

@@ -4,12 +4,12 @@
 
 use rustc_hash::FxHashMap;
 use verlan_base::options::{Convention, Slot};
-use verlan_base::{Options, Span};
+use verlan_base::{Attr, Options, Span};
 use verlan_ir::types::{Access, BufferKind, Length, TextureShape};
-use verlan_ir::{Global, GlobalId, Module, Op, Space, Type, TypeKind};
+use verlan_ir::{Annotations, Global, GlobalId, Module, Op, Space, Type, TypeKind};
 
-use super::Bindings;
 use super::tree::{Binding, Late, Shape};
+use super::{Bindings, space_of};
 
 #[derive(Default)]
 pub struct Heaps {
@@ -25,6 +25,12 @@ pub struct Heaps {
 pub fn declare(module: &mut Module) -> Heaps {
     let mut by_type: FxHashMap<(Type, bool), GlobalId> = FxHashMap::default();
     let mut heaps = Heaps::default();
+    // An entry of a heap can flow into any variable, so one that is coherent makes all the heap's views so.
+    let statics =
+        module.globals.iter().filter(|&(id, _)| space_of(module, id) == Space::Private).map(|(_, it)| &it.annotations);
+    let mut holders = module.functions.items().iter().map(|function| &function.annotations).chain(statics);
+    let coherence = Annotations(Vec::from_iter(holders.find_map(|it| it.find(Attr::GloballyCoherent)).cloned()));
+    drop(holders);
     for function in module.functions.ids() {
         if module.functions[function].insts.items().iter().all(|inst| inst.op != Op::HeapResource) {
             continue;
@@ -41,7 +47,9 @@ pub fn declare(module: &mut Module) -> Heaps {
                 let name = if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
                 let array = module.types.array(data.ty, Length::Unbounded);
                 let pointer = module.types.pointer(array, Space::Parameter);
-                let heap = module.globals.push(Global::new(name, pointer, data.span));
+                let heap = module
+                    .globals
+                    .push(Global { annotations: coherence.clone(), ..Global::new(name, pointer, data.span) });
                 heaps.arrays.push(heap);
                 heaps.are_typed.push(is_typed);
                 heap
@@ -55,13 +63,8 @@ pub fn declare(module: &mut Module) -> Heaps {
 }
 
 pub fn assign(module: &Module, bindings: &mut Bindings, declared: &Heaps, options: &Options) {
-    let Bindings { nodes, heaps, taken, reserved, bindless_set, .. } = bindings;
-    let mut given = |slot: Option<Slot>, late| {
-        if let Some(slot) = slot {
-            taken.entry(slot.set).or_default().take(slot.binding, 1);
-        }
-        slot.map_or(Binding::Late(late), Binding::At)
-    };
+    let Bindings { nodes, heaps, reserved, bindless_set, .. } = bindings;
+    let given = |slot: Option<Slot>, late| slot.map_or(Binding::Late(late), Binding::At);
     for (heap, &is_typed) in heaps.parameters.iter().zip(&declared.are_typed) {
         let &[element] = nodes[heap.node].children() else { continue };
         let node = &mut nodes[element];

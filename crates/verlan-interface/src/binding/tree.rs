@@ -59,7 +59,7 @@ pub enum Shape {
 /// A texture, sampler or buffer; also a block of push constants or a shader record.
 #[derive(Clone, Copy, Debug)]
 pub struct Descriptor {
-    /// What it takes one of. A constant buffer that holds only resources takes nothing.
+    /// What it takes one of. A constant buffer with no data may take nothing.
     pub kind: Option<Kind>,
     /// Its class of Direct3D registers.
     pub class: char,
@@ -368,7 +368,12 @@ impl<'a> TreeBuilder<'a> {
         let mut descriptor = self.descriptor(if kind == BufferKind::Texture { 't' } else { 'b' }, space, Some(layout));
         descriptor.content = Some(content);
         descriptor.kind = match space {
-            _ if !inside.has_data => None,
+            // DXC binds an empty buffer, but not one that holds only resources.
+            _ if !inside.has_data
+                && (self.options.convention == Convention::Slangc || inside.size != Usage::default()) =>
+            {
+                None
+            }
             Space::PushConstant => Some(Kind::PushConstant),
             Space::ShaderRecord => Some(Kind::ShaderRecord),
             _ => descriptor.kind,

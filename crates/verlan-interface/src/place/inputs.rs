@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use spirv::GlslStd450Op as Glsl;
-use verlan_base::Diagnostics;
+use verlan_base::options::Convention;
+use verlan_base::{Attr, Diagnostics, Options};
 use verlan_ir::asm::{AsmInst, AsmOperandKind};
 use verlan_ir::module::Decoration;
 use verlan_ir::types::Length;
@@ -20,7 +21,7 @@ const MAX_STEPS: usize = 256;
 /// Gives what takes the place of a load from an address in an input variable.
 type Reload<'a> = dyn FnMut(&mut Module, &mut Builder, Value) -> Value + 'a;
 
-pub fn place(module: &mut Module, functions: &[FunctionId], diagnostics: &Diagnostics) {
+pub fn place(module: &mut Module, functions: &[FunctionId], options: &Options, diagnostics: &Diagnostics) {
     // An input that is read at a vertex becomes an array over the vertices.
     let mut arrays: FxHashMap<GlobalId, GlobalId> = FxHashMap::default();
     for &function in functions {
@@ -51,9 +52,18 @@ pub fn place(module: &mut Module, functions: &[FunctionId], diagnostics: &Diagno
             }))
         });
     }
-    if !arrays.is_empty() {
-        read_provoking_vertex(module, functions, &arrays);
+    if arrays.is_empty() {
+        return;
     }
+    // DXC then does the same to every input that is marked `nointerpolation`.
+    for input in module.globals.ids().filter(|_| options.convention == Convention::Dxc) {
+        let is_plain =
+            is_ordinary_input(module, input) && !module.globals[input].decorations.contains(&Decoration::PerVertex);
+        if is_plain && module.globals[input].annotations.has(Attr::NoInterpolation) && module.entry_points.len() == 1 {
+            array_for(module, &mut arrays, input);
+        }
+    }
+    read_provoking_vertex(module, functions, &arrays);
 }
 
 /// Which operand of inline SPIR-V is interpolated, if it is one `InterpolateAt` instruction.
@@ -111,14 +121,18 @@ fn rearranged(op: Op, operands: &[Value]) -> Option<usize> {
     }
 }
 
+fn is_ordinary_input(module: &Module, global: GlobalId) -> bool {
+    let mut decorations = module.globals[global].decorations.iter();
+    space_of(module, global) == Space::Input && decorations.any(|it| matches!(it, Decoration::Location(_)))
+}
+
 /// Whether a value is made only of ordinary inputs.
 fn is_input(module: &Module, function: &Function, value: Value, steps: &mut usize) -> bool {
     *steps = steps.saturating_sub(1);
     match function.definition(value) {
-        Some((Op::Load, &[address])) => module.as_global(function.root_of(address)).is_some_and(|input| {
-            let mut decorations = module.globals[input].decorations.iter();
-            space_of(module, input) == Space::Input && decorations.any(|it| matches!(it, Decoration::Location(_)))
-        }),
+        Some((Op::Load, &[address])) => {
+            module.as_global(function.root_of(address)).is_some_and(|input| is_ordinary_input(module, input))
+        }
         Some((op, operands)) if *steps > 0 => rearranged(op, operands)
             .is_some_and(|count| operands[..count].iter().all(|&source| is_input(module, function, source, steps))),
         _ => false,
@@ -148,15 +162,19 @@ fn at_vertex(
         return builder.element(module, outer, index);
     }
     let Some(input) = module.as_global(address) else { return address };
-    let array = *arrays.entry(input).or_insert_with(|| {
+    let array = array_for(module, arrays, input);
+    let array = module.address_of(array);
+    builder.element(module, array, vertex)
+}
+
+fn array_for(module: &mut Module, arrays: &mut FxHashMap<GlobalId, GlobalId>, input: GlobalId) -> GlobalId {
+    *arrays.entry(input).or_insert_with(|| {
         let array = module.types.array(pointee_of(module, input), Length::Fixed(VERTICES));
         let mut global = module.globals[input].clone();
         global.pointer = module.types.pointer(array, Space::Input);
         global.decorations.push(Decoration::PerVertex);
         module.globals.push(global)
-    });
-    let array = module.address_of(array);
-    builder.element(module, array, vertex)
+    })
 }
 
 /// Moves the plain reads of the inputs that have become arrays.

@@ -21,7 +21,7 @@ pub fn place(module: &mut Module, parameters: &Parameters, options: &Options, di
     let functions = module.reachable();
     if options.target != Target::Hlsl {
         outputs::place(module, &functions, &parameters.stages, options, diagnostics);
-        inputs::place(module, &functions, diagnostics);
+        inputs::place(module, &functions, options, diagnostics);
     }
     task_payload::place(module);
     derivatives::add_modes(module, options, diagnostics);

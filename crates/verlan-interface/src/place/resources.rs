@@ -169,7 +169,11 @@ impl Placer<'_> {
                     _ => View::Whole,
                 };
                 let block = self.address(module, builder, &access, view);
-                return Some(builder.field(module, block, 0));
+                let content = builder.field(module, block, 0);
+                let pointee = module.types.as_pointer(builder.type_of(module, content))?.pointee;
+                // slangc declares a counter as an array.
+                let is_counter_array = view == View::Counter && pointee != Type::I32;
+                return Some(if is_counter_array { builder.part_address(module, content, 0) } else { content });
             }
             _ => return Some(self.unbound(module, builder, ty)),
         };

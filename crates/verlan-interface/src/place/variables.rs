@@ -1,7 +1,7 @@
 //! Makes the bound variables, each when it is first needed.
 
 use rustc_hash::FxHashMap;
-use verlan_base::options::{MatrixOrder, Slot, Target};
+use verlan_base::options::{Convention, MatrixOrder, Slot, Target};
 use verlan_base::{Attr, Options};
 use verlan_ir::module::Decoration;
 use verlan_ir::types::{Access, BufferKind, Field, LayoutRules, Length, MemoryLayout, Pointer, Struct};
@@ -185,7 +185,9 @@ impl<'a> Variables<'a> {
 
     fn counter(&mut self, module: &mut Module, declared: &Declared) -> Global {
         let layout = MemoryLayout { rules: LayoutRules::Std430, order: MatrixOrder::default() };
-        let block = self.block(module, Type::I32, layout.order, Space::Storage, false);
+        let is_array = self.options.convention == Convention::Slangc && is_vulkan(self.options.target);
+        let content = if is_array { module.types.array(Type::I32, Length::Unbounded) } else { Type::I32 };
+        let block = self.block(module, content, layout.order, Space::Storage, false);
         bound(module, declared, &format!("counter.var.{}", declared.name), block, Space::Storage, Some(layout))
     }
 

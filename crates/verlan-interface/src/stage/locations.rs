@@ -67,22 +67,22 @@ pub fn assign(
     }
 }
 
-/// Lets values share a location where Vulkan allows it: their element type and interpolation must be the same.
+/// Lets values share a location if they are interpolated alike.
 fn pack(module: &Module, leaves: &mut [&mut Leaf], taken: &mut Ranges) {
     let modifiers = [Attr::NoInterpolation, Attr::NoPerspective, Attr::Centroid, Attr::Sample];
     let mut filled = Vec::new();
     for leaf in leaves {
         let element = innermost(module, leaf.stored);
-        let scalar = module.types.scalar_of(element);
-        let class = (scalar, leaf.rate, modifiers.map(|modifier| leaf.source.annotations.has(modifier)));
+        let unit = module.types.scalar_of(element).map_or(1, |scalar| scalar.bits().div_ceil(32));
+        let class = (leaf.rate, modifiers.map(|modifier| leaf.source.annotations.has(modifier)));
         let width = match module.types[element] {
-            TypeKind::Scalar(scalar) => scalar.bits().div_ceil(32),
-            TypeKind::Vector(scalar, count) => (scalar.bits().div_ceil(32) * u32::from(count)).min(COMPONENTS),
+            TypeKind::Scalar(_) => unit,
+            TypeKind::Vector(_, count) => (unit * u32::from(count)).min(COMPONENTS),
             _ => COMPONENTS,
         };
         let count = location_count(module, leaf.stored) as usize;
         let used = |at: usize| match filled.get(at) {
-            Some(&Some((other, used))) if other == class => used,
+            Some(&Some((other, used))) if other == class => u32::next_multiple_of(used, unit),
             _ if taken.is_free(at as u32, 1) => 0,
             _ => COMPONENTS,
         };

@@ -12,7 +12,7 @@ mod whole;
 mod wrapper;
 
 use verlan_base::options::{Convention, Target};
-use verlan_base::{Attr, Diagnostics, Number, Options, Scalar, Stage};
+use verlan_base::{Attr, Code, Diagnostics, Number, Options, Scalar, Stage};
 use verlan_ir::module::{ParamRole, StageParam, StageSignature};
 use verlan_ir::{Annotations, EntryPoint, FunctionId, GlobalId, Module, Type, Value};
 
@@ -36,6 +36,8 @@ pub struct Connected {
     /// The index of a hull shader's control point.
     invocation: Option<Varying>,
     pub uniforms: Vec<GlobalId>,
+    /// For the globals that are marked `in` or `out`.
+    global_ports: Vec<(GlobalId, Port)>,
 }
 
 /// A function of the source that the wrapper calls.
@@ -56,9 +58,16 @@ pub fn uint(module: &mut Module, value: u32) -> Value {
     module.constants.number(Number::from_int(Scalar::U32, value.into())).into()
 }
 
-pub fn connect(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> Vec<Connected> {
+pub fn connect(
+    module: &mut Module,
+    declared: &[GlobalId],
+    options: &Options,
+    diagnostics: &Diagnostics,
+) -> Vec<Connected> {
+    let globals = ports::global_varyings(module, declared);
     let mut entries = std::mem::take(&mut module.entry_points);
-    let connected = entries.iter_mut().map(|entry| connect_entry(module, entry, options, diagnostics)).collect();
+    let connected =
+        entries.iter_mut().map(|entry| connect_entry(module, entry, &globals, options, diagnostics)).collect();
     if let ([entry], Convention::Slangc) = (&mut entries[..], options.convention) {
         let is_renamed = options.entry_points.iter().any(|request| request.rename.is_some());
         if is_vulkan(options.target) && !options.stages.keep_entry_name && !is_renamed {
@@ -75,6 +84,7 @@ pub fn connect(module: &mut Module, options: &Options, diagnostics: &Diagnostics
 fn connect_entry(
     module: &mut Module,
     entry: &mut EntryPoint,
+    globals: &[(GlobalId, StageParam)],
     options: &Options,
     diagnostics: &Diagnostics,
 ) -> Connected {
@@ -82,6 +92,7 @@ fn connect_entry(
     let mut splitter = Splitter { leaves: Leaves::default(), stage, stream: 0, options, diagnostics };
     let points = entry.annotations.find(Attr::OutputControlPoints).and_then(|count| u32::try_from(count.int(0)?).ok());
     let result_rate = if stage == Stage::Hull { Rate::Vertices(points.unwrap_or(1)) } else { Rate::Invocation };
+    let global_ports = globals.iter().map(|(id, param)| (*id, splitter.port(module, param, None))).collect();
     let main = call(module, &mut splitter, entry.function, &entry.signature, &entry.annotations, result_rate, None);
     let patch_source = entry.patch_constants.take().filter(|_| stage == Stage::Hull);
     let patch_constants = patch_source.as_ref().map(|&(function, ref signature)| {
@@ -105,12 +116,9 @@ fn connect_entry(
         locations::assign(module, &mut leaves, stage, side, options, diagnostics);
     }
     variables::declare(module, &mut leaves, stage, options, diagnostics);
-    entry.modes = modes::of(module, entry, &leaves, options, diagnostics);
-    // The next stage may declare an input for an output that this one never writes.
-    let is_kept = |leaf: &&Leaf| {
-        options.stages.preserve_unused
-            || (leaf.side == Side::Output && leaf.location.is_some() && stage != Stage::Fragment)
-    };
+    let global_params: Vec<StageParam> = globals.iter().map(|(_, param)| param.clone()).collect();
+    entry.modes = modes::of(module, entry, &global_params, &leaves, options, diagnostics);
+    let is_kept = |leaf: &&Leaf| options.stages.preserve_unused || matters_unused(leaf, stage);
     entry.kept.extend(leaves.items().iter().filter(is_kept).flat_map(|leaf| [leaf.variable, leaf.base]).flatten());
     entry.kept.sort();
     entry.kept.dedup();
@@ -118,11 +126,27 @@ fn connect_entry(
     let ports = main.ports.iter().chain(patch_constants.iter().flat_map(|call| &call.ports));
     let uniforms =
         ports.filter_map(|port| if let Port::Uniform(global) = port { Some(*global) } else { None }).collect();
-    let connected = Connected { name: entry.name.clone(), stage, leaves, main, patch_constants, invocation, uniforms };
+    let connected = Connected {
+        name: entry.name.clone(),
+        stage,
+        leaves,
+        main,
+        patch_constants,
+        invocation,
+        uniforms,
+        global_ports,
+    };
     if diagnostics.error_count() > errors {
         return connected;
     }
     if options.target == Target::Hlsl {
+        if let Some((_, param)) = globals.first() {
+            diagnostics.error(
+                Code::UNSUPPORTED,
+                param.span,
+                "HLSL has no global inputs or outputs; make this a parameter",
+            );
+        }
         let mut wrappers =
             vec![whole::wrap(module, entry, &connected.main, &entry.signature, entry.annotations.clone())];
         if let Some((call, (function, signature))) = connected.patch_constants.as_ref().zip(patch_source) {
@@ -135,6 +159,19 @@ fn connect_entry(
     }
     entry.prologue = None;
     connected
+}
+
+fn matters_unused(leaf: &Leaf, stage: Stage) -> bool {
+    match stage {
+        // These decide how often the shader runs.
+        Stage::Fragment => {
+            leaf.side == Side::Input
+                && (matches!(leaf.builtin(), Some("SampleId" | "ShadingRateKHR"))
+                    || leaf.source.annotations.has(Attr::Sample))
+        }
+        // The next stage may declare an input for it.
+        _ => leaf.side == Side::Output && leaf.location.is_some(),
+    }
 }
 
 /// `hull` is the call of the hull shader, if this is its patch constant function.
@@ -159,9 +196,6 @@ fn call(
                 if param.role == ParamRole::InputPatch && module.types.part(param.ty, 0) == point.ty =>
             {
                 port.clone()
-            }
-            _ if splitter.is_implicitly_uniform(module, param) => {
-                splitter.port(module, &StageParam { role: ParamRole::Uniform, ..param.clone() }, None)
             }
             _ => splitter.port(module, param, hull.and_then(|hull| hull.result.as_ref())),
         });

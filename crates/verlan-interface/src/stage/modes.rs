@@ -2,7 +2,7 @@
 
 use verlan_base::options::{Convention, DenormMode};
 use verlan_base::{Attr, Diagnostics, Options, Stage};
-use verlan_ir::module::{ExecutionMode, ModeOperand, ParamRole};
+use verlan_ir::module::{ExecutionMode, ModeOperand, ParamRole, StageParam};
 use verlan_ir::{Annotation, AnnotationArg, EntryPoint, Module, TypeKind};
 
 use super::ports::input_primitive;
@@ -23,7 +23,7 @@ const WINDINGS: Choices =
 const MESH_TOPOLOGIES: Choices =
     &[("point", "OutputPoints"), ("line", "OutputLinesEXT"), ("triangle", "OutputTrianglesEXT")];
 
-const FRAGMENT_FLAGS: [(Attr, &str); 12] = [
+const FRAGMENT_FLAGS: [(Attr, &str); 14] = [
     (Attr::EarlyDepthStencil, "EarlyFragmentTests"),
     (Attr::VkPostDepthCoverage, "PostDepthCoverage"),
     (Attr::VkEarlyAndLateTests, "EarlyAndLateFragmentTestsAMD"),
@@ -35,6 +35,8 @@ const FRAGMENT_FLAGS: [(Attr, &str); 12] = [
     (Attr::VkStencilRefGreaterEqualBack, "StencilRefGreaterBackAMD"),
     (Attr::VkStencilRefLessEqualBack, "StencilRefLessBackAMD"),
     (Attr::RequireFullQuads, "RequireFullQuadsKHR"),
+    (Attr::WaveOpsIncludeHelperLanes, "MaximallyReconvergesKHR"),
+    (Attr::WaveOpsIncludeHelperLanes, "RequireFullQuadsKHR"),
     (Attr::QuadDerivatives, "QuadDerivativesKHR"),
 ];
 
@@ -46,9 +48,11 @@ struct Modes<'a> {
     diagnostics: &'a Diagnostics,
 }
 
+/// `globals` are the inputs and outputs that are declared outside the entry point.
 pub fn of(
     module: &Module,
     entry: &EntryPoint,
+    globals: &[StageParam],
     leaves: &Leaves,
     options: &Options,
     diagnostics: &Diagnostics,
@@ -59,14 +63,19 @@ pub fn of(
         Stage::Fragment => modes.fragment(leaves),
         Stage::Compute | Stage::Amplification => modes.workgroup(),
         Stage::Mesh => modes.mesh(),
-        Stage::Geometry => modes.geometry(),
+        Stage::Geometry => modes.geometry(globals),
         Stage::Hull => {
             modes.choice(Attr::Domain, "domain", DOMAINS, false);
             modes.choice(Attr::Partitioning, "partitioning", SPACINGS, false);
             modes.choice(Attr::OutputTopology, "outputtopology", WINDINGS, false);
             modes.count(Attr::OutputControlPoints, "outputcontrolpoints", "OutputVertices", None);
         }
-        Stage::Domain => modes.choice(Attr::Domain, "domain", DOMAINS, is_dxc),
+        Stage::Domain => {
+            modes.choice(Attr::Domain, "domain", DOMAINS, is_dxc);
+            if !is_dxc {
+                modes.choice(Attr::OutputTopology, "outputtopology", WINDINGS, false);
+            }
+        }
         _ => {}
     }
     if options.spirv.maximal_reconvergence || entry.annotations.has(Attr::MaximallyReconverges) {
@@ -165,11 +174,11 @@ impl<'a> Modes<'a> {
         }
     }
 
-    fn geometry(&mut self) {
+    fn geometry(&mut self, globals: &[StageParam]) {
         self.count(Attr::MaxVertexCount, "maxvertexcount", "OutputVertices", None);
         self.count(Attr::Instance, "instance", "Invocations", Some(1));
         let params = &self.entry.signature.params;
-        match params.iter().find_map(|param| Some((param, input_primitive(self.module, param)?))) {
+        match params.iter().chain(globals).find_map(|param| Some((param, input_primitive(self.module, param)?))) {
             Some((param, (mode, count))) => {
                 self.add(mode, &[]);
                 if self.module.types.part_count(param.ty) != Some(count) {

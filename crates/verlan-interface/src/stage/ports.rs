@@ -9,6 +9,7 @@ use verlan_ir::{Global, GlobalId, Module, Space, Type, TypeKind};
 use super::signature::{Rate, Side, Source, Splitter, Varying, scalar_count};
 use super::system::SystemValue;
 use crate::binding::tree::innermost;
+use crate::binding::{pointee_of, space_of};
 use crate::codes;
 
 #[derive(Clone, Debug)]
@@ -56,8 +57,12 @@ impl Splitter<'_> {
     pub fn port(&mut self, module: &mut Module, param: &StageParam, outputs: Option<&Varying>) -> Port {
         let StageParam { name, ty, order, annotations, span, .. } = param.clone();
         let source = Source { name, ty, order, annotations, span };
+        let param = &StageParam { role: self.role_of(module, param), ..param.clone() };
         if param.role == ParamRole::Uniform {
-            return Port::Uniform(global(module, param, Space::Parameter));
+            let global = global(module, param, Space::Parameter);
+            // Plain data is in the push constants anyway, and slangc binds a constant buffer here as any other.
+            module.globals[global].annotations.0.retain(|annotation| annotation.attr != Attr::VkPushConstant);
+            return Port::Uniform(global);
         }
         if let TypeKind::Stream { vertex, .. } = module.types[ty] {
             if self.stage != Stage::Geometry {
@@ -148,23 +153,38 @@ impl Splitter<'_> {
         Port::Invalid
     }
 
-    /// slangc takes a parameter to be uniform where it could be nothing else.
-    pub fn is_implicitly_uniform(&self, module: &Module, param: &StageParam) -> bool {
-        let has_only_system_values = matches!(
-            self.stage,
-            Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::RayGeneration | Stage::Intersection
-        );
+    /// slangc takes a parameter to be uniform where it could be nothing else. DXC ignores `uniform` before a semantic.
+    fn role_of(&self, module: &Module, param: &StageParam) -> ParamRole {
+        use Stage::*;
         let is_resource = matches!(
             module.types[innermost(module, param.ty)],
             TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::Buffer(_) | TypeKind::AccelerationStructure
         );
-        let is_unmarked = !param.annotations.has(Attr::Semantic)
-            && !param.annotations.has(Attr::Payload)
-            && !has_semantic_field(module, param.ty);
-        self.options.convention == Convention::Slangc
-            && param.role == ParamRole::In
-            && (is_resource || (has_only_system_values && is_unmarked))
+        let has_semantic = || param.annotations.has(Attr::Semantic) || has_semantic_field(module, param.ty);
+        let is_stray = || {
+            matches!(self.stage, Compute | Mesh | Amplification | RayGeneration | Intersection)
+                && !param.annotations.has(Attr::Payload)
+                && !has_semantic()
+        };
+        match (self.options.convention, param.role) {
+            (Convention::Slangc, ParamRole::In) if is_resource || is_stray() => ParamRole::Uniform,
+            (Convention::Dxc, ParamRole::Uniform) if !is_resource && has_semantic() => ParamRole::In,
+            (_, role) => role,
+        }
     }
+}
+
+/// The globals that are marked `in` or `out`, each as a parameter.
+pub fn global_varyings(module: &Module, declared: &[GlobalId]) -> Vec<(GlobalId, StageParam)> {
+    let as_param = |&id: &GlobalId| {
+        let Global { name, order, annotations, span, .. } = &module.globals[id];
+        let roles = [(Attr::In, ParamRole::In), (Attr::Out, ParamRole::Out)];
+        let (_, role) =
+            roles.into_iter().find(|&(attr, _)| annotations.has(attr) && space_of(module, id) == Space::Private)?;
+        let (name, annotations) = (name.clone(), annotations.clone());
+        Some((id, StageParam { name, ty: pointee_of(module, id), role, order: *order, annotations, span: *span }))
+    };
+    declared.iter().filter_map(as_param).collect()
 }
 
 fn has_semantic_field(module: &Module, ty: Type) -> bool {

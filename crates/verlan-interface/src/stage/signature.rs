@@ -6,6 +6,7 @@ use verlan_ir::types::Length;
 use verlan_ir::{Annotations, GlobalId, Module, Type, TypeKind};
 
 use super::system::{Form, Meaning, Place, SystemValue};
+use super::transfer::ADDRESS;
 use crate::binding::tree::innermost;
 use crate::codes;
 use crate::ranges::number_argument;
@@ -313,6 +314,11 @@ impl Splitter<'_> {
             Some(Form::Vector(scalar, count)) => module.types.vector(scalar, count),
             Some(Form::Array(scalar, count)) => module.types.array(Type::scalar(scalar), Length::Fixed(count)),
             Some(Form::Distances) => module.types.array(Type::F32, Length::Fixed(scalar_count(module, source.ty))),
+            None if self.options.convention == Convention::Slangc
+                && semantic.as_ref().is_some_and(|it| &*it.name == "SV_INSTANCEID") =>
+            {
+                Type::I32
+            }
             None => self.stored_type(module, source.ty, is_transposed),
         };
         let location = location.filter(|_| system.is_none());
@@ -334,19 +340,21 @@ impl Splitter<'_> {
         self.leaves.push(leaf)
     }
 
-    /// Stage variables cannot hold a `bool`, a pointer, or a matrix of anything but floats.
+    /// Stage variables cannot hold a `bool`, a pointer, or a matrix of anything but floats; nor can a matrix share a location.
     fn stored_type(&self, module: &mut Module, ty: Type, is_transposed: bool) -> Type {
         let for_bool = if self.options.convention == Convention::Dxc { Scalar::U32 } else { Scalar::I32 };
         match module.types[ty] {
             TypeKind::Scalar(Scalar::Bool) | TypeKind::Vector(Scalar::Bool, _) => {
                 module.types.with_scalar(ty, for_bool)
             }
-            TypeKind::Matrix { scalar, rows, columns } if is_transposed || !scalar.is_float() => {
+            TypeKind::Matrix { scalar, rows, columns }
+                if is_transposed || !scalar.is_float() || self.options.stages.pack_signature =>
+            {
                 let (count, length) = if is_transposed { (columns, rows) } else { (rows, columns) };
                 let vector = module.types.vector(if scalar == Scalar::Bool { for_bool } else { scalar }, length);
                 module.types.array(vector, Length::Fixed(count.into()))
             }
-            TypeKind::Pointer(_) => module.types.vector(Scalar::U32, 2),
+            TypeKind::Pointer(_) => ADDRESS,
             TypeKind::Array(element, length) => {
                 let element = self.stored_type(module, element, is_transposed);
                 module.types.array(element, length)

@@ -6,6 +6,9 @@ use verlan_ir::{Builder, Module, Op, Type, TypeKind, Value};
 use super::signature::{Leaf, Leaves, Parts, Side, Varying, scalar_count};
 use super::uint;
 
+/// How a pointer passes between stages.
+pub const ADDRESS: Type = Type::scalar(Scalar::U64);
+
 /// In each method, `at` is the vertex or primitive, if the variable is an array over them.
 #[derive(Clone, Copy)]
 pub struct Transfer<'a> {
@@ -171,9 +174,7 @@ fn reshape(module: &mut Module, builder: &mut Builder, value: Value, to: Type, b
 fn take_apart(module: &mut Module, builder: &mut Builder, value: Value, by_columns: bool, scalars: &mut Vec<Value>) {
     let ty = builder.type_of(module, value);
     if module.types.as_pointer(ty).is_some() {
-        let words = module.types.vector(Scalar::U32, 2);
-        let words = builder.emit(module, Op::Bitcast, words, &[value]);
-        return take_apart(module, builder, words, false, scalars);
+        return scalars.push(builder.emit(module, Op::Bitcast, ADDRESS, &[value]));
     }
     let Some(count) = module.types.part_count(ty) else { return scalars.push(value) };
     let start = scalars.len();
@@ -200,9 +201,8 @@ fn assemble(
             None => module.zero(ty).into(),
         },
         TypeKind::Pointer(_) => {
-            let words = module.types.vector(Scalar::U32, 2);
-            let words = assemble(module, builder, words, false, scalars);
-            builder.emit(module, Op::Bitcast, ty, &[words])
+            let address = assemble(module, builder, ADDRESS, false, scalars);
+            builder.emit(module, Op::Bitcast, ty, &[address])
         }
         TypeKind::Matrix { rows, columns, .. } if by_columns => {
             let scalars: Vec<Value> = scalars.take(usize::from(rows * columns)).collect();

@@ -3,10 +3,13 @@
 use verlan_base::{BinaryOp, Options};
 
 use verlan_ir::function::{Hint, Inlining};
-use verlan_ir::{Builder, ControlKind, Effects, EntryPoint, Function, FunctionId, GlobalId, Module, Op, Type, Value};
+use verlan_ir::{
+    Builder, ControlKind, Effects, EntryPoint, Function, FunctionId, GlobalId, Module, Op, Space, Type, Value,
+};
 
 use super::{Call, Connected, Port, Transfer, uint};
 use crate::asm;
+use crate::binding::pointee_of;
 
 const SCOPE_WORKGROUP: u32 = 2;
 const SCOPE_INVOCATION: u32 = 4;
@@ -21,11 +24,24 @@ pub fn build(module: &mut Module, entry: &EntryPoint, connected: &Connected, opt
 
 fn fill(module: &mut Module, builder: &mut Builder, entry: &EntryPoint, connected: &Connected, options: &Options) {
     let transfer = connected.transfer(options);
+    for (global, port) in &connected.global_ports {
+        if matches!(port, Port::Varying { input: Some(_), .. } | Port::Vertices(_)) {
+            let value = argument(module, builder, transfer, port, pointee_of(module, *global));
+            builder.store(module.address_of(*global), value);
+        }
+    }
     if let Some(prologue) = entry.prologue {
         builder.push(Op::Call(prologue), Type::VOID, &[]);
     }
     let invocation = connected.invocation.as_ref().map(|index| transfer.read(module, builder, index, None));
     call(module, builder, transfer, &connected.main, invocation);
+    for (global, port) in &connected.global_ports {
+        if let Port::Varying { output: Some(output), .. } = port {
+            let address = module.address_of(*global);
+            let value = builder.load(module, address);
+            transfer.write(module, builder, output, None, value);
+        }
+    }
 
     if let Some((patch_constants, invocation)) = connected.patch_constants.as_ref().zip(invocation) {
         wait_for_control_points(module, builder, options);
@@ -80,7 +96,8 @@ pub fn is_copy(builder: &Builder, argument: Value) -> bool {
 }
 
 fn argument(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, port: &Port, ty: Type) -> Value {
-    let value_type = module.types.as_pointer(ty).map_or(ty, |pointer| pointer.pointee);
+    let value_type =
+        module.types.as_pointer(ty).filter(|it| it.space != Space::Device).map_or(ty, |pointer| pointer.pointee);
     let value = match (port, port.global()) {
         (_, Some(global)) => return pass_global(module, builder, global, ty),
         (Port::Varying { input: Some(input), .. }, _) => transfer.read(module, builder, input, None),
