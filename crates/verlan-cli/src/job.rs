@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use verlan::{Compiler, Diagnostic, Disk, Error, Options, Target, codes};
+use verlan::{Compiler, Diagnostic, Error, FileSystem, Options, Target, codes};
 
 use crate::messages::{self, Format};
 use crate::output;
@@ -63,61 +63,61 @@ impl OutputFormat {
         Self::named(path.extension()?.to_str()?).ok()
     }
 
-    pub fn product(self) -> Product {
+    pub fn extension(self) -> &'static str {
+match self.target { Target::Spirv if self.is_assembly => "spvasm", Target::Spirv => "spv", Target::Cuda => "cu", other => other.name() }
+}
+
+pub fn product(self) -> Product {
         if self.is_assembly { Product::Assembly } else { Product::Module }
     }
 }
 
-impl Job {
-    /// Prints the diagnostics, and says whether all went well.
-    pub fn run(&self) -> bool {
-        let result = self.produce().and_then(|contents| {
-            let mut outputs = self.outputs.iter().zip(contents);
-            outputs.try_for_each(|((_, path), content)| write(path.as_deref(), &content))
-        });
-        result.map_err(|error| messages::print(&error.diagnostics, self.format)).is_ok()
-    }
+/// What a job that succeeded has to tell.
+#[derive(Default)]
+pub struct Done {
+    pub warnings: Vec<Diagnostic>,
+    pub dependencies: Vec<PathBuf>,
+}
 
-    /// The content of each output.
-    fn produce(&self) -> Result<Vec<Vec<u8>>, Error> {
-        let compiler = Compiler::new(Disk);
-        let products = || self.outputs.iter().map(|(product, _)| product);
-        let (warnings, contents) = match self.action {
-            Action::Check => (compiler.check(&self.inputs, &self.options)?, Vec::new()),
+impl Job {
+    /// Writes the outputs, but only if there is no error.
+    pub fn run(&self, compiler: &Compiler<impl FileSystem>) -> Result<Done, Error> {
+        match self.action {
+            Action::Check => Ok(Done { warnings: compiler.check(&self.inputs, &self.options)?, ..Done::default() }),
             Action::Preprocess => {
                 let result = compiler.preprocess(&self.inputs, &self.options)?;
-                let content = |product: &Product| match product {
-                    Product::Dependencies(target) => output::make_rule(target, &result.dependencies).into(),
-                    _ => result.text.clone().into(),
-                };
-                let contents = products().map(content).collect();
-                (result.warnings, contents)
+                self.write(&result.dependencies, |_| result.text.clone().into())?;
+                Ok(Done { warnings: result.warnings, dependencies: result.dependencies })
             }
             Action::Compile => {
-                let reflect =
-                    products().any(|product| matches!(product, Product::Reflection | Product::ReflectionTable));
+                let reflect = self.outputs.iter().any(|output| matches!(output.0, Product::Reflection | Product::ReflectionTable));
                 let result = compiler.compile(&self.inputs, &self.options.clone().reflect(reflect))?;
-
-                let content = |product: &Product| match product {
-                    Product::Module => result.to_bytes(),
-                    Product::Assembly => result.to_assembly().into(),
-                    Product::Header(name) => output::c_array(name, &result.to_bytes()).into(),
-                    Product::Reflection => result.reflection.clone().unwrap_or_default().json.into(),
-                    Product::ReflectionTable => result.reflection.clone().unwrap_or_default().table.into(),
-                    Product::Dependencies(target) => output::make_rule(target, &result.dependencies).into(),
-                };
-                let contents = products().map(content).collect();
-                (result.warnings, contents)
+                self.write(&result.dependencies, |product| match (product, &result.reflection) {
+                    (Product::Assembly, _) => result.to_assembly().into(),
+                    (Product::Header(name), _) => output::c_array(name, &result.to_bytes()).into(),
+                    (Product::Reflection, Some(reflection)) => reflection.json.clone().into(),
+                    (Product::ReflectionTable, Some(reflection)) => reflection.table.clone().into(),
+                    _ => result.to_bytes(),
+                })?;
+                messages::print_timings(&result.timings);
+                Ok(Done { warnings: result.warnings, dependencies: result.dependencies })
             }
-        };
-        messages::print(&warnings, self.format);
-        Ok(contents)
+        }
+    }
+
+    fn write(&self, dependencies: &[PathBuf], content_of: impl Fn(&Product) -> Vec<u8>) -> Result<(), Error> {
+        for (product, path) in &self.outputs {
+            let content = match product {
+                Product::Dependencies(target) => output::make_rule(target, dependencies).into(),
+                _ => content_of(product),
+            };
+            let name = path.as_deref().unwrap_or(Path::new("standard output"));
+            output::write(path.as_deref(), &content).map_err(|error| cannot_write(name, &error))?;
+        }
+        Ok(())
     }
 }
 
-fn write(path: Option<&Path>, content: &[u8]) -> Result<(), Error> {
-    output::write(path, content).map_err(|error| {
-        let name = path.unwrap_or(Path::new("standard output")).display();
-        Diagnostic::error(codes::CANNOT_WRITE, format!("cannot write `{name}`: {error}")).into()
-    })
+pub fn cannot_write(path: &Path, error: &std::io::Error) -> Error {
+    Diagnostic::error(codes::CANNOT_WRITE, format!("cannot write `{}`: {error}", path.display())).into()
 }

@@ -1,5 +1,6 @@
 //! The `verlan` program: its own command line, and those of `slangc` and `dxc`.
 
+mod build;
 mod dxc;
 mod flags;
 mod job;
@@ -14,13 +15,15 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
+use verlan::{Compiler, Disk};
+
 use crate::job::Job;
 use crate::messages::Format;
 
 /// What a command line asks for.
 enum Request {
     Run(Vec<Job>),
-    Print(String),
+    Build(build::Build), Print(String),
 }
 
 type Personality = fn(&[OsString]) -> Result<Request, String>;
@@ -43,7 +46,7 @@ fn main() -> ExitCode {
         _ => native::parse(args),
     };
     let succeeded = match request {
-        Ok(Request::Run(jobs)) => jobs.iter().all(Job::run),
+        Ok(Request::Run(jobs)) => run(&jobs), Ok(Request::Build(build)) => build.run(),
         Ok(Request::Print(text)) => output::write(None, text.as_bytes()).is_ok(),
         Err(message) => {
             messages::print(&[verlan::Diagnostic::error(verlan::codes::USAGE, message)], Format::Human);
@@ -51,4 +54,15 @@ fn main() -> ExitCode {
         }
     };
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Stops at the first job that fails.
+fn run(jobs: &[Job]) -> bool {
+    // The process is about to end, which frees memory faster than dropping would.
+    let compiler = std::mem::ManuallyDrop::new(Compiler::new(Disk));
+    jobs.iter().all(|job| {
+        let result = job.run(&compiler);
+        messages::print(result.as_ref().map_or_else(|error| &error.diagnostics, |done| &done.warnings), job.format);
+        result.is_ok()
+    })
 }

@@ -1,6 +1,7 @@
 //! Printing diagnostics.
 
 use std::io::Write;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use verlan::{Diagnostic, Location, Style};
@@ -51,4 +52,12 @@ fn to_json(diagnostic: &Diagnostic) -> Value {
 
 pub fn print_ir(step: &str, ir: &str) {
     _ = writeln!(std::io::stderr(), "=== after {step}\n{ir}");
+}
+
+pub fn print_timings(timings: &[(&str, Duration)]) {
+    let total: Duration = timings.iter().map(|timing| timing.1).sum();
+    for (step, time) in timings.iter().chain(timings.first().map(|_| ("total", total)).as_ref()) {
+        let share = 100.0 * time.div_duration_f64(total);
+        _ = writeln!(std::io::stderr(), "{step:24}{:10.3} ms{share:6.1} %", time.as_secs_f64() * 1e3);
+    }
 }

@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -39,24 +41,32 @@ impl Project {
         String::from_utf8(self.bytes(name)).unwrap()
     }
 
-    /// Checks the exit code, and gives standard output after a success and standard error after a failure.
+    /// Checks the exit code, and gives standard output and standard error.
     #[track_caller]
-    fn run(&self, program: &Path, line: &str, code: i32) -> String {
+    fn run(&self, program: &Path, line: &str, code: i32) -> [String; 2] {
         let mut command = Command::new(program);
-        let output =
-            command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").output().unwrap();
+        let output = command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").output().unwrap();
         assert_eq!(output.status.code(), Some(code), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(if code == 0 { output.stdout } else { output.stderr }).unwrap()
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
     }
 
     #[track_caller]
-    fn prints(&self, line: &str, expected: &[&str]) {
-        holds(&self.run(Path::new(VERLAN), line, 0), expected);
+    fn prints(&self, line: &str, expected: &[&str]) -> String {
+        let [output, _] = self.run(Path::new(VERLAN), line, 0);
+        holds(&output, expected);
+        output
     }
 
     #[track_caller]
-    fn fails(&self, line: &str, expected: &[&str]) {
-        holds(&self.run(Path::new(VERLAN), line, 1), expected);
+    fn reports(&self, line: &str, code: i32, expected: &[&str]) -> String {
+        let [_, errors] = self.run(Path::new(VERLAN), line, code);
+        holds(&errors, expected);
+        errors
+    }
+
+    #[track_caller]
+    fn fails(&self, line: &str, expected: &[&str]) -> String {
+        self.reports(line, 1, expected)
     }
 }
 
@@ -90,7 +100,7 @@ fn check_needs_no_entry_point_and_writes_nothing() {
 fn reflect_prints_a_table_or_json() {
     let project = Project::new();
     project.prints("reflect a.slang", &["values", "fill"]);
-    let json = project.run(Path::new(VERLAN), "reflect --json b.hlsl -e main:compute", 0);
+    let json = project.prints("reflect --json b.hlsl -e main:compute", &[]);
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(json["parameters"][0]["binding"]["index"], 1);
 }
@@ -111,7 +121,7 @@ fn diagnostics_have_three_formats() {
     let project = Project::new();
     project.write("bad.slang", "int a = ;");
     project.fails("check bad.slang --diagnostic-format short", &["bad.slang:1:9: error V0130: "]);
-    let line = project.run(Path::new(VERLAN), "slangc bad.slang --diagnostic-format=json", 1);
+    let line = project.fails("slangc bad.slang --diagnostic-format=json", &[]);
     let json: serde_json::Value = serde_json::from_str(&line).unwrap();
     assert_eq!(json["location"], serde_json::json!({ "file": "bad.slang", "line": 1, "column": 9, "end_column": 10 }));
 }
@@ -167,6 +177,81 @@ fn slangc_takes_a_stage_and_a_version_from_the_profile() {
     holds(&project.text("b.json"), &["\"compute\""]);
 }
 
+const MANIFEST: &str = r#"
+flags = ["--stage", "compute"]
+
+[[shader]]
+source = "b.hlsl"
+name = "sized/b{SIZE}"
+defines = { SIZE = [1, 2], FAST = [true, false], FIXED = "x" }
+
+[[shader]]
+source = "c.slang"
+targets = ["spirv-asm"]
+reflection = true
+constants = { "uint count" = [77] }
+"#;
+
+fn project_with_manifest() -> Project {
+    let project = Project::new();
+    project.write("verlan.toml", MANIFEST);
+    project.write("c.slang", "extern static const uint count; RWBuffer<uint> o; [numthreads(1, 1, 1)] void main() { o[0] = count; }");
+    project
+}
+
+#[test]
+fn build_compiles_each_permutation_and_then_only_what_changed() {
+    let project = project_with_manifest();
+    project.reports("build", 0, &["5 compiled, 0 up to date"]);
+    assert_ne!(project.bytes("build/sized/b1.FAST-true.spv"), project.bytes("build/sized/b2.FAST-true.spv"));
+    holds(&project.text("build/c.count-77.spvasm"), &[" 77"]);
+    holds(&project.text("build/c.count-77.spvasm.json"), &["\"o\""]);
+    project.reports("build", 0, &["0 compiled, 5 up to date"]);
+    project.write("my header.h", "// changed");
+    project.reports("build -j 1", 0, &["4 compiled, 1 up to date"]);
+    fs::remove_file(project.0.path().join("build/c.count-77.spvasm.json")).unwrap();
+    project.reports("build", 0, &["1 compiled, 4 up to date"]);
+    project.write("verlan.toml", &MANIFEST.replace("\"x\"", "\"y\""));
+    project.reports("build", 0, &["4 compiled, 1 up to date"]);
+}
+
+#[test]
+fn build_reports_every_failure_and_each_fault_once() {
+    let project = project_with_manifest();
+    project.write("my header.h", "#if SIZE == 2\n#error too large\n#endif");
+    let errors = project.reports("build", 1, &["b2.FAST-true.spv", "b2.FAST-false.spv", "3 compiled, 0 up to date, 2 failed"]);
+    assert_eq!(errors.matches("error[V0116]").count(), 1);
+    project.reports("build", 1, &["0 compiled, 3 up to date, 2 failed"]);
+    project.write("verlan.toml", "[[shader]]\nsorce = 1");
+    project.fails("build", &["V0803", "line 2", "sorce"]);
+}
+
+#[test]
+fn build_can_watch_for_changes() {
+    let project = project_with_manifest();
+    let mut command = Command::new(VERLAN);
+    let mut child = command.args(["build", "--watch"]).current_dir(project.0.path()).stderr(Stdio::piped()).spawn().unwrap();
+    let (sender, lines) = std::sync::mpsc::channel();
+    let errors = BufReader::new(child.stderr.take().unwrap());
+    std::thread::spawn(move || errors.lines().try_for_each(|line| sender.send(line.unwrap())));
+    let next_summary = || std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(60)).ok()).find(|line| line.contains("up to date"));
+    let first = next_summary();
+    // Renamed into place, so that no round sees half of the change.
+    project.write("new.h", "// changed");
+    fs::rename(project.0.path().join("new.h"), project.0.path().join("my header.h")).unwrap();
+    let second = next_summary();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    holds(&first.unwrap(), &["5 compiled"]);
+    holds(&second.unwrap(), &["4 compiled, 1 up to date"]);
+}
+
+#[test]
+fn timings_and_completions_are_printed() {
+    let project = Project::new();
+    project.reports("compile a.slang --timings", 0, &["parse and check", "total"]);
+    project.prints("completions bash", &["--target-env"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_chooses_the_personality() {
@@ -174,6 +259,6 @@ fn a_link_chooses_the_personality() {
     for (name, line) in [("dxc", "-spirv -T cs_6_0 b.hlsl"), ("slangc", "a.slang -target spirv-asm")] {
         let link = project.0.path().join(name);
         std::os::unix::fs::symlink(VERLAN, &link).unwrap();
-        holds(&project.run(&link, line, 0), &["OpEntryPoint GLCompute"]);
+        holds(&project.run(&link, line, 0)[0], &["OpEntryPoint GLCompute"]);
     }
 }

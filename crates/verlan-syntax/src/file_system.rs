@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 /// Gives the compiler its files: it does no I/O of its own.
-pub trait FileSystem: Sync {
+pub trait FileSystem {
     /// The bytes of a file, in UTF-8 or, with a byte order mark, UTF-16.
     ///
     /// # Errors

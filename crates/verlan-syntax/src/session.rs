@@ -70,14 +70,18 @@ impl<'a> Session<'a> {
         loaded
     }
 
-    /// A lexer of text that comes from the options, with a place of its own for errors to point at.
-    pub(crate) fn lex_generated(&self, name: &str, text: &str) -> Lexer<'_, 'a> {
-        let text = self.arena.alloc_str(text);
+    /// Adds text that comes from the options, with a place of its own for errors to point at.
+    pub fn add_generated(&self, name: &str, text: &str) -> Option<FileId> {
         let sources = &mut *self.sources.borrow_mut();
-        let start = sources.add(name.into(), text, Span::NONE).map_or(0, |file| {
-            sources.files[file].is_generated = true;
-            sources.files[file].start
-        });
+        let file = sources.add(name.into(), self.arena.alloc_str(text), Span::NONE)?;
+        sources.files[file].is_generated = true;
+        Some(file)
+    }
+
+    pub(crate) fn lex_argument(&self, text: &str) -> Lexer<'_, 'a> {
+        let file = self.add_generated("<command line>", text);
+        let sources = self.sources();
+        let (text, start) = file.map_or(("", 0), |file| (sources.file(file).text, sources.file(file).start));
         Lexer::new(self, text, start)
     }
 
@@ -115,7 +119,7 @@ impl<'a> Session<'a> {
 
     pub fn parse_file(&self, file: FileId, language: Language) -> &'a [Decl<'a>] {
         let tokens = preprocess::to_tokens(self, file, language);
-        Parser::new(self, &tokens, language, None).file()
+        let mut parser = Parser::new(self, &tokens, language, None); parser.slang_version = self.slang_version(file); parser.file()
     }
 
     /// Parses a piece of the core library, which is already preprocessed.
@@ -135,7 +139,7 @@ impl<'a> Session<'a> {
     /// Parses a Slang type or value that was given as an option.
     pub fn parse_expression(&self, text: &str) -> &'a Expr<'a> {
         let mut tokens = Vec::new();
-        lex_all(self.lex_generated("<command line>", text), &mut tokens);
+        lex_all(self.lex_argument(text), &mut tokens);
         Parser::new(self, &tokens, Language::Slang, None).lone_expression()
     }
 }

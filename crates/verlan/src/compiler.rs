@@ -3,21 +3,17 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::time::Duration;
 
 use bumpalo::Bump;
 use verlan_syntax::{FileId, Session};
 
 use crate::pipeline::Compiled;
+use crate::scratch::Pool;
 use crate::{Code, Diagnostic, Error, FileSystem, Options, Severity, pipeline, report};
 
-/// Enough for input at every limit on depth, whatever stack the caller has. Only the pages that are used cost memory.
-const STACK_BYTES: usize = 256 << 20;
-
-/// Compiles the shaders of one file system.
-#[derive(Clone, Debug, Default)]
-pub struct Compiler<F> {
-    files: F,
+/// Compiles the shaders of one file system. Keep one for many compiles: it reuses its working memory.
+#[derive(Debug, Default)] pub struct Compiler<F> { files: F, scratch: Pool,
 }
 
 /// A compiled module.
@@ -30,7 +26,9 @@ pub struct Output {
     pub text: Option<String>,
     /// Present if [`Options::reflect`] asked for it.
     pub reflection: Option<Reflection>,
-    /// What did not stop the compile.
+    /// How long each step took, if [`Options::timings`] asked for that.
+pub timings: Vec<(&'static str, Duration)>,
+/// What did not stop the compile.
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read.
     pub dependencies: Vec<PathBuf>,
@@ -81,17 +79,19 @@ struct Finished<T> {
 impl<F: FileSystem> Compiler<F> {
     /// A compiler that reads its sources from `files`.
     pub fn new(files: F) -> Self {
-        Self { files }
-    }
+        Self { files, scratch: Pool::default() } }
+
+/// The file system that it was given.
+pub fn files(&self) -> &F { &self.files }
 
     /// Compiles files into one module.
     ///
     /// # Errors
     /// What is wrong with the sources. A fault in the compiler itself has the code [`Code::INTERNAL`].
     pub fn compile(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Output, Error> {
-        let Finished { product: Compiled { spirv, text, reflection }, warnings, dependencies } =
-            run(&self.files, &paths(inputs), options, |session, files| pipeline::compile(session, files, options))?;
-        Ok(Output { spirv, text, reflection, warnings, dependencies })
+        let Finished { product: Compiled { spirv, text, reflection, timings }, warnings, dependencies } =
+            self.run(inputs, options, |session, files| pipeline::compile(session, files, options))?;
+        Ok(Output { spirv, text, reflection, timings, warnings, dependencies })
     }
 
     /// Finds the errors that [`compile`](Self::compile) would, and gives the warnings. There need be no entry point.
@@ -101,7 +101,7 @@ impl<F: FileSystem> Compiler<F> {
     pub fn check(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Vec<Diagnostic>, Error> {
         let mut options = options.clone();
         options.settings.library |= options.settings.entry_points.is_empty();
-        Ok(run(&self.files, &paths(inputs), &options, |session, files| pipeline::check(session, files, &options))?
+        Ok(self.run(inputs, &options, |session, files| pipeline::check(session, files, &options))?
             .warnings)
     }
 
@@ -111,46 +111,39 @@ impl<F: FileSystem> Compiler<F> {
     /// As for `compile`.
     pub fn preprocess(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Preprocessed, Error> {
         let Finished { product: text, warnings, dependencies } =
-            run(&self.files, &paths(inputs), options, |session, files| {
+            self.run(inputs, options, |session, files| {
                 Some(files.iter().map(|&file| session.preprocess_file(file, session.language_of(file), true)).collect())
             })?;
         Ok(Preprocessed { text, warnings, dependencies })
     }
-}
 
-fn paths(inputs: &[impl AsRef<Path>]) -> Vec<&Path> {
-    inputs.iter().map(AsRef::as_ref).collect()
-}
+fn run<T>(&self, inputs: &[impl AsRef<Path>], options: &Options, steps: impl for<'a> FnOnce(&'a Session<'a>, &[FileId]) -> Option<T>) -> Result<Finished<T>, Error> {
+let inputs: Vec<_> = inputs.iter().map(AsRef::as_ref).collect();
+self.scratch.with(|arena| run(arena, &self.files, &inputs, options, steps))
+} }
 
-/// Runs `steps` in a new session, on a deep stack, and turns a panic into a diagnostic.
-fn run<T: Send>(
+/// Runs `steps` in a new session, and turns a panic into a diagnostic.
+fn run<T>(
+    arena: &Bump,
     file_system: &dyn FileSystem,
     inputs: &[&Path],
     options: &Options,
-    steps: impl for<'a> Fn(&'a Session<'a>, &[FileId]) -> Option<T> + Sync,
+    steps: impl for<'a> FnOnce(&'a Session<'a>, &[FileId]) -> Option<T>,
 ) -> Result<Finished<T>, Error> {
-    let in_session = || {
-        let arena = Bump::with_capacity(1 << 20);
-        let session = Session::new(&arena, &options.settings, file_system);
-        let files: Vec<_> = inputs.iter().map(|path| session.open(path)).collect();
-        let files: Option<Vec<_>> = files.into_iter().collect();
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| steps(&session, &files?)));
-        let mut diagnostics = report::collect(&session, &options.warnings);
-        let product = outcome.map_err(|panic| diagnostics.push(internal_fault(&*panic))).ok().flatten();
-        let Some(product) = product.filter(|_| diagnostics.iter().all(|item| item.severity == Severity::Warning))
-        else {
-            return Err(Error { diagnostics });
-        };
-        let sources = session.sources();
-        let dependencies =
-            sources.files().iter().filter(|file| !file.is_generated).map(|file| file.path.clone()).collect();
-        Ok(Finished { product, warnings: diagnostics, dependencies })
-    };
-    thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, in_session) {
-        Ok(worker) => worker.join().unwrap_or_else(|panic| Err(internal_fault(&*panic).into())),
-        // WebAssembly has no threads.
-        Err(_) => in_session(),
-    })
+    let session = Session::new(arena, &options.settings, file_system);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        let mut files: Vec<_> = inputs.iter().map(|path| session.open(path)).collect();
+if !options.constants.is_empty() { files.push(session.add_generated("<constants>", &options.constants)); }
+steps(&session, &files.into_iter().collect::<Option<Vec<_>>>()?)
+    }));
+    let mut diagnostics = report::collect(&session, &options.warnings);
+    let product = outcome.map_err(|panic| diagnostics.push(internal_fault(&*panic))).ok().flatten();
+    let sources = session.sources();
+    let dependencies = sources.files().iter().filter(|file| !file.is_generated).map(|file| file.path.clone()).collect();
+    match product.filter(|_| diagnostics.iter().all(|item| item.severity == Severity::Warning)) {
+        Some(product) => Ok(Finished { product, warnings: diagnostics, dependencies }),
+        None => Err(Error { diagnostics, dependencies }),
+    }
 }
 
 fn internal_fault(panic: &(dyn Any + Send)) -> Diagnostic {

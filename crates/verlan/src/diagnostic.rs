@@ -12,10 +12,12 @@ use crate::{Code, Severity, Style};
 pub struct Error {
     /// At least one error, and any warnings, in the order in which they were found.
     pub diagnostics: Vec<Diagnostic>,
+/// The files that were read before the compile stopped, for a caller that watches them.
+pub dependencies: Vec<PathBuf>,
 }
 
 /// An error or a warning. It is displayed with its source line; [`render`](Self::render) has other styles.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Whether this stops the compile.
@@ -33,7 +35,7 @@ pub struct Diagnostic {
 }
 
 /// A fact that bears on a diagnostic.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Note {
     /// The fact.
@@ -43,7 +45,7 @@ pub struct Note {
 }
 
 /// A stretch of one line of source.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Location {
     /// The file, or what a `#line` directive calls it.
@@ -67,7 +69,7 @@ impl Diagnostic {
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic] }
+        Self { diagnostics: vec![diagnostic], dependencies: Vec::new() }
     }
 }
 

@@ -15,8 +15,8 @@
 //! # Ok::<(), verlan::Error>(())
 //! ```
 //!
-//! The compiler reads only through the [`FileSystem`] that it is given ([`Disk`] is the real one), keeps nothing from
-//! one call to the next, and prints nothing. A `Compiler` can be shared by threads.
+//! The compiler reads only through the [`FileSystem`] that it is given ([`Disk`] is the real one), reads its files
+//! afresh in each call, and prints nothing. A `Compiler` can be shared by threads.
 
 #![warn(missing_docs)]
 
@@ -28,6 +28,7 @@ mod options;
 mod pipeline;
 mod render;
 mod report;
+mod scratch;
 
 pub use compiler::{Compiler, Output, Preprocessed, Reflection};
 pub use diagnostic::{Diagnostic, Error, Location, Note};

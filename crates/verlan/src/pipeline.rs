@@ -1,5 +1,7 @@
 //! The steps of a compile, in order. Each runs only if those before it reported no error.
 
+use std::time::{Duration, Instant};
+
 use verlan_base::options::{DebugInfo, Target};
 use verlan_ir::Module;
 use verlan_sema::Checker;
@@ -12,58 +14,82 @@ pub(crate) struct Compiled {
     pub spirv: Vec<u32>,
     pub text: Option<String>,
     pub reflection: Option<Reflection>,
+    pub timings: Vec<(&'static str, Duration)>,
 }
 
 pub(crate) fn compile<'a>(session: &'a Session<'a>, files: &[FileId], options: &Options) -> Option<Compiled> {
-    generate(session, &mut checked(session, files)?, options)
+    let mut pipeline = Pipeline::new(session, options);
+    let mut checker = pipeline.check(files)?;
+    pipeline.generate(&mut checker)
 }
 
 /// Some faults show only after inlining and folding, so the entry points are compiled too.
 pub(crate) fn check<'a>(session: &'a Session<'a>, files: &[FileId], options: &Options) -> Option<()> {
-    let mut checker = checked(session, files)?;
-    if checker.entry_points().is_empty() { Some(()) } else { generate(session, &mut checker, options).map(drop) }
+    let mut pipeline = Pipeline::new(session, options);
+    let mut checker = pipeline.check(files)?;
+    if checker.entry_points().is_empty() { Some(()) } else { pipeline.generate(&mut checker).map(drop) }
 }
 
-fn checked<'a>(session: &'a Session<'a>, files: &[FileId]) -> Option<Checker<'a>> {
-    let mut checker = Checker::new(session, verlan_core::LIBRARY);
-    checker.check_program(files);
-    (!session.diagnostics.has_errors()).then_some(checker)
+struct Pipeline<'o, 'a> {
+    session: &'a Session<'a>,
+    options: &'o Options,
+    /// When the current step began, if steps are timed.
+    began: Option<Instant>,
+    timings: Vec<(&'static str, Duration)>,
 }
 
-fn generate<'a>(session: &'a Session<'a>, checker: &mut Checker<'a>, options: &Options) -> Option<Compiled> {
-    let (settings, diagnostics) = (session.options, &session.diagnostics);
-    let after = |step: &str, module: &Module| {
-        if let Some(trace) = options.trace {
+impl<'o, 'a> Pipeline<'o, 'a> {
+    fn new(session: &'a Session<'a>, options: &'o Options) -> Self {
+        Self { session, options, began: options.timings.then(Instant::now), timings: Vec::new() }
+    }
+
+    /// Ends a step. `None` if it reported an error.
+    fn after(&mut self, step: &'static str, module: Option<&Module>) -> Option<()> {
+        self.timings.extend(self.began.map(|began| (step, began.elapsed())));
+        if let Some((trace, module)) = self.options.trace.zip(module) {
             trace(step, &module.to_string());
         }
-        (!diagnostics.has_errors()).then_some(())
-    };
-    let module = &mut verlan_lower::lower(checker);
-    after("lower", module)?;
-    verlan_ir::validate_after("lower", module, diagnostics).then_some(())?;
-    verlan_spirv::resolve_asm(module, settings, diagnostics);
-    after("resolve_asm", module)?;
-    verlan_ir::expand_byte_addressing(module, settings, diagnostics);
-    after("expand_byte_addressing", module)?;
-    let parameters = verlan_interface::connect(module, settings, diagnostics);
-    after("connect", module)?;
-    verlan_ir::optimize(module, settings, diagnostics);
-    after("optimize", module)?;
-    verlan_interface::place(module, &parameters, settings, diagnostics);
-    after("place", module)?;
-    let reflection = options.reflect.then(|| Reflection {
-        json: verlan_interface::reflection_json(module, &parameters, settings),
-        table: verlan_interface::reflection_table(module, &parameters, settings),
-    });
-    verlan_ir::finish(module, settings, diagnostics);
-    after("finish", module)?;
-    Some(match settings.target {
-        Target::Spirv => Compiled { spirv: emit(session, module), text: None, reflection },
-        _ => Compiled { spirv: Vec::new(), text: Some(verlan_text::emit(module, settings, diagnostics)), reflection },
-    })
+        self.began = self.options.timings.then(Instant::now);
+        (!self.session.diagnostics.has_errors()).then_some(())
+    }
+
+    fn check(&mut self, files: &[FileId]) -> Option<Checker<'a>> {
+        let mut checker = Checker::new(self.session, verlan_core::LIBRARY);
+        checker.check_program(files);
+        self.after("parse and check", None).map(|()| checker)
+    }
+
+    fn generate(mut self, checker: &mut Checker<'a>) -> Option<Compiled> {
+        let (settings, diagnostics) = (self.session.options, &self.session.diagnostics);
+        let module = &mut verlan_lower::lower(checker);
+        self.after("lower", Some(module))?;
+        verlan_ir::validate_after("lower", module, diagnostics).then_some(())?;
+        verlan_spirv::resolve_asm(module, settings, diagnostics);
+        self.after("resolve_asm", Some(module))?;
+        verlan_ir::expand_byte_addressing(module, settings, diagnostics);
+        self.after("expand_byte_addressing", Some(module))?;
+        let parameters = verlan_interface::connect(module, settings, diagnostics);
+        self.after("connect", Some(module))?;
+        verlan_ir::optimize(module, settings, diagnostics);
+        self.after("optimize", Some(module))?;
+        verlan_interface::place(module, &parameters, settings, diagnostics);
+        let reflection = self.options.reflect.then(|| Reflection {
+            json: verlan_interface::reflection_json(module, &parameters, settings),
+            table: verlan_interface::reflection_table(module, &parameters, settings),
+        });
+        self.after("place", Some(module))?;
+        verlan_ir::finish(module, settings, diagnostics);
+        self.after("finish", Some(module))?;
+        let (spirv, text) = match settings.target {
+            Target::Spirv => (emit_spirv(self.session, module), None),
+            _ => (Vec::new(), Some(verlan_text::emit(module, settings, diagnostics))),
+        };
+        self.after("emit", None)?;
+        Some(Compiled { spirv, text, reflection, timings: self.timings })
+    }
 }
 
-fn emit(session: &Session, module: &mut Module) -> Vec<u32> {
+fn emit_spirv(session: &Session, module: &mut Module) -> Vec<u32> {
     let sources = session.sources();
     let has_lines = session.options.debug_info > DebugInfo::Names;
     let files = sources.files().iter().filter(|file| has_lines && !file.is_generated);

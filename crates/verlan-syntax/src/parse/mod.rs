@@ -36,7 +36,8 @@ pub(crate) struct Parser<'p, 'a> {
     position: usize,
     end: Token,
     language: Language,
-    classify: Option<&'p mut dyn FnMut(Name) -> NameKind>,
+/// Known only outside bodies.
+pub slang_version: u16, classify: Option<&'p mut dyn FnMut(Name) -> NameKind>,
     scopes: Scopes,
     /// Errors are not reported inside an attempt.
     attempting: bool,
@@ -74,8 +75,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             tokens,
             position: 0,
             end: Token::end(tokens.last().map_or(Span::NONE, |last| last.span)),
-            language,
-            classify,
+            language, slang_version: session.options.source.slang_version, classify,
             scopes: Scopes::default(),
             attempting: false,
             failed_attempts: FxHashSet::default(),

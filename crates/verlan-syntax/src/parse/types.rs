@@ -234,8 +234,9 @@ impl<'a> Parser<'_, 'a> {
                 _ if self.session.type_names.borrow().contains(&name.name) => NameKind::Type,
                 _ => NameKind::Unknown,
             },
-            _ => NameKind::Type,
-        }
+            ExprKind::Each(inner) | ExprKind::Expand(inner) => self.type_kind(inner),
+ExprKind::Call { .. } | ExprKind::Parenthesized(_) | ExprKind::Binary(..) if self.is_slang() => NameKind::Unknown,
+_ => NameKind::Type, }
     }
 }
 
