@@ -16,7 +16,8 @@ fn main() -> io::Result<()> {
     let setting = |name: &str| env::var(name).unwrap_or_default();
     let is_native_glibc = setting("TARGET").ends_with("-linux-gnu") && setting("TARGET") == setting("HOST");
     // Sanitizers and `crt-static` choose the runtime themselves.
-    let has_own_runtime = ["sanitizer", "crt-static"].iter().any(|flag| setting("CARGO_ENCODED_RUSTFLAGS").contains(flag));
+    let has_own_runtime =
+        ["sanitizer", "crt-static"].iter().any(|flag| setting("CARGO_ENCODED_RUSTFLAGS").contains(flag));
     if !is_native_glibc || has_own_runtime || env::var_os(OPT_OUT).is_some() {
         return Ok(());
     }

@@ -64,10 +64,15 @@ impl OutputFormat {
     }
 
     pub fn extension(self) -> &'static str {
-match self.target { Target::Spirv if self.is_assembly => "spvasm", Target::Spirv => "spv", Target::Cuda => "cu", other => other.name() }
-}
+        match self.target {
+            Target::Spirv if self.is_assembly => "spvasm",
+            Target::Spirv => "spv",
+            Target::Cuda => "cu",
+            other => other.name(),
+        }
+    }
 
-pub fn product(self) -> Product {
+    pub fn product(self) -> Product {
         if self.is_assembly { Product::Assembly } else { Product::Module }
     }
 }
@@ -90,7 +95,10 @@ impl Job {
                 Ok(Done { warnings: result.warnings, dependencies: result.dependencies })
             }
             Action::Compile => {
-                let reflect = self.outputs.iter().any(|output| matches!(output.0, Product::Reflection | Product::ReflectionTable));
+                let reflect = self
+                    .outputs
+                    .iter()
+                    .any(|output| matches!(output.0, Product::Reflection | Product::ReflectionTable));
                 let result = compiler.compile(&self.inputs, &self.options.clone().reflect(reflect))?;
                 self.write(&result.dependencies, |product| match (product, &result.reflection) {
                     (Product::Assembly, _) => result.to_assembly().into(),

@@ -23,7 +23,8 @@ use crate::messages::Format;
 /// What a command line asks for.
 enum Request {
     Run(Vec<Job>),
-    Build(build::Build), Print(String),
+    Build(build::Build),
+    Print(String),
 }
 
 type Personality = fn(&[OsString]) -> Result<Request, String>;
@@ -46,7 +47,8 @@ fn main() -> ExitCode {
         _ => native::parse(args),
     };
     let succeeded = match request {
-        Ok(Request::Run(jobs)) => run(&jobs), Ok(Request::Build(build)) => build.run(),
+        Ok(Request::Run(jobs)) => run(&jobs),
+        Ok(Request::Build(build)) => build.run(),
         Ok(Request::Print(text)) => output::write(None, text.as_bytes()).is_ok(),
         Err(message) => {
             messages::print(&[verlan::Diagnostic::error(verlan::codes::USAGE, message)], Format::Human);

@@ -61,16 +61,18 @@ enum Command {
         source: Source,
     },
     /// Compile the shaders and permutations of a manifest, on all cores, skipping what is up to date
-Build(Build),
-/// Print a script that completes verlan's arguments in a shell
-Completions { shell: clap_complete::Shell },
-/// Take slangc's flags and rules; so does a link named `slangc`
+    Build(Build),
+    /// Print a script that completes verlan's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Take slangc's flags and rules; so does a link named `slangc`
     Slangc,
     /// Take the flags and rules of `dxc -spirv`; so does a link named `dxc`
     Dxc,
 }
 
-#[derive(Parser)] #[command(no_binary_name = true, args_override_self = true)] struct Source {
+#[derive(Parser)]
+#[command(no_binary_name = true, args_override_self = true)]
+struct Source {
     /// Slang or HLSL files
     #[arg(required = true, value_name = "FILE")]
     inputs: Vec<PathBuf>,
@@ -89,9 +91,10 @@ Completions { shell: clap_complete::Shell },
     include: Vec<PathBuf>,
 
     /// Include a type in dynamic dispatch
-#[arg(long, value_name = "TYPE:INTERFACE[=ID]")] conformance: Vec<String>,
+    #[arg(long, value_name = "TYPE:INTERFACE[=ID]")]
+    conformance: Vec<String>,
 
-/// slang or hlsl [default: by each file's extension]
+    /// slang or hlsl [default: by each file's extension]
     #[arg(long, help_heading = "Language", value_parser = |name: &str| choose(name, &[("slang", Language::Slang), ("hlsl", Language::Hlsl)]))]
     language: Option<Language>,
     /// 2016, 2017, 2018, 2021 or 202x
@@ -133,8 +136,9 @@ Completions { shell: clap_complete::Shell },
     #[arg(long, help_heading = "Diagnostics", value_name = "FORMAT", default_value = "human")]
     diagnostic_format: Format,
     /// Print how long each step took
-#[arg(long, help_heading = "Diagnostics")] timings: bool,
-/// Print the IR after each step
+    #[arg(long, help_heading = "Diagnostics")]
+    timings: bool,
+    /// Print the IR after each step
     #[arg(long, help_heading = "Diagnostics")]
     dump_ir: bool,
 }
@@ -171,20 +175,21 @@ pub fn parse(args: Vec<OsString>) -> Result<Request, String> {
             ..source.into_job()?
         },
         Command::Build(build) => return Ok(Request::Build(build)),
-Command::Completions { shell } => {
-let mut script = Vec::new();
-clap_complete::generate(shell, &mut CommandLine::command(), "verlan", &mut script);
-return Ok(Request::Print(String::from_utf8_lossy(&script).into_owned()));
-}
-Command::Slangc | Command::Dxc => return Err("`slangc` or `dxc` must be the first argument".to_owned()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut CommandLine::command(), "verlan", &mut script);
+            return Ok(Request::Print(String::from_utf8_lossy(&script).into_owned()));
+        }
+        Command::Slangc | Command::Dxc => return Err("`slangc` or `dxc` must be the first argument".to_owned()),
     };
     Ok(Request::Run(vec![job]))
 }
 
 /// A job with no outputs, from the inputs and flags that `compile`, `check` and `reflect` share.
 pub fn source_job(args: &[String]) -> Result<Job, String> {
-let first_line = |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1);
-Source::try_parse_from(args).map_err(first_line)?.into_job()
+    let first_line =
+        |error: clap::Error| error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1);
+    Source::try_parse_from(args).map_err(first_line)?.into_job()
 }
 
 impl Source {
@@ -196,7 +201,8 @@ impl Source {
             .matrix_order(if self.row_major { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor })
             .enable_16bit_types(self.enable_16bit_types)
             .optimize(self.optimize > 0)
-            .debug_info(self.debug).timings(self.timings)
+            .debug_info(self.debug)
+            .timings(self.timings)
             .deny_warnings(self.deny_warnings);
         if let Some((major, minor)) = self.target_env {
             options = options.spirv_version(major, minor);
@@ -216,7 +222,8 @@ impl Source {
         let settings = &mut options.settings;
         settings.language = self.language;
         settings.defines = self.define.iter().map(|text| definition(text, "1")).collect();
-        settings.search_paths = self.include; settings.source.conformances = self.conformance;
+        settings.search_paths = self.include;
+        settings.source.conformances = self.conformance;
         settings.source.hlsl_version = self.hlsl_version;
         settings.source.slang_version = self.slang_version;
         Ok(Job { inputs: self.inputs, options, format: self.diagnostic_format, ..Job::default() })

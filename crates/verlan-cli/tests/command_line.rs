@@ -1,8 +1,8 @@
 //! The program as a build system sees it: flags in; files, messages and an exit code out.
 
 use std::fs;
-use std::path::Path;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -45,7 +45,8 @@ impl Project {
     #[track_caller]
     fn run(&self, program: &Path, line: &str, code: i32) -> [String; 2] {
         let mut command = Command::new(program);
-        let output = command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").output().unwrap();
+        let output =
+            command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").output().unwrap();
         assert_eq!(output.status.code(), Some(code), "{}", String::from_utf8_lossy(&output.stderr));
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
     }
@@ -195,7 +196,10 @@ constants = { "uint count" = [77] }
 fn project_with_manifest() -> Project {
     let project = Project::new();
     project.write("verlan.toml", MANIFEST);
-    project.write("c.slang", "extern static const uint count; RWBuffer<uint> o; [numthreads(1, 1, 1)] void main() { o[0] = count; }");
+    project.write(
+        "c.slang",
+        "extern static const uint count; RWBuffer<uint> o; [numthreads(1, 1, 1)] void main() { o[0] = count; }",
+    );
     project
 }
 
@@ -219,7 +223,8 @@ fn build_compiles_each_permutation_and_then_only_what_changed() {
 fn build_reports_every_failure_and_each_fault_once() {
     let project = project_with_manifest();
     project.write("my header.h", "#if SIZE == 2\n#error too large\n#endif");
-    let errors = project.reports("build", 1, &["b2.FAST-true.spv", "b2.FAST-false.spv", "3 compiled, 0 up to date, 2 failed"]);
+    let errors =
+        project.reports("build", 1, &["b2.FAST-true.spv", "b2.FAST-false.spv", "3 compiled, 0 up to date, 2 failed"]);
     assert_eq!(errors.matches("error[V0116]").count(), 1);
     project.reports("build", 1, &["0 compiled, 3 up to date, 2 failed"]);
     project.write("verlan.toml", "[[shader]]\nsorce = 1");
@@ -230,11 +235,14 @@ fn build_reports_every_failure_and_each_fault_once() {
 fn build_can_watch_for_changes() {
     let project = project_with_manifest();
     let mut command = Command::new(VERLAN);
-    let mut child = command.args(["build", "--watch"]).current_dir(project.0.path()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.args(["build", "--watch"]).current_dir(project.0.path()).stderr(Stdio::piped()).spawn().unwrap();
     let (sender, lines) = std::sync::mpsc::channel();
     let errors = BufReader::new(child.stderr.take().unwrap());
     std::thread::spawn(move || errors.lines().try_for_each(|line| sender.send(line.unwrap())));
-    let next_summary = || std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(60)).ok()).find(|line| line.contains("up to date"));
+    let next_summary = || {
+        std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(60)).ok()).find(|line| line.contains("up to date"))
+    };
     let first = next_summary();
     // Renamed into place, so that no round sees half of the change.
     project.write("new.h", "// changed");

@@ -97,8 +97,14 @@ impl<'s, 'a> Lexer<'s, 'a> {
                 [b'/', b'*', ..] => self.block_comment_length(),
                 rest @ [b'\\', ..] if splice_length(rest) > 0 => {
                     if splice_length(rest) == rest.len() && self.flags & Token::STARTS_LINE != 0 {
-self.session.diagnostics.error(codes::UNTERMINATED, self.span(1), "the file ends where this line should go on"); }
-self.position += splice_length(rest); continue;
+                        self.session.diagnostics.error(
+                            codes::UNTERMINATED,
+                            self.span(1),
+                            "the file ends where this line should go on",
+                        );
+                    }
+                    self.position += splice_length(rest);
+                    continue;
                 }
                 // A no-break space, and a byte order mark that joining files left in the middle.
                 [0xc2, 0xa0, ..] => 2,

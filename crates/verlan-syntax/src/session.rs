@@ -119,7 +119,9 @@ impl<'a> Session<'a> {
 
     pub fn parse_file(&self, file: FileId, language: Language) -> &'a [Decl<'a>] {
         let tokens = preprocess::to_tokens(self, file, language);
-        let mut parser = Parser::new(self, &tokens, language, None); parser.slang_version = self.slang_version(file); parser.file()
+        let mut parser = Parser::new(self, &tokens, language, None);
+        parser.slang_version = self.slang_version(file);
+        parser.file()
     }
 
     /// Parses a piece of the core library, which is already preprocessed.

@@ -13,7 +13,10 @@ use crate::scratch::Pool;
 use crate::{Code, Diagnostic, Error, FileSystem, Options, Severity, pipeline, report};
 
 /// Compiles the shaders of one file system. Keep one for many compiles: it reuses its working memory.
-#[derive(Debug, Default)] pub struct Compiler<F> { files: F, scratch: Pool,
+#[derive(Debug, Default)]
+pub struct Compiler<F> {
+    files: F,
+    scratch: Pool,
 }
 
 /// A compiled module.
@@ -27,8 +30,8 @@ pub struct Output {
     /// Present if [`Options::reflect`] asked for it.
     pub reflection: Option<Reflection>,
     /// How long each step took, if [`Options::timings`] asked for that.
-pub timings: Vec<(&'static str, Duration)>,
-/// What did not stop the compile.
+    pub timings: Vec<(&'static str, Duration)>,
+    /// What did not stop the compile.
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read.
     pub dependencies: Vec<PathBuf>,
@@ -79,10 +82,13 @@ struct Finished<T> {
 impl<F: FileSystem> Compiler<F> {
     /// A compiler that reads its sources from `files`.
     pub fn new(files: F) -> Self {
-        Self { files, scratch: Pool::default() } }
+        Self { files, scratch: Pool::default() }
+    }
 
-/// The file system that it was given.
-pub fn files(&self) -> &F { &self.files }
+    /// The file system that it was given.
+    pub fn files(&self) -> &F {
+        &self.files
+    }
 
     /// Compiles files into one module.
     ///
@@ -101,8 +107,7 @@ pub fn files(&self) -> &F { &self.files }
     pub fn check(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Vec<Diagnostic>, Error> {
         let mut options = options.clone();
         options.settings.library |= options.settings.entry_points.is_empty();
-        Ok(self.run(inputs, &options, |session, files| pipeline::check(session, files, &options))?
-            .warnings)
+        Ok(self.run(inputs, &options, |session, files| pipeline::check(session, files, &options))?.warnings)
     }
 
     /// Runs only the preprocessor, on each file in turn.
@@ -110,17 +115,22 @@ pub fn files(&self) -> &F { &self.files }
     /// # Errors
     /// As for `compile`.
     pub fn preprocess(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Preprocessed, Error> {
-        let Finished { product: text, warnings, dependencies } =
-            self.run(inputs, options, |session, files| {
-                Some(files.iter().map(|&file| session.preprocess_file(file, session.language_of(file), true)).collect())
-            })?;
+        let Finished { product: text, warnings, dependencies } = self.run(inputs, options, |session, files| {
+            Some(files.iter().map(|&file| session.preprocess_file(file, session.language_of(file), true)).collect())
+        })?;
         Ok(Preprocessed { text, warnings, dependencies })
     }
 
-fn run<T>(&self, inputs: &[impl AsRef<Path>], options: &Options, steps: impl for<'a> FnOnce(&'a Session<'a>, &[FileId]) -> Option<T>) -> Result<Finished<T>, Error> {
-let inputs: Vec<_> = inputs.iter().map(AsRef::as_ref).collect();
-self.scratch.with(|arena| run(arena, &self.files, &inputs, options, steps))
-} }
+    fn run<T>(
+        &self,
+        inputs: &[impl AsRef<Path>],
+        options: &Options,
+        steps: impl for<'a> FnOnce(&'a Session<'a>, &[FileId]) -> Option<T>,
+    ) -> Result<Finished<T>, Error> {
+        let inputs: Vec<_> = inputs.iter().map(AsRef::as_ref).collect();
+        self.scratch.with(|arena| run(arena, &self.files, &inputs, options, steps))
+    }
+}
 
 /// Runs `steps` in a new session, and turns a panic into a diagnostic.
 fn run<T>(
@@ -133,8 +143,10 @@ fn run<T>(
     let session = Session::new(arena, &options.settings, file_system);
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut files: Vec<_> = inputs.iter().map(|path| session.open(path)).collect();
-if !options.constants.is_empty() { files.push(session.add_generated("<constants>", &options.constants)); }
-steps(&session, &files.into_iter().collect::<Option<Vec<_>>>()?)
+        if !options.constants.is_empty() {
+            files.push(session.add_generated("<constants>", &options.constants));
+        }
+        steps(&session, &files.into_iter().collect::<Option<Vec<_>>>()?)
     }));
     let mut diagnostics = report::collect(&session, &options.warnings);
     let product = outcome.map_err(|panic| diagnostics.push(internal_fault(&*panic))).ok().flatten();

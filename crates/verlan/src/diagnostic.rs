@@ -12,8 +12,8 @@ use crate::{Code, Severity, Style};
 pub struct Error {
     /// At least one error, and any warnings, in the order in which they were found.
     pub diagnostics: Vec<Diagnostic>,
-/// The files that were read before the compile stopped, for a caller that watches them.
-pub dependencies: Vec<PathBuf>,
+    /// The files that were read before the compile stopped, for a caller that watches them.
+    pub dependencies: Vec<PathBuf>,
 }
 
 /// An error or a warning. It is displayed with its source line; [`render`](Self::render) has other styles.

@@ -23,16 +23,25 @@ pub struct Options {
     /// Called with each step's name and the IR that it leaves.
     #[doc(hidden)]
     pub trace: Option<fn(&str, &str)>,
-    pub(crate) reflect: bool, #[doc(hidden)] pub timings: bool,
-/// Slang source that exports the link-time constants.
-pub(crate) constants: String,
+    pub(crate) reflect: bool,
+    #[doc(hidden)]
+    pub timings: bool,
+    /// Slang source that exports the link-time constants.
+    pub(crate) constants: String,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let mut settings = verlan_base::Options::default();
         settings.stages.keep_entry_name = true;
-        Self { settings, warnings: WarningPolicy::default(), trace: None, reflect: false, timings: false, constants: String::new() }
+        Self {
+            settings,
+            warnings: WarningPolicy::default(),
+            trace: None,
+            reflect: false,
+            timings: false,
+            constants: String::new(),
+        }
     }
 }
 
@@ -67,14 +76,18 @@ impl Options {
     }
 
     /// Gives its value to a constant that Slang source declares as `extern static const TYPE NAME;`.
-pub fn constant(mut self, ty: &str, name: &str, value: impl Display) -> Self {
-self.constants += &format!("export static const {ty} {name} = {value};\n"); self }
+    pub fn constant(mut self, ty: &str, name: &str, value: impl Display) -> Self {
+        self.constants += &format!("export static const {ty} {name} = {value};\n");
+        self
+    }
 
-/// Includes a type in dynamic dispatch on an interface, with the id that `createDynamicObject` knows it by.
-pub fn conformance(mut self, ty: &str, interface: &str, id: u32) -> Self {
-self.settings.source.conformances.push(format!("{ty}:{interface}={id}")); self }
+    /// Includes a type in dynamic dispatch on an interface, with the id that `createDynamicObject` knows it by.
+    pub fn conformance(mut self, ty: &str, interface: &str, id: u32) -> Self {
+        self.settings.source.conformances.push(format!("{ty}:{interface}={id}"));
+        self
+    }
 
-/// Adds a folder to those searched by `#include` and `import`.
+    /// Adds a folder to those searched by `#include` and `import`.
     pub fn search_path(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.search_paths.push(folder.into());
         self
@@ -130,9 +143,12 @@ self.settings.source.conformances.push(format!("{ty}:{interface}={id}")); self }
     }
 
     /// Fills in [`Output::timings`](crate::Output::timings).
-pub fn timings(mut self, timings: bool) -> Self { self.timings = timings; self }
+    pub fn timings(mut self, timings: bool) -> Self {
+        self.timings = timings;
+        self
+    }
 
-/// Makes every warning an error.
+    /// Makes every warning an error.
     pub fn deny_warnings(mut self, deny: bool) -> Self {
         self.warnings.denied = WarningSet { all: deny, codes: Vec::new() };
         self

@@ -21,7 +21,8 @@ impl Pool {
     /// Runs `work` with an empty arena, on a stack that is deep enough whatever the caller's is.
     pub fn with<T>(&self, work: impl FnOnce(&Bump) -> T) -> T {
         let idle = self.idle().pop();
-        let mut scratch = idle.unwrap_or_else(|| Scratch { arena: Bump::with_capacity(ARENA_BYTES), stack: stack::Stack::new() });
+        let mut scratch =
+            idle.unwrap_or_else(|| Scratch { arena: Bump::with_capacity(ARENA_BYTES), stack: stack::Stack::new() });
         let result = scratch.stack.run(|| work(&scratch.arena));
         scratch.arena.reset();
         self.idle().push(scratch);

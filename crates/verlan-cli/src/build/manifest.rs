@@ -77,9 +77,21 @@ pub fn read(text: &str, folder: &Path) -> Result<(PathBuf, Vec<Planned>), String
 }
 
 impl Shader {
-    fn plan(&self, shared_flags: &[String], folder: &Path, output_folder: &Path, jobs: &mut Vec<Planned>) -> Result<(), String> {
+    fn plan(
+        &self,
+        shared_flags: &[String],
+        folder: &Path,
+        output_folder: &Path,
+        jobs: &mut Vec<Planned>,
+    ) -> Result<(), String> {
         let entries = self.entries.iter().map(|entry| format!("--entry={entry}"));
-        let args: Vec<_> = shared_flags.iter().chain(&self.flags).cloned().chain(entries).chain(["--".into(), self.source.clone()]).collect();
+        let args: Vec<_> = shared_flags
+            .iter()
+            .chain(&self.flags)
+            .cloned()
+            .chain(entries)
+            .chain(["--".into(), self.source.clone()])
+            .collect();
         let mut base = native::source_job(&args)?;
         for path in base.inputs.iter_mut().chain(&mut base.options.settings.search_paths) {
             *path = folder.join(&*path);
@@ -96,10 +108,11 @@ impl Shader {
             let name = self.output_name(&choices);
             for format in &formats {
                 let mut job = base.clone();
-                job.options = choices.iter().fold(job.options.target(format.target), |options, &(axis, value)| match axis.ty {
-                    Some(ty) => options.constant(ty, axis.name, value),
-                    None => options.define(axis.name, value),
-                });
+                job.options =
+                    choices.iter().fold(job.options.target(format.target), |options, &(axis, value)| match axis.ty {
+                        Some(ty) => options.constant(ty, axis.name, value),
+                        None => options.define(axis.name, value),
+                    });
                 let output = output_folder.join(format!("{name}.{}", format.extension()));
                 job.outputs.push((format.product(), Some(output.clone())));
                 let reflection = self.reflection.then(|| output.with_added_extension("json"));
@@ -117,7 +130,8 @@ impl Shader {
             axes.push(Axis::new(None, name, value)?);
         }
         for (key, value) in &self.constants {
-            let (ty, name) = key.rsplit_once(' ').ok_or_else(|| format!("a constant needs its type, as in `\"int {key}\"`"))?;
+            let (ty, name) =
+                key.rsplit_once(' ').ok_or_else(|| format!("a constant needs its type, as in `\"int {key}\"`"))?;
             axes.push(Axis::new(Some(ty), name, value)?);
         }
         Ok(axes)

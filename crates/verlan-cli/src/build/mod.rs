@@ -16,8 +16,8 @@ use std::{fs, thread};
 use verlan::{Compiler, Diagnostic, Error, FileSystem, codes};
 
 use self::files::CachedDisk;
-use self::record::Record;
 use self::manifest::Planned;
+use self::record::Record;
 use crate::job::Done;
 use crate::messages::{self, Format};
 
@@ -65,10 +65,12 @@ impl Build {
     /// Says whether every job succeeded.
     fn once(&self, compiler: &Compiler<CachedDisk>) -> Result<bool, Error> {
         let (began, files) = (Instant::now(), compiler.files());
-        let bad_manifest = |problem| Diagnostic::error(codes::BAD_MANIFEST, format!("`{}`: {problem}", self.manifest.display()));
+        let bad_manifest =
+            |problem| Diagnostic::error(codes::BAD_MANIFEST, format!("`{}`: {problem}", self.manifest.display()));
         let bytes = files.read(&self.manifest).map_err(|error| bad_manifest(error.to_string()))?;
         let folder = self.manifest.parent().unwrap_or(Path::new(""));
-        let (output_folder, jobs) = manifest::read(&encoding_rs::UTF_8.decode(&bytes).0, folder).map_err(bad_manifest)?;
+        let (output_folder, jobs) =
+            manifest::read(&encoding_rs::UTF_8.decode(&bytes).0, folder).map_err(bad_manifest)?;
 
         let mut record = Record::load(&output_folder);
         let stale: Vec<_> = jobs.iter().filter(|planned| self.force || !record.is_fresh(planned, files)).collect();
@@ -85,12 +87,18 @@ impl Build {
         }
         let (failed, fresh) = (progress.failed, jobs.len() - stale.len());
         let seconds = began.elapsed().as_secs_f64();
-        progress.say(&format!("{} compiled, {fresh} up to date, {failed} failed, in {seconds:.2} s", stale.len() - failed));
+        progress
+            .say(&format!("{} compiled, {fresh} up to date, {failed} failed, in {seconds:.2} s", stale.len() - failed));
         Ok(failed == 0)
     }
 
     /// Calls `finished` on this thread as each job ends.
-    fn run_all(&self, jobs: &[&Planned], compiler: &Compiler<CachedDisk>, mut finished: impl FnMut(&Planned, Result<Done, Error>)) {
+    fn run_all(
+        &self,
+        jobs: &[&Planned],
+        compiler: &Compiler<CachedDisk>,
+        mut finished: impl FnMut(&Planned, Result<Done, Error>),
+    ) {
         let threads = self.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let (next, (sender, results)) = (&AtomicUsize::new(0), mpsc::channel());
         thread::scope(|scope| {

@@ -36,7 +36,9 @@ impl Record {
 
     pub fn save(&self) -> Result<(), Error> {
         let content = serde_json::to_vec(&self.outputs).map_err(Into::into);
-        content.and_then(|content| output::write(Some(&self.path), &content)).map_err(|error| cannot_write(&self.path, &error))
+        content
+            .and_then(|content| output::write(Some(&self.path), &content))
+            .map_err(|error| cannot_write(&self.path, &error))
     }
 
     pub fn is_fresh(&self, planned: &Planned, files: &CachedDisk) -> bool {
@@ -48,7 +50,10 @@ impl Record {
     pub fn update(&mut self, planned: &Planned, dependencies: Option<&[PathBuf]>, files: &CachedDisk) {
         match dependencies {
             Some(dependencies) => {
-                let built = Built { fingerprint: self.fingerprint(planned, dependencies, files), dependencies: dependencies.to_vec() };
+                let built = Built {
+                    fingerprint: self.fingerprint(planned, dependencies, files),
+                    dependencies: dependencies.to_vec(),
+                };
                 self.outputs.insert(planned.output.clone(), built)
             }
             None => self.outputs.remove(&planned.output),

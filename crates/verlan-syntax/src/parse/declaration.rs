@@ -271,10 +271,17 @@ impl<'a> Parser<'_, 'a> {
         let keyword = self.bump();
         let scoped = keyword.text == words::ENUM && (self.eat(words::CLASS) || self.eat(words::STRUCT));
         if self.at(words::OPEN_BRACKET) && self.is_slang() && self.slang_version >= 2026 {
-self.error(codes::WRONG_LANGUAGE, self.peek().span, format!("from Slang 2026 on, attributes go before `{}`", self.text(keyword.text))); }
-self.attributes(&mut start.modifiers)?;
-if scoped && !self.peek().is_word() { self.error(codes::UNEXPECTED_TOKEN, self.previous_span(), "a scoped enum needs a name"); }
-let (qualifier, name) =
+            self.error(
+                codes::WRONG_LANGUAGE,
+                self.peek().span,
+                format!("from Slang 2026 on, attributes go before `{}`", self.text(keyword.text)),
+            );
+        }
+        self.attributes(&mut start.modifiers)?;
+        if scoped && !self.peek().is_word() {
+            self.error(codes::UNEXPECTED_TOKEN, self.previous_span(), "a scoped enum needs a name");
+        }
+        let (qualifier, name) =
             if self.peek().is_word() { self.qualified_name()? } else { (None, self.anonymous(keyword.span)) };
         self.declare(name.name, NameKind::Type);
         self.generics_suffix(&mut start.header)?;

@@ -206,11 +206,18 @@ impl<'a> Parser<'_, 'a> {
             }
             Self::use_of(definition.name)
         } else {
-// `typedef struct S Name;` declares `S` if nothing has yet.
-let name = Ident { name: self.ahead(1).text, span: self.ahead(1).span };
-if self.at(words::STRUCT) && !self.session.type_names.borrow().contains(&name.name) && !self.is_slang() {
-decls.push(self.decl(DeclKind::Struct { bases: &[], members: None, alias: None }, name, &Start::at(span))); }
-self.array_type()? }; self.trailing_const(&mut modifiers);
+            // `typedef struct S Name;` declares `S` if nothing has yet.
+            let name = Ident { name: self.ahead(1).text, span: self.ahead(1).span };
+            if self.at(words::STRUCT) && !self.session.type_names.borrow().contains(&name.name) && !self.is_slang() {
+                decls.push(self.decl(
+                    DeclKind::Struct { bases: &[], members: None, alias: None },
+                    name,
+                    &Start::at(span),
+                ));
+            }
+            self.array_type()?
+        };
+        self.trailing_const(&mut modifiers);
         let base = self.modified(base, &modifiers, span);
         loop {
             let ty = self.pointers(base)?;

@@ -36,8 +36,9 @@ pub(crate) struct Parser<'p, 'a> {
     position: usize,
     end: Token,
     language: Language,
-/// Known only outside bodies.
-pub slang_version: u16, classify: Option<&'p mut dyn FnMut(Name) -> NameKind>,
+    /// Known only outside bodies.
+    pub slang_version: u16,
+    classify: Option<&'p mut dyn FnMut(Name) -> NameKind>,
     scopes: Scopes,
     /// Errors are not reported inside an attempt.
     attempting: bool,
@@ -75,7 +76,9 @@ impl<'p, 'a> Parser<'p, 'a> {
             tokens,
             position: 0,
             end: Token::end(tokens.last().map_or(Span::NONE, |last| last.span)),
-            language, slang_version: session.options.source.slang_version, classify,
+            language,
+            slang_version: session.options.source.slang_version,
+            classify,
             scopes: Scopes::default(),
             attempting: false,
             failed_attempts: FxHashSet::default(),

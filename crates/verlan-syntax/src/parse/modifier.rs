@@ -174,10 +174,19 @@ impl<'a> Parser<'_, 'a> {
                     let text = Expr { kind: ExprKind::String(self.text(name)), span: token.span };
                     (Attr::Semantic, self.slice(&[text]))
                 }
-                name if token.is_word() && is_call && !matches!(self.kind_of(name), NameKind::Type | NameKind::Function) && name != words::SIZEOF => {
-let message = format!("`{}(..)` is not an annotation; those are `register` and `packoffset`", self.text(name));
-return Err(self.error(codes::BAD_ANNOTATION, token.span, message)); }
-_ => { bit_width = Some(self.bit_width()?);
+                name if token.is_word()
+                    && is_call
+                    && !matches!(self.kind_of(name), NameKind::Type | NameKind::Function)
+                    && name != words::SIZEOF =>
+                {
+                    let message = format!(
+                        "`{}(..)` is not an annotation; those are `register` and `packoffset`",
+                        self.text(name)
+                    );
+                    return Err(self.error(codes::BAD_ANNOTATION, token.span, message));
+                }
+                _ => {
+                    bit_width = Some(self.bit_width()?);
                     continue;
                 }
             };

@@ -6,7 +6,7 @@ use super::declaration::{Place, Start};
 use super::declarator::ParameterPlace;
 use super::{Attempt, Failed, List, Parsed, Parser};
 use crate::ast::{Decl, DeclKind, Expr, ExprKind, Ident, NameKind, Stmt, StmtKind, TargetArm};
-use crate::{Name, codes, words};
+use crate::{Name, Token, codes, words};
 
 impl<'a> Parser<'_, 'a> {
     fn stmt(&self, kind: StmtKind<'a>, start: Span) -> Stmt<'a> {
@@ -114,24 +114,30 @@ impl<'a> Parser<'_, 'a> {
         }
         let start = self.position;
         let found = self.attempt(Attempt::Declaration, |parser| {
-            let ty = parser.ty()?;
-            let is_product = matches!(ty.kind, ExprKind::PointerTo(left) if parser.type_kind(left) == NameKind::Value);
-            let next = parser.peek();
-            let is_test = matches!(next.text, words::IS | words::AS) && parser.ahead(1).is_word();
-            if Self::is_name(next)
-                && !is_product
-                && !is_test
-                && !(next.has(crate::Token::STARTS_LINE) && parser.type_kind(&ty) == NameKind::Value)
-            {
-                Ok(())
-            } else {
-                Err(Failed)
-            }
+            while parser.keyword(&mut List::new())? {}
+            let ty = parser.plain_type()?;
+            if parser.at_declarator_of(&ty) { Ok(()) } else { Err(Failed) }
         });
         if !self.stopped {
             self.position = start;
         }
         found.is_some()
+    }
+
+    /// Whether what was read as a type is followed by the name that it declares.
+    fn at_declarator_of(&mut self, ty: &Expr<'a>) -> bool {
+        let (name, after) = (self.peek(), self.ahead(1));
+        Self::is_name(name)
+            && match ty.kind {
+                // Or a product.
+                ExprKind::PointerTo(left) => match self.type_kind(left) {
+                    NameKind::Unknown => matches!(after.text, words::ASSIGN | words::SEMICOLON),
+                    kind => kind == NameKind::Type,
+                },
+                _ if matches!(name.text, words::IS | words::AS) && after.is_word() => false,
+                // Or a statement that lacks its `;`.
+                _ => !(name.has(Token::STARTS_LINE) && self.type_kind(ty) == NameKind::Value),
+            }
     }
 
     fn boxed_expression(&mut self) -> Parsed<&'a Expr<'a>> {

@@ -235,8 +235,11 @@ impl<'a> Parser<'_, 'a> {
                 _ => NameKind::Unknown,
             },
             ExprKind::Each(inner) | ExprKind::Expand(inner) => self.type_kind(inner),
-ExprKind::Call { .. } | ExprKind::Parenthesized(_) | ExprKind::Binary(..) if self.is_slang() => NameKind::Unknown,
-_ => NameKind::Type, }
+            ExprKind::Call { .. } | ExprKind::Parenthesized(_) | ExprKind::Binary(..) if self.is_slang() => {
+                NameKind::Unknown
+            }
+            _ => NameKind::Type,
+        }
     }
 }
 

@@ -56,7 +56,10 @@ impl Preprocessor<'_, '_> {
             "line" => self.line(name, None),
             _ if name.kind == TokenKind::Number => self.line(name, Some(name)),
             "language" | "lang" if self.language == Language::Slang => self.language(name),
-            "version" | "extension" => self.error(Code::UNSUPPORTED, name.span, "GLSL is not supported as input"),
+            // slangc ignores these in headers that are shared with GLSL.
+            "extension" if self.language == Language::Slang => {}
+            "version" if self.language == Language::Slang && !self.includers.is_empty() => {}
+            "version" => self.error(Code::UNSUPPORTED, name.span, "GLSL is not supported as input"),
             other => self.error(codes::BAD_DIRECTIVE, name.span, format!("`#{other}` is not a preprocessor directive")),
         }
         self.current.lexer.skip_line();

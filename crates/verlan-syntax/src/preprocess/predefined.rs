@@ -44,7 +44,7 @@ impl<'a> Preprocessor<'_, 'a> {
             Language::Hlsl => self.predefine_as_dxc(),
         }
         for (name, value) in &self.session.options.defines {
-            let lexer = self.session.lex_argument( &format!("{name} {value}"));
+            let lexer = self.session.lex_argument(&format!("{name} {value}"));
             let file = std::mem::replace(&mut self.current.lexer, lexer);
             self.define();
             self.current.lexer = file;

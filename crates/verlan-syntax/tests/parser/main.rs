@@ -73,6 +73,16 @@ fn a_star_declares_a_pointer_only_after_a_type() {
 }
 
 #[test]
+fn operators_that_can_join_types_do_not_make_declarations_or_casts() {
+    body_is(
+        "a.slang",
+        "if (p.mask & (int)E::bit) a; if (E::k * x > 1) a;",
+        "(if (& p.mask (cast int E.bit)) a) (if (> (* E.k x) 1) a)",
+    );
+    body_is("a.slang", "(p.mask & bit) - 1;", "(- (& p.mask bit) 1)");
+}
+
+#[test]
 fn modifier_words_can_be_names() {
     body_is(
         "a.hlsl",
