@@ -45,6 +45,13 @@ impl Extent {
     const NOTHING: Extent = Extent { size: 0, alignment: 1, stride: 0 };
 }
 
+impl MemoryLayout {
+    /// Whether a vector stands for a matrix whose elements each have a register to themselves.
+    pub fn spreads_vectors(self) -> bool {
+        self.rules == LayoutRules::DxConstantBuffer && self.order == MatrixOrder::RowMajor
+    }
+}
+
 impl LayoutRules {
     /// Whether arrays, matrices and structs start at a new register.
     fn rounds_to_registers(self) -> bool {
@@ -81,6 +88,9 @@ impl Layouts {
         let rules = layout.rules;
         match module.types[ty] {
             TypeKind::Scalar(scalar) => Extent { stride: 0, ..rules.vector(scalar, 1) },
+            TypeKind::Vector(scalar, count) if layout.spreads_vectors() => {
+                self.repeat(rules.vector(scalar, 1), count.into(), rules)
+            }
             TypeKind::Vector(scalar, count) => rules.vector(scalar, count),
             TypeKind::Matrix { scalar, rows, columns } => {
                 let (count, length) =
@@ -159,7 +169,7 @@ impl Layouts {
             let written = integer_argument(field, Attr::VkOffset);
             let explicit = written.or_else(|| register_offset(field));
             let offset = explicit.unwrap_or_else(|| match module.types[field.ty] {
-                TypeKind::Vector(..) => place_vector(next, extent, rules),
+                TypeKind::Vector(..) if !MemoryLayout { rules, order: field.order }.spreads_vectors() => place_vector(next, extent, rules),
                 _ => round_up(next, extent.alignment),
             });
             let end = offset.saturating_add(extent.size);

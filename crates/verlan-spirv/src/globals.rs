@@ -10,7 +10,7 @@ use crate::codes;
 use crate::decorations::Target;
 use crate::emitter::Emitter;
 use crate::grammar::Kind;
-use crate::stages::Stages;
+use crate::stages::{self, Stages};
 use crate::writer::Id;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ impl Emitter<'_> {
         let data = &self.module.globals[global];
         let pointer = self.module.types.as_pointer(data.pointer).expect("a global's type is a pointer");
         let builtin = builtin_of(data).filter(|_| pointer.space == Space::Input);
-        let is_flat = data.decorations.contains(&module::Decoration::Flat);
+        let is_flat = self.needs_flat(pointer.pointee);
         let is_same = |known: &BuiltinInput| known.ty == pointer.pointee && known.is_flat == is_flat;
         let shared = self.builtins.iter().find(|(number, known)| Some(*number) == builtin && is_same(known));
         let variable = match shared {
@@ -73,6 +73,12 @@ impl Emitter<'_> {
             self.error(Code::UNSUPPORTED, "a constant that holds pointers cannot be indexed at run time");
         }
         let initial = initial.filter(|_| !contents.pointers).map(|initial| self.constant(initial));
+        // A decoration can name only what is declared before its target.
+        for decoration in global.decorations.iter().filter(|_| self.options.spirv.reflection_decorations) {
+            if let &module::Decoration::Counter(counter) = decoration {
+                self.global(counter);
+            }
+        }
         let (id, class) = (self.out.id(), self.storage_class(pointer.space));
         self.out.declarations.push_parts(Op::Variable as u32, &[ty, id, class], initial.as_slice());
         self.out.name(id, &global.name);
@@ -97,6 +103,12 @@ impl Emitter<'_> {
         self.decorate_aliasing(id, pointer.pointee);
         for decoration in &global.decorations {
             self.apply_decoration(id, decoration);
+        }
+        if let Some(builtin) = written_builtin(global) {
+            self.decorate_builtin(id, builtin);
+            if pointer.space == Space::Input && self.needs_flat(pointer.pointee) {
+                self.decorate(id, Decoration::Flat, &[]);
+            }
         }
         self.apply_annotations(Target::Id(id), &global.annotations);
         Variable { id, class }
@@ -207,12 +219,19 @@ impl Emitter<'_> {
         }
     }
 
+    /// Whether an input of this type cannot be interpolated in the current stages.
+    fn needs_flat(&self, ty: Type) -> bool {
+        self.module.types.scalar_of(self.innermost(ty)).is_some_and(|scalar| scalar.is_integer())
+            && self.body.stages.contains(Stage::Fragment)
+    }
+
     /// The input variable that inline SPIR-V names. Its type may differ from `ty` in sign.
     pub fn builtin_input(&mut self, builtin: u32, ty: Type) -> BuiltinInput {
-        let is_integer = self.module.types.scalar_of(self.innermost(ty)).is_some_and(|scalar| scalar.is_integer());
-        let is_flat = is_integer && self.body.stages.contains(Stage::Fragment);
-        let suits =
-            |(number, known): &&(u32, BuiltinInput)| *number == builtin && (known.is_flat == is_flat || !is_integer);
+        if let Some(allowed) = stages::builtin_restriction(builtin) {
+            self.restrict(allowed, "this system value");
+        }
+        let is_flat = self.needs_flat(ty);
+        let suits = |(number, known): &&(u32, BuiltinInput)| *number == builtin && known.is_flat == is_flat;
         let input = match self.builtins.iter().rfind(suits) {
             Some(&(_, known)) => known,
             None => {
@@ -243,7 +262,15 @@ pub fn builtin_of(global: &Global) -> Option<u32> {
         module::Decoration::Builtin(name) => builtin_number(name),
         _ => None,
     });
-    let written =
-        || global.annotations.all(Attr::VkExtDecorate).find(|it| it.int(0) == Some(Decoration::BuiltIn as i64));
-    decided.or_else(|| Some(written()?.int(1)? as u32))
+    decided.or_else(|| written_builtin(global))
+}
+
+/// The built-in that an attribute gives by number.
+fn written_builtin(global: &Global) -> Option<u32> {
+    let number = |annotation: &verlan_ir::Annotation| match annotation.attr {
+        Attr::VkExtBuiltinInput | Attr::VkExtBuiltinOutput => annotation.int(0),
+        Attr::VkExtDecorate if annotation.int(0) == Some(Decoration::BuiltIn as i64) => annotation.int(1),
+        _ => None,
+    };
+    global.annotations.0.iter().find_map(number).map(|number| number as u32)
 }

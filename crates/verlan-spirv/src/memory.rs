@@ -78,6 +78,9 @@ impl Emitter<'_> {
         if let TypeKind::Array(_, Length::Fixed(0)) = whole {
             return None;
         }
+        if pointer.space == Space::Image {
+            self.error(codes::NOT_REPRESENTABLE, "an atomic operation applies to a whole texel, not to one of its channels");
+        }
         let (mut place, id) = (self.place(parent)?, self.index(index));
         if self.is_transposed(pointer.pointee, layout_of(pointer)) {
             place.row = Some(id);
@@ -268,7 +271,8 @@ impl Emitter<'_> {
         let from_memory = direction == Direction::FromMemory;
         let target = if from_memory { logical } else { in_memory };
         let contents = self.contents(ty);
-        if self.version >= (1, 4) && !contents.bools && !contents.array_matrices {
+        let may_differ = contents.bools || contents.array_matrices || layout.rules == LayoutRules::DxConstantBuffer;
+        if self.version >= (1, 4) && !may_differ {
             return self.compute(Spv::CopyLogical, target, &[value]);
         }
         let ends = |scalar| {
@@ -282,6 +286,9 @@ impl Emitter<'_> {
         let parts: Words = match self.module.types[ty] {
             TypeKind::Array(element, Length::Fixed(count)) if count as usize <= crate::writer::MAX_WORDS => {
                 (0..count).map(|position| part(self, position, element, layout)).collect()
+            }
+            TypeKind::Vector(scalar, count) if layout.spreads_vectors() => {
+                (0..count).map(|position| part(self, position.into(), Type::scalar(scalar), layout)).collect()
             }
             TypeKind::Struct(id) => {
                 let members = self.members(id);

@@ -1,6 +1,6 @@
 //! Which stages may use which instructions.
 
-use spirv::Op;
+use spirv::{BuiltIn, Op};
 use verlan_base::Stage;
 
 /// A set of stages.
@@ -85,4 +85,25 @@ pub fn restriction(op: Op) -> Option<(Stages, &'static str)> {
         _ => return None,
     };
     Some((Stages::of(stages), what))
+}
+
+/// The stages that have a built-in input, for those that a function can ask for and not all stages have.
+pub fn builtin_restriction(builtin: u32) -> Option<Stages> {
+    use BuiltIn::*;
+    use Stage::*;
+    let stages: &[Stage] = match BuiltIn::from_u32(builtin)? {
+        LaunchIdKHR | LaunchSizeKHR => return Some(Stages::RAY_TRACING),
+        NumSubgroups | SubgroupId | NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId
+        | LocalInvocationIndex => return Some(Stages::COMPUTE),
+        WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR | IncomingRayFlagsKHR | CullMaskKHR
+        | CurrentRayTimeNV => &[Intersection, AnyHit, ClosestHit, Miss],
+        ObjectRayOriginKHR | ObjectRayDirectionKHR | ObjectToWorldKHR | WorldToObjectKHR | InstanceId
+        | InstanceCustomIndexKHR | RayGeometryIndexKHR => &[Intersection, AnyHit, ClosestHit],
+        HitKindKHR | HitTriangleVertexPositionsKHR => &[AnyHit, ClosestHit],
+        PrimitiveId => &[Hull, Domain, Geometry, Fragment, Intersection, AnyHit, ClosestHit],
+        FragCoord | FrontFacing | SampleId | SamplePosition | PointCoord | HelperInvocation => &[Fragment],
+        VertexIndex | InstanceIndex | BaseVertex | BaseInstance => &[Vertex],
+        _ => return None,
+    };
+    Some(Stages::of(stages))
 }

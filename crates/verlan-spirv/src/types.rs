@@ -201,7 +201,7 @@ impl Emitter<'_> {
     pub fn type_in(&mut self, ty: Type, layout: Option<MemoryLayout>) -> Id {
         let Some(mut layout) = layout else { return self.ty(ty) };
         match self.module.types[self.innermost(ty)] {
-            TypeKind::Matrix { .. } => {}
+            TypeKind::Matrix { .. } | TypeKind::Vector(..) => {}
             _ => layout.order = MatrixOrder::default(),
         }
         if let Some(&known) = self.types.laid_out.get(&(ty, layout)) {
@@ -226,6 +226,9 @@ impl Emitter<'_> {
         match self.module.types[ty] {
             TypeKind::Void => self.declare_type(Op::TypeVoid, &[]),
             TypeKind::Scalar(scalar) => self.scalar_type(stored(scalar)),
+            TypeKind::Vector(scalar, count) if layout.is_some_and(MemoryLayout::spreads_vectors) => {
+                self.declare_array(Type::scalar(scalar), Length::Fixed(count.into()), layout)
+            }
             TypeKind::Vector(scalar, count) => self.vector_type(stored(scalar), count),
             TypeKind::Matrix { scalar, rows, columns } if scalar.is_float() => {
                 let row = self.vector_type(scalar, columns);

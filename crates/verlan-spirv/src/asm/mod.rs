@@ -1,5 +1,6 @@
 //! Inline SPIR-V: `spirv_asm` blocks and `vk::ext_instruction` calls.
 
+mod abort;
 mod classes;
 mod effects;
 mod operands;

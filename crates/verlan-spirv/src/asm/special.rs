@@ -5,7 +5,7 @@ use verlan_base::Scalar;
 use verlan_ir::asm::{AsmInst, AsmOperandKind as Operand};
 use verlan_ir::module::Decoration;
 use verlan_ir::types::{Texture, TextureShape};
-use verlan_ir::{TypeKind, Value};
+use verlan_ir::{Space, TypeKind, Value};
 
 use super::operands::{Encoded, Note, Scene};
 use crate::codes;
@@ -129,8 +129,12 @@ impl<'a> Emitter<'a> {
 
     fn require_for_atomic(&mut self, op: Spv, pointer: Value) {
         use Capability::*;
-        let pointee = self.module.types.as_pointer(self.type_of(pointer)).map(|pointer| pointer.pointee);
-        let Some((scalar, count)) = pointee.and_then(|pointee| self.shape(pointee)) else { return };
+        let Some(target) = self.module.types.as_pointer(self.type_of(pointer)) else { return };
+        if !matches!(target.space, Space::Storage | Space::Device | Space::Workgroup | Space::TaskPayload | Space::Image | Space::Spirv(_)) {
+            let message = "an atomic operation needs memory that invocations share: a writable buffer, an image or `groupshared`";
+            return self.error(codes::NOT_REPRESENTABLE, message);
+        }
+        let Some((scalar, count)) = self.shape(target.pointee) else { return };
         let by_width = match op {
             _ if count > 1 => return self.require(AtomicFloat16VectorNV),
             _ if scalar.is_integer() && scalar.bits() == 64 => return self.require(Int64Atomics),

@@ -21,6 +21,7 @@ impl<'a> Emitter<'a> {
         let mut annotations = Vec::new();
         for inst in &self.module.asm_blocks[block].insts {
             match inst.opcode.kind {
+                Operand::Literal(super::abort::ABORT) => self.write_abort(arguments),
                 Operand::Literal(opcode) if Class::of(opcode).is_annotation() => annotations.push((opcode, inst)),
                 _ => self.at(inst.opcode.span, |emitter| emitter.write_asm_inst(inst, ty, &mut scene)),
             }
