@@ -11,11 +11,12 @@ use crate::writer::{Id, Words};
 impl Emitter<'_> {
     /// An operand as a number, with its shape. A device pointer counts as its address.
     fn numeric(&mut self, value: Value) -> (Id, Scalar, u8) {
-        let id = self.value(value);
+        let is_null = value.as_constant().is_some_and(|it| *self.module.constants.kind(it) == ConstantKind::Zero);
         match self.shape(self.type_of(value)) {
-            Some((scalar, count)) => (id, scalar, count),
+            Some((scalar, count)) => (self.value(value), scalar, count),
+            None if is_null => (self.splat(Scalar::U64, 1, 0), Scalar::U64, 1),
             None => {
-                let ty = self.scalar_type(Scalar::U64);
+                let (ty, id) = (self.scalar_type(Scalar::U64), self.value(value));
                 (self.compute(Spv::ConvertPtrToU, ty, &[id]), Scalar::U64, 1)
             }
         }

@@ -64,6 +64,7 @@ impl Emitter<'_> {
         let id = match constants.kind(constant) {
             &ConstantKind::Number(number) => self.number(number),
             ConstantKind::Undefined => self.undefined(ty),
+            ConstantKind::Composite(_) if !self.contents(ty).data => self.undefined(ty),
             ConstantKind::Zero => self.zero(ty),
             ConstantKind::String(text) => self.out.string(text),
             &ConstantKind::Global(global) => return self.use_global(global),

@@ -332,7 +332,7 @@ impl<'a> Emitter<'a> {
                 ids.push(self.value(part));
             }
         }
-        if ids.is_empty() {
+        if !self.contents(ty).data {
             return self.undefined(ty);
         }
         let ty = self.ty(ty);

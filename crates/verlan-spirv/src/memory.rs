@@ -271,6 +271,9 @@ impl Emitter<'_> {
         let from_memory = direction == Direction::FromMemory;
         let target = if from_memory { logical } else { in_memory };
         let contents = self.contents(ty);
+        if !contents.data {
+            return self.declare_constant(Spv::Undef, target, &[]);
+        }
         let may_differ = contents.bools || contents.array_matrices || layout.rules == LayoutRules::DxConstantBuffer;
         if self.version >= (1, 4) && !may_differ {
             return self.compute(Spv::CopyLogical, target, &[value]);
@@ -317,9 +320,6 @@ impl Emitter<'_> {
                 return self.convert(value, from, to, count);
             }
         };
-        if parts.is_empty() {
-            return self.declare_constant(Spv::Undef, target, &[]);
-        }
         self.compute(Spv::CompositeConstruct, target, &parts)
     }
 

@@ -275,7 +275,7 @@ impl Emitter<'_> {
         };
         let element = self.type_in(element, layout);
         let length = match length {
-            Length::Fixed(0) => return self.declare_type(Op::TypeStruct, &[]),
+            Length::Fixed(0) => self.uint(1),
             Length::Fixed(count) => self.uint(count),
             Length::Specialized(global) => self.required_specialization(global),
             Length::Unbounded => return self.declare_strided(Op::TypeRuntimeArray as u32, &[element], stride),
@@ -291,8 +291,12 @@ impl Emitter<'_> {
         let layout_for = |order| layout.map(|layout| MemoryLayout { order, ..layout });
 
         self.types.open_structs += 1;
-        let types: Words = kept().map(|(_, field, _)| self.type_in(field.ty, layout_for(field.order))).collect();
+        let mut types: Words = kept().map(|(_, field, _)| self.type_in(field.ty, layout_for(field.order))).collect();
         self.types.open_structs -= 1;
+        // Some drivers fail on a value that has no members.
+        if types.is_empty() && layout.is_none() {
+            types.push(self.scalar_type(Scalar::U32));
+        }
         if types.len() > MAX_MEMBERS {
             let message = format!("`{}` is past SPIR-V's limit of {MAX_MEMBERS} fields", definition.name);
             self.error(Code::LIMIT, message);

@@ -11,7 +11,10 @@ RWStructuredBuffer<float> result;
 
 [shader("compute")] [numthreads(1, 1, 1)]
 void main(uniform Node* list, uniform float2x2* matrix) {
-    for (Node* node = list; node != nullptr; node = node->next) result[0] += node->value;
+    // lavapipe reads through a uniform pointer even when no lane is active, so `node` is never null.
+    Node* node = list;
+    for (; node->next != nullptr; node = node->next) result[0] += node->value;
+    result[0] += node->value;
     list->next->value *= 2;
     result[1] = (*matrix)[0][1] + (*matrix)[1][0] - 2;
 }
