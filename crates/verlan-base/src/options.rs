@@ -114,6 +114,8 @@ pub enum DebugInfo {
     Names,
     Lines,
     Source,
+    /// Also functions, types and variables, for a source-level debugger.
+    Variables,
 }
 
 /// What changes the meaning of source text.

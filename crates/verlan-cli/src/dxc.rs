@@ -55,7 +55,7 @@ const FLAGS: &[Flag<Dxc>] = &[
     Flag("-Gis", "Neither fuse nor reorder floating-point operations", |d, _| set(&mut d.settings().source.precise_floats, true)),
     Flag("-denorm MODE", "What 32-bit floats do with subnormals: any, preserve or ftz", |d, v| set(&mut d.settings().spirv.denorm_modes[1], denorm_mode(v[0])?)),
     Flag("-Zi", "Put the source and line numbers in the module", |d, _| set(&mut d.settings().debug_info, DebugInfo::Source)),
-    Flag("-fspv-debug KIND", "file, line, tool: line numbers; source, rich, vulkan and their -with-source forms: the source too", Dxc::add_debug_info),
+    Flag("-fspv-debug KIND", "file, line, tool: line numbers; source: the source too; rich, vulkan and their -with-source forms: variables too", Dxc::add_debug_info),
     Flag("-Zpr", "Matrices are row-major by default", |d, _| set(&mut d.settings().layout.matrix_order, MatrixOrder::RowMajor)),
     Flag("-Zpc", "Matrices are column-major by default (the default)", |d, _| set(&mut d.settings().layout.matrix_order, MatrixOrder::ColumnMajor)),
     Flag("-WX|-Werror", "Make every warning an error", |d, _| set(&mut d.job.options.warnings.denied.all, true)),
@@ -120,7 +120,8 @@ impl Dxc {
     fn add_debug_info(&mut self, values: &[&str]) -> Applied {
         let level = match values[0] {
             "file" | "line" | "tool" => DebugInfo::Lines,
-            kind if kind == "source" || kind.starts_with("rich") || kind.starts_with("vulkan") => DebugInfo::Source,
+            "source" => DebugInfo::Source,
+            kind if kind.starts_with("rich") || kind.starts_with("vulkan") => DebugInfo::Variables,
             other => return Err(format!("`{other}` is not a kind of debug information")),
         };
         let debug_info = &mut self.settings().debug_info;

@@ -55,7 +55,7 @@ const FLAGS: &[Flag<Slangc>] = &[
     Flag("-reflection-json FILE", "Write the parameters and entry points as JSON", |s, v| set(&mut s.reflection, Some(v[0].into()))),
     Flag("-g0", "No line numbers (the default)", |s, _| set(&mut s.settings().debug_info, DebugInfo::Names)),
     Flag("-g1", "Put line numbers in the module", |s, _| set(&mut s.settings().debug_info, DebugInfo::Lines)),
-    Flag("-g|-g2|-g3", "Put the source and line numbers in the module", |s, _| set(&mut s.settings().debug_info, DebugInfo::Source)),
+    Flag("-g|-g2|-g3", "Put the source, line numbers and variables in the module", |s, _| set(&mut s.settings().debug_info, DebugInfo::Variables)),
     Flag("-matrix-layout-row-major", "Matrices are row-major by default", |s, _| set(&mut s.settings().layout.matrix_order, MatrixOrder::RowMajor)),
     Flag("-matrix-layout-column-major", "Matrices are column-major by default (the default)", |s, _| set(&mut s.settings().layout.matrix_order, MatrixOrder::ColumnMajor)),
     Flag("-fvk-use-c-layout", "Lay buffers out as C does", |s, _| set(&mut s.settings().layout.buffers, BufferLayout::C)),

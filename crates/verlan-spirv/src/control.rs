@@ -197,6 +197,7 @@ impl Emitter<'_> {
         self.end_block(Spv::Branch, &[body]);
 
         self.start_block(body);
+        function.regions[control.regions[0]].params.iter().for_each(|&param| self.record_value(param));
         self.write_region(control.regions[0]);
         self.start_block(continuing);
         self.end_block(Spv::Branch, &[header]);
@@ -218,5 +219,6 @@ impl Emitter<'_> {
             let words: Words = exits.iter().flat_map(|(block, results)| [results[index], *block]).collect();
             self.body.values[result] = self.compute(Spv::Phi, ty, &words);
         }
+        function.controls[id].results.iter().for_each(|&result| self.record_value(result));
     }
 }

@@ -124,6 +124,7 @@ impl<'a> Emitter<'a> {
         self.out.functions.push(Spv::Label, &[first]);
         self.body.block = Some(first);
         self.lines.start_block();
+        self.record_function(id);
         self.write_body(id);
         self.out.functions.append(&mut self.body.variables);
         self.out.functions.append(&mut self.body.code);
@@ -294,6 +295,9 @@ impl<'a> Emitter<'a> {
             }
         };
         self.body.values[inst] = id;
+        if self.body.is_derivable.is_none() {
+            self.record_value(inst);
+        }
 
         let is_precise = data.precise || self.options.source.precise_floats;
         if is_precise && id >= first_new && self.body.is_derivable.is_none() && self.can_contract(data.op, ty) {

@@ -82,6 +82,7 @@ impl Emitter<'_> {
         let (id, class) = (self.out.id(), self.storage_class(pointer.space));
         self.out.declarations.push_parts(Op::Variable as u32, &[ty, id, class], initial.as_slice());
         self.out.name(id, &global.name);
+        self.record_global(global, pointer.pointee, id);
         self.require_narrow_storage(pointer);
 
         let inner = self.innermost(pointer.pointee);

@@ -105,9 +105,9 @@ impl Options {
         self
     }
 
-    /// Puts the source text and line numbers in the module, for debuggers.
+    /// Puts the source text, line numbers and variables in the module, for debuggers.
     pub fn debug_info(mut self, debug_info: bool) -> Self {
-        self.settings.debug_info = if debug_info { DebugInfo::Source } else { DebugInfo::Names };
+        self.settings.debug_info = if debug_info { DebugInfo::Variables } else { DebugInfo::Names };
         self
     }
 

@@ -1,5 +1,7 @@
 //! Source files and line numbers, for debuggers.
 
+mod records;
+
 use spirv::{Op, SourceLanguage};
 use verlan_base::Span;
 use verlan_base::options::{Convention, DebugInfo};
@@ -22,22 +24,27 @@ pub struct Lines<'a> {
     starts: Vec<(u32, Id, u32)>,
     /// The line that the last `OpLine` in this block names.
     current: Option<usize>,
+    records: records::Records,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(sources: &'a [DebugSource<'a>]) -> Self {
-        Lines { sources, starts: Vec::new(), current: None }
+        Lines { sources, starts: Vec::new(), current: None, records: records::Records::default() }
     }
 
     /// A line's effect ends with its block.
     pub fn start_block(&mut self) {
         self.current = None;
     }
+
+    /// The position in `starts` of the line that holds a span.
+    fn find(&self, span: Span) -> Option<usize> {
+        self.starts.partition_point(|line| line.0 <= span.start).checked_sub(1)
+    }
 }
 
 impl Emitter<'_> {
     pub fn write_sources(&mut self) {
-        const MAX_TEXT: usize = (MAX_WORDS - 8) * 4;
         let head = match self.options.convention {
             Convention::Dxc => {
                 let (major, minor) = self.options.shader_model.unwrap_or((6, 0));
@@ -56,29 +63,38 @@ impl Emitter<'_> {
             self.lines.starts.extend(starts.map(|(offset, line)| (source.start + offset, file, line)));
 
             let head = [head[0], head[1], file];
-            if self.options.debug_info < DebugInfo::Source {
+            if self.options.debug_info != DebugInfo::Source {
                 self.out.strings.push(Op::Source, &head);
                 continue;
             }
-            let (first, mut rest) = source.text.split_at(source.text.floor_char_boundary(MAX_TEXT));
-            self.out.strings.push_text(Op::Source, &head, first);
-            while !rest.is_empty() {
-                let piece;
-                (piece, rest) = rest.split_at(rest.floor_char_boundary(MAX_TEXT));
-                self.out.strings.push_text(Op::SourceContinued, &[], piece);
-            }
+            let mut text = pieces(source.text);
+            self.out.strings.push_text(Op::Source, &head, text.next().unwrap_or_default());
+            text.for_each(|piece| self.out.strings.push_text(Op::SourceContinued, &[], piece));
         }
         self.lines.starts.sort_unstable();
+        if self.options.debug_info == DebugInfo::Variables {
+            let is_hlsl = self.options.convention == Convention::Dxc;
+            self.record_sources(if is_hlsl { SourceLanguage::HLSL } else { SourceLanguage::Slang } as u32);
+        }
     }
 
     /// Attributes the next instructions to the line that holds `span`.
     pub fn mark_line(&mut self, span: Span) {
-        let starts = &self.lines.starts;
-        let index = starts.partition_point(|line| line.0 <= span.start).checked_sub(1);
-        if let Some(index) = index.filter(|&index| self.lines.current != Some(index)) {
-            let (start, file, line) = starts[index];
-            self.body.code.push(Op::Line, &[file, line, span.start - start + 1]);
-            self.lines.current = Some(index);
+        let Some(index) = self.lines.find(span) else { return };
+        let (start, file, line) = self.lines.starts[index];
+        match self.lines.current.replace(index) {
+            Some(before) if before == index => {}
+            before if self.has_records() => self.record_line(span, before.is_none()),
+            _ => self.body.code.push(Op::Line, &[file, line, span.start - start + 1]),
         }
     }
+}
+
+/// A text in parts that each fit in an instruction.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let piece;
+        (piece, text) = text.split_at(text.floor_char_boundary((MAX_WORDS - 8) * 4));
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
 }
