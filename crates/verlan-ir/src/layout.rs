@@ -169,7 +169,9 @@ impl Layouts {
             let written = integer_argument(field, Attr::VkOffset);
             let explicit = written.or_else(|| register_offset(field));
             let offset = explicit.unwrap_or_else(|| match module.types[field.ty] {
-                TypeKind::Vector(..) if !MemoryLayout { rules, order: field.order }.spreads_vectors() => place_vector(next, extent, rules),
+                TypeKind::Vector(..) if !MemoryLayout { rules, order: field.order }.spreads_vectors() => {
+                    place_vector(next, extent, rules)
+                }
                 _ => round_up(next, extent.alignment),
             });
             let end = offset.saturating_add(extent.size);

@@ -79,7 +79,10 @@ impl Emitter<'_> {
             return None;
         }
         if pointer.space == Space::Image {
-            self.error(codes::NOT_REPRESENTABLE, "an atomic operation applies to a whole texel, not to one of its channels");
+            self.error(
+                codes::NOT_REPRESENTABLE,
+                "an atomic operation applies to a whole texel, not to one of its channels",
+            );
         }
         let (mut place, id) = (self.place(parent)?, self.index(index));
         if self.is_transposed(pointer.pointee, layout_of(pointer)) {

@@ -97,8 +97,13 @@ pub fn builtin_restriction(builtin: u32) -> Option<Stages> {
         | LocalInvocationIndex => return Some(Stages::COMPUTE),
         WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR | IncomingRayFlagsKHR | CullMaskKHR
         | CurrentRayTimeNV => &[Intersection, AnyHit, ClosestHit, Miss],
-        ObjectRayOriginKHR | ObjectRayDirectionKHR | ObjectToWorldKHR | WorldToObjectKHR | InstanceId
-        | InstanceCustomIndexKHR | RayGeometryIndexKHR => &[Intersection, AnyHit, ClosestHit],
+        ObjectRayOriginKHR
+        | ObjectRayDirectionKHR
+        | ObjectToWorldKHR
+        | WorldToObjectKHR
+        | InstanceId
+        | InstanceCustomIndexKHR
+        | RayGeometryIndexKHR => &[Intersection, AnyHit, ClosestHit],
         HitKindKHR | HitTriangleVertexPositionsKHR => &[AnyHit, ClosestHit],
         PrimitiveId => &[Hull, Domain, Geometry, Fragment, Intersection, AnyHit, ClosestHit],
         FragCoord | FrontFacing | SampleId | SamplePosition | PointCoord | HelperInvocation => &[Fragment],

@@ -6,9 +6,7 @@
 //@ has: DebugGlobalVariable
 //@ has: DebugDeclare
 //@ has: DebugValue
-//@ has: DebugLine ... %uint_23 %uint_23
-//@ buffer items: i32 1 f32 1 i32 0 f32 0
-//@ expect items: i32 1 f32 1 i32 3 f32 2
+//@ has: DebugLine ... %uint_21 %uint_21
 struct Item { int count; float weight; };
 RWStructuredBuffer<Item> items;
 

@@ -130,8 +130,12 @@ impl<'a> Emitter<'a> {
     fn require_for_atomic(&mut self, op: Spv, pointer: Value) {
         use Capability::*;
         let Some(target) = self.module.types.as_pointer(self.type_of(pointer)) else { return };
-        if !matches!(target.space, Space::Storage | Space::Device | Space::Workgroup | Space::TaskPayload | Space::Image | Space::Spirv(_)) {
-            let message = "an atomic operation needs memory that invocations share: a writable buffer, an image or `groupshared`";
+        if !matches!(
+            target.space,
+            Space::Storage | Space::Device | Space::Workgroup | Space::TaskPayload | Space::Image | Space::Spirv(_)
+        ) {
+            let message =
+                "an atomic operation needs memory that invocations share: a writable buffer, an image or `groupshared`";
             return self.error(codes::NOT_REPRESENTABLE, message);
         }
         let Some((scalar, count)) = self.shape(target.pointee) else { return };

@@ -62,13 +62,15 @@ impl Emitter<'_> {
             self.lines.records.sources.insert(name, id);
             self.lines.records.sources.entry(0).or_insert(id);
         }
-        let operands = [self.uint(VERSION), self.uint(DWARF_VERSION), self.lines.records.sources[&0], self.uint(language)];
+        let operands =
+            [self.uint(VERSION), self.uint(DWARF_VERSION), self.lines.records.sources[&0], self.uint(language)];
         self.lines.records.unit = self.record(Record::DebugCompilationUnit, &operands);
     }
 
     /// A source, a line and a column.
     fn record_place(&mut self, span: Span) -> [Id; 3] {
-        let (file, line) = self.lines.find(span).map_or((0, 1), |index| (self.lines.starts[index].1, self.lines.starts[index].2));
+        let (file, line) =
+            self.lines.find(span).map_or((0, 1), |index| (self.lines.starts[index].1, self.lines.starts[index].2));
         [self.lines.records.sources[&file], self.uint(line), self.uint(0)]
     }
 
@@ -87,7 +89,8 @@ impl Emitter<'_> {
         }
         let (function, unit) = (self.function(), self.lines.records.unit);
         let (name, flags) = (self.out.string(&function.name), self.uint(IS_PUBLIC | IS_DEFINITION));
-        let types = [function.result].into_iter().chain(function.params().iter().map(|&param| function.insts[param].ty));
+        let types =
+            [function.result].into_iter().chain(function.params().iter().map(|&param| function.insts[param].ty));
         let signature: Words = [flags].into_iter().chain(types.map(|ty| self.record_type(ty))).collect();
         let ty = self.record(Record::DebugTypeFunction, &signature);
         let [source, line, column] = self.record_place(function.span);
@@ -131,7 +134,8 @@ impl Emitter<'_> {
 
     pub fn record_global(&mut self, global: &Global, content: Type, id: Id) {
         if self.has_records() && global.span.is_user() {
-            let (name, ty, flags) = (self.out.string(&global.name), self.record_type(content), self.uint(IS_DEFINITION));
+            let (name, ty, flags) =
+                (self.out.string(&global.name), self.record_type(content), self.uint(IS_DEFINITION));
             let [source, line, column] = self.record_place(global.span);
             let unit = self.lines.records.unit;
             self.record(Record::DebugGlobalVariable, &[name, ty, source, line, column, unit, name, id, flags]);
@@ -147,11 +151,17 @@ impl Emitter<'_> {
             TypeKind::Scalar(scalar) => self.record_vector(scalar, 1),
             TypeKind::Vector(scalar, count) => self.record_vector(scalar, count),
             TypeKind::Matrix { scalar, rows, columns } => {
-                let operands = [self.record_vector(scalar, columns), self.uint(rows.into()), self.number(Number::from_bool(true))];
-                if scalar.is_float() { self.record(Record::DebugTypeMatrix, &operands) } else { self.record(Record::DebugTypeArray, &operands[..2]) }
+                let operands =
+                    [self.record_vector(scalar, columns), self.uint(rows.into()), self.number(Number::from_bool(true))];
+                if scalar.is_float() {
+                    self.record(Record::DebugTypeMatrix, &operands)
+                } else {
+                    self.record(Record::DebugTypeArray, &operands[..2])
+                }
             }
             TypeKind::Array(element, length) => {
-                let operands = [self.record_type(element), self.uint(if let Length::Fixed(count) = length { count } else { 0 })];
+                let operands =
+                    [self.record_type(element), self.uint(if let Length::Fixed(count) = length { count } else { 0 })];
                 self.record(Record::DebugTypeArray, &operands)
             }
             TypeKind::Struct(id) => self.record_struct(id),
