@@ -58,7 +58,8 @@ extension<T : IDifferentiable> Optional<T> : IDifferentiable { DIFFERENTIABLE_AS
 
 PARTIAL(abs, __select(x < T(0), -d, __select(x > T(0), d, T(0))))
 PARTIAL(frac, d)
-PARTIAL(sqrt, d * T(0.5) / sqrt(max(x, T(1e-7))))
+// Finite at zero, as in slangc, so that a zero `d` gives zero.
+PARTIAL(sqrt, d * T(0.5) * rsqrt(__select(x > T(0), x, T(1e-7))))
 PARTIAL(rsqrt, d * T(-0.5) * rsqrt(x) / x)
 PARTIAL(exp, d * exp(x))
 PARTIAL(exp2, d * exp2(x) * T(0.69314718055994530942l))
@@ -98,7 +99,11 @@ PARTIALS3(lerp, d * (T(1) - z), d * z, d * (y - x))
 PARTIALS3(clamp, __select((x >= y) & (x <= z), d, T(0)), __select(x < y, d, T(0)), __select(x > z, d, T(0)))
 
 // `__substitute_name` is differentiated in place of the library's function `name`.
-T __substitute_copysign<T : __Floating>(T x, T y) { return abs(x) * __signedLike(T(1), y); }
+T __substitute_copysign<T : __Floating>(T x, T y) {
+    T smooth = abs(x) * __convert<T>(sign(y));
+    return __signedLike(x, y) + (smooth - detach(smooth));
+}
+
 T __signedLike<T : __Floating>(T x, T y) { RETURN_BY_BITS(__copySign) }
 T __substitute___fraction<T : __Floating>(T x) { return x - trunc(x); }
 T __substitute___mantissa<T : __Floating>(T x) { return x * exp2(-__convert<T>(__exponent(x))); }
@@ -115,10 +120,9 @@ T __expanded_smoothstep<T : __Floating>(T low, T high, T x) {
 __ElementOf<T> __expanded_length<T : __Floating>(T x) {
     let square = dot(x, x);
     if (square == ELEMENT(0)) return ELEMENT(0);
-    return __exactRoot(square);
+    return sqrt(square);
 }
 
-T __exactRoot<T : __Floating>(T x) { return x * rsqrt(x); }
 __ElementOf<T> __expanded_distance<T : __Floating>(T a, T b) { return __expanded_length(a - b); }
 T __expanded_normalize<T : __Floating>(T x) { return x * __convert<T>(rsqrt(dot(x, x))); }
 T __expanded_reflect<T : __Floating>(T ray, T normal) { return ray - __convert<T>(ELEMENT(2) * dot(normal, ray)) * normal; }

@@ -16,3 +16,5 @@ pub const AMBIGUOUS_RESOURCE: Code = Code(504);
 pub const UNASSIGNED_RESOURCE: Code = Code(505);
 /// A backward derivative must store a value for each iteration of a loop that has no known bound.
 pub const UNBOUNDED_LOOP: Code = Code(506);
+/// A forward derivative passes through a function that has only a backward one, and is zero from there.
+pub const ONLY_BACKWARD: Code = Code(507);

@@ -134,6 +134,7 @@ impl<'a> Lowering<'a, '_> {
         Treatment {
             params: params.collect(),
             has_differentiable_result: result == Pairing::Value,
+            returns_location: result == Pairing::Location,
             ..Treatment::default()
         }
     }
@@ -155,6 +156,7 @@ impl<'a> Lowering<'a, '_> {
         treatment.forward = self.replacement(instance, &treatment, Replacement::Derivative(Direction::Forward))?;
         treatment.backward = self.replacement(instance, &treatment, Replacement::Derivative(Direction::Backward))?;
         treatment.substitute = self.replacement(instance, &treatment, Replacement::Substitute)?;
+        treatment.has_differentiable_body &= !(treatment.returns_location && treatment.forward.is_some());
         // The library's signatures are too generic to say what has a derivative, and its code says it anyway.
         if !self.checker.is_core(function.decl)
             || treatment.forward.or(treatment.backward).or(treatment.substitute).is_some()

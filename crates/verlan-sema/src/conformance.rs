@@ -19,7 +19,8 @@ use crate::{Checker, codes};
 impl<'a> Checker<'a> {
     /// For a member of an interface: the position of `This` among the arguments, and it.
     pub fn receiver(&mut self, member: DeclRef<'a>) -> Option<(usize, Ty)> {
-        if self.derivation(member.decl).is_some() {
+        // A method's derivative takes its object as a pair, which tells nothing of `This`.
+        if self.derivation(member.decl).is_some_and(|it| self.signature(it.original).has_this) {
             return None;
         }
         let mut owner = self.decls[member.decl].parent;
@@ -34,8 +35,10 @@ impl<'a> Checker<'a> {
     /// What a requirement is for a concrete type, or what defines a prototype. All else is unchanged.
     pub fn implementation(&mut self, reference: DeclRef<'a>) -> DeclRef<'a> {
         let receiver = self.receiver(reference).map(|(_, ty)| ty);
-        let is_prototype = self.function_syntax(reference.decl).is_some_and(|function| function.body.is_none())
-            && self.derivation(reference.decl).is_none();
+        let is_prototype = self.function_syntax(reference.decl).is_some_and(|function| function.body.is_none());
+        if self.derivation(reference.decl).is_some() {
+            return reference;
+        }
         if receiver.map_or(!is_prototype || self.is_core(reference.decl), |ty| self.is_abstract(ty) || ty == Ty::ERROR)
         {
             return reference;

@@ -1,13 +1,11 @@
 //! Calls of functions whose derivative the user wrote.
 
-use verlan_base::{Code, Diagnostics};
-
 use super::adjoint::Adjoint;
-use super::differential::Emitter;
 use super::forward::Forward;
+use super::locations::find_companion;
 use super::reverse::Reverse;
-use super::{Marker, Pairing, Treatment};
-use crate::{Function, FunctionId, Inst, Op, Type, Value};
+use super::{Pairing, Treatment};
+use crate::{FunctionId, Inst, Op};
 
 impl Forward<'_> {
     pub fn custom_call(&mut self, call: Inst, treatment: &Treatment, custom: FunctionId) {
@@ -95,40 +93,5 @@ impl Reverse<'_> {
             let (_, adjoint) = self.to.unpair(pair);
             self.accumulate(given, Adjoint::Whole(adjoint));
         }
-    }
-}
-
-/// The location that goes with an input of the derivative, and the path from that input to `value`.
-fn find_companion(function: &Function, value: Value) -> Option<(Value, Vec<u32>)> {
-    match function.definition(value)? {
-        (Op::Derivative(Marker::Companion), &[_, companion]) => Some((companion, Vec::new())),
-        (Op::Derivative(Marker::Detach), &[inner]) => find_companion(function, inner),
-        (Op::Extract(index), &[whole]) => {
-            find_companion(function, whole).map(|(root, path)| (root, [path, vec![index]].concat()))
-        }
-        _ => None,
-    }
-}
-
-impl Emitter<'_> {
-    fn location_pair(
-        &mut self,
-        pair: Type,
-        primal: Value,
-        companion: Option<(Value, Vec<u32>)>,
-        diagnostics: &Diagnostics,
-    ) -> Value {
-        let expected = self.module.types.part(pair, 1);
-        let step = |whole: Value, index: u32| {
-            let count = self.module.types.part_count(self.type_of(whole))?;
-            (index < count).then(|| self.extract(whole, index))
-        };
-        let companion = companion.and_then(|(root, path)| path.into_iter().try_fold(root, step));
-        let Some(companion) = companion.filter(|&companion| self.type_of(companion) == expected) else {
-            let message = "an `IDifferentiablePtrType` argument must be a parameter of the differentiated function, or a part of one";
-            diagnostics.error(Code::UNSUPPORTED, self.out.span, message);
-            return self.zero(pair);
-        };
-        self.emit(Op::Construct, pair, &[primal, companion])
     }
 }

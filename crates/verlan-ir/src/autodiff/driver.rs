@@ -81,7 +81,7 @@ impl Emitter<'_> {
         self.emit(Op::Derivative(marker), self.type_of(operands[0]), operands)
     }
 
-    fn with_companion(&mut self, pair: Value) -> Value {
+    pub fn with_companion(&mut self, pair: Value) -> Value {
         let pair = self.content(pair);
         let halves = [self.extract(pair, 0), self.extract(pair, 1)];
         self.mark(Marker::Companion, &halves)

@@ -5,7 +5,7 @@ use verlan_base::{Code, Diagnostics, Options};
 
 use super::activity::Activity;
 use super::differential::Emitter;
-use super::{Derivatives, Direction, Marker, Pairing, Treatment, forward, reverse};
+use super::{Derivatives, Direction, Marker, Pairing, Treatment, forward, locations, reverse};
 use crate::function::Inlining;
 use crate::optimize::Context;
 use crate::{Builder, Function, FunctionId, Inst, Module, Op, Value, codes};
@@ -51,6 +51,7 @@ impl<'a> Flattener<'a> {
         if self.diagnostics.has_errors() {
             return;
         }
+        locations::pair_results(module, id, derivatives, self.diagnostics);
         module.edit(id, |module, out| {
             let activity = Activity::of(module, derivatives, &out.function, request.direction);
             let emitter = Emitter { module, out, derivatives };
@@ -109,6 +110,21 @@ impl<'a> Flattener<'a> {
             if self.copies.get(&(callee, direction)) == Some(&callee) && self.depth > 0 {
                 let message = format!("this call of `{}` is recursive", module.functions[callee].name);
                 self.diagnostics.error(codes::RECURSION, function.insts[inst].span, message);
+            }
+            if let Some(treatment) = self.derivatives.functions.get(&callee).filter(|_| direction == Direction::Forward)
+                && treatment.backward.is_some()
+                && treatment.forward.or(treatment.substitute).is_none()
+                && !treatment.has_differentiable_body
+            {
+                let message = format!(
+                    "`{}` has only a backward derivative, so its forward one is zero",
+                    module.functions[callee].name
+                );
+                self.diagnostics.warning(
+                    codes::ONLY_BACKWARD,
+                    function.insts[inst].span.or(module.functions[callee].span),
+                    message,
+                );
             }
             module.functions[id].insts[inst].op = Op::Call(self.callee(module, callee, direction));
         }

@@ -14,6 +14,7 @@ mod differential;
 mod driver;
 mod flatten;
 mod forward;
+mod locations;
 mod loops;
 mod reverse;
 mod rules;
@@ -53,6 +54,8 @@ pub struct Request {
 pub struct Treatment {
     pub params: Vec<Parameter>,
     pub has_differentiable_result: bool,
+    /// Its result is an `IDifferentiablePtrType`, whose companion comes from `forward` in either direction.
+    pub returns_location: bool,
     /// If not, and it has no derivative of the user's, its results are constants.
     pub has_differentiable_body: bool,
     pub forward: Option<FunctionId>,
