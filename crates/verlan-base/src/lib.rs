@@ -6,6 +6,7 @@ pub mod derivative;
 mod diagnostic;
 mod id;
 pub mod options;
+mod peer_warnings;
 mod scalar;
 mod span;
 mod stage;

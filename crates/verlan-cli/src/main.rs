@@ -2,6 +2,7 @@
 
 mod build;
 mod dxc;
+mod explain;
 mod flags;
 mod job;
 mod messages;

@@ -62,7 +62,11 @@ enum Command {
     },
     /// Compile the shaders and permutations of a manifest, on all cores, skipping what is up to date
     Build(Build),
-    /// Print a script that completes verlan's arguments in a shell
+    /// Say what an error or a warning means, with a wrong and a right example
+Explain {
+/// Such as V0200
+code: Code },
+/// Print a script that completes verlan's arguments in a shell
     Completions { shell: clap_complete::Shell },
     /// Take slangc's flags and rules; so does a link named `slangc`
     Slangc,
@@ -174,7 +178,8 @@ pub fn parse(args: Vec<OsString>) -> Result<Request, String> {
             outputs: vec![(if json { Product::Reflection } else { Product::ReflectionTable }, None)],
             ..source.into_job()?
         },
-        Command::Build(build) => return Ok(Request::Build(build)),
+        Command::Explain { code } => return crate::explain::explain(code).map(Request::Print),
+Command::Build(build) => return Ok(Request::Build(build)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "verlan", &mut script);

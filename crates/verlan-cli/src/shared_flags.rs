@@ -26,7 +26,7 @@ pub const FLAGS: &[Flag<Job>] = &[
     Flag("-fspv-reflect", "Decorate the module with semantics and type names", |job, _| set(&mut job.options.settings.spirv.reflection_decorations, true)),
     Flag("-Wall|-Wextra|-Wpedantic", NO_EFFECT, ignore),
     Flag("-W WARNING", "Turn a warning on, as all are by default", ignore),
-    Flag("-Wno- WARNING", "Drop a warning, given by verlan's code", |job, v| warnings(&mut job.options.warnings.allowed, v[0])),
+    Flag("-Wno- WARNING", "Drop a warning, given by verlan's code or a peer's name", |job, v| warnings(&mut job.options.warnings.allowed, v[0])),
     Flag("--timings|-report-perf-benchmark|-ftime-report", "Print how long each step took", |job, _| set(&mut job.options.timings, true)),
     Flag("-dump-ir", "Print the IR after each step, to standard error", |job, _| set(&mut job.options.trace, Some(crate::messages::print_ir))),
     Flag("--diagnostic-format FORMAT", "human, short or json", |job, v| set(&mut job.format, Format::from_str(v[0], true)?)),
@@ -50,7 +50,7 @@ pub fn slot(values: &[&str]) -> Result<Slot, String> {
 pub fn warnings(set: &mut WarningSet, list: &str) -> Applied {
     for name in list.split(',') {
         set.all |= matches!(name, "all" | "everything");
-        set.codes.extend(name.parse::<Code>());
+        set.codes.extend(Code::of_warning(name));
     }
     Ok(())
 }

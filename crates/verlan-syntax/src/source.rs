@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use verlan_base::{IdVec, Span, define_id};
+use verlan_base::{Code, IdVec, Severity, Span, define_id};
 
 use crate::Name;
 
@@ -19,7 +19,12 @@ pub struct Sources<'a> {
     /// By each path that was tried, and by identity. `None` if nothing is there.
     pub(crate) by_path: FxHashMap<PathBuf, Option<FileId>>,
     pub(crate) expansions: Vec<Expansion>,
+/// Stretches of text in which pragmas change warnings.
+pub(crate) warning_regions: Vec<(Span, WarningRules<'a>)>,
 }
+
+/// What each warning becomes, where `None` drops it. 
+pub(crate) type WarningRules<'a> = &'a [(Code, Option<Severity>)];
 
 pub struct SourceFile<'a> {
     /// As the user wrote it, or as the search found it.
@@ -86,7 +91,14 @@ impl<'a> Sources<'a> {
         Some(FileId(after.checked_sub(1)? as u32))
     }
 
-    /// The use of a macro that a span lies in.
+    /// What the pragmas in force make of a warning; `None` drops it.
+pub fn warning_severity(&self, code: Code, span: Span) -> Option<Severity> {
+let region = self.warning_regions.iter().find(|(region, _)| (region.start..region.end).contains(&span.start));
+let rule = region.and_then(|(_, rules)| rules.iter().find(|rule| rule.0 == code));
+rule.map_or(Some(Severity::Warning), |rule| rule.1)
+}
+
+/// The use of a macro that a span lies in.
     pub fn expansion_at(&self, span: Span) -> Option<Expansion> {
         self.expansions.iter().rev().find(|expansion| expansion.used_at == span).copied()
     }

@@ -1,0 +1,26 @@
+//! The peers' names for verlan's warnings, so that flags and pragmas written for them keep working.
+
+use crate::Code;
+
+/// A code, with DXC's `-W` names, slangc's numbers and FXC's numbers for it.
+const PEER_NAMES: [(u16, &[&str]); 11] = [
+    (101, &["nonportable-include-path"]),
+    (114, &["macro-redefined", "15400", "1519"]),
+    (116, &["#warnings", "15901"]),
+    (117, &["unknown-pragmas", "ignored-pragmas", "15601", "3568"]),
+    (133, &["effects-syntax"]),
+    (227, &["conversion", "3206"]),
+    (241, &["return-type", "41010"]),
+    (251, &["unknown-attributes", "ignored-attributes", "attributes", "31000", "3554"]),
+    (253, &["deprecated", "deprecated-declarations", "31200"]),
+    (255, &["unused-result"]),
+    (601, &["39001"]),
+];
+
+impl Code {
+    /// The warning that has this code, such as `V0114`, or that a peer has this name for.
+    #[doc(hidden)]
+    pub fn of_warning(name: &str) -> Option<Code> {
+        name.parse().ok().or_else(|| PEER_NAMES.iter().find(|(_, names)| names.contains(&name)).map(|&(code, _)| Code(code)))
+    }
+}

@@ -1,0 +1,51 @@
+//! Every code is explained, and each example does what its explanation says.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+fn verlan(folder: &Path, args: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_verlan")).args(args).current_dir(folder).output().unwrap()
+}
+
+/// The number of each `Code` constant in the workspace.
+fn codes() -> Vec<String> {
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let lists = fs::read_dir(crates).unwrap().map(|entry| entry.unwrap().path().join("src/codes.rs"));
+    let text: String = lists.chain([crates.join("verlan-base/src/diagnostic.rs")]).flat_map(fs::read_to_string).collect();
+    text.split("= Code(").skip(1).map(|rest| format!("V{:0>4}", rest.split(')').next().unwrap())).collect()
+}
+
+/// An example may start with its command, as `// verlan ARGS`, where the file is `a.slang` or `a.hlsl`.
+fn diagnostics(example: &str) -> String {
+    let command = example.trim_start().strip_prefix("// verlan ").and_then(|rest| rest.lines().next());
+    let args: Vec<_> = command.unwrap_or("check a.slang").split(' ').chain(["--diagnostic-format=short"]).collect();
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.slang", "a.hlsl"] {
+        fs::write(folder.path().join(name), example).unwrap();
+    }
+    String::from_utf8(verlan(folder.path(), &args).stderr).unwrap()
+}
+
+#[test]
+fn each_wrong_example_has_its_fault_and_each_right_one_has_none() {
+    let (mut faults, mut examples) = (Vec::new(), 0);
+    for code in codes() {
+        let explanation = String::from_utf8(verlan(Path::new("."), &["explain", &code]).stdout).unwrap();
+        if explanation.is_empty() {
+            faults.push(format!("{code} has no section in crates/verlan-cli/errors.md"));
+        }
+        let Some((_, both)) = explanation.split_once("\nWrong:\n") else { continue };
+        let (wrong, right) = both.split_once("\nRight:\n").unwrap();
+        let (wrong, right) = (diagnostics(wrong), diagnostics(right));
+        if !wrong.contains(&code) {
+            faults.push(format!("the wrong example of {code} gives: {wrong}"));
+        }
+        if !right.is_empty() {
+            faults.push(format!("the right example of {code} gives: {right}"));
+        }
+        examples += 1;
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(examples > 50);
+}
