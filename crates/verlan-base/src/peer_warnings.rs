@@ -21,6 +21,8 @@ impl Code {
     /// The warning that has this code, such as `V0114`, or that a peer has this name for.
     #[doc(hidden)]
     pub fn of_warning(name: &str) -> Option<Code> {
-        name.parse().ok().or_else(|| PEER_NAMES.iter().find(|(_, names)| names.contains(&name)).map(|&(code, _)| Code(code)))
+        name.parse()
+            .ok()
+            .or_else(|| PEER_NAMES.iter().find(|(_, names)| names.contains(&name)).map(|&(code, _)| Code(code)))
     }
 }

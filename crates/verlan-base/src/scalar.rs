@@ -222,7 +222,9 @@ impl Number {
 /// Narrows so that rounding again, to fewer bits, gives what rounding once would have.
 fn round_to_odd(value: f64) -> f32 {
     let nearest = value as f32;
-    if f64::from(nearest) == value || !nearest.is_finite() { return nearest; }
+    if f64::from(nearest) == value || !nearest.is_finite() {
+        return nearest;
+    }
     f32::from_bits((nearest.to_bits() - u32::from(f64::from(nearest).abs() > value.abs())) | 1)
 }
 
@@ -250,12 +252,16 @@ mod tests {
     }
 
     #[test]
-fn a_half_is_rounded_once() {
-let half = |value| Number::from_float(Scalar::F16, value).to_float();
-assert_eq!([half(61456.0), half(61456.0001), half(61487.9999), half(-1e-60)], [61440.0, 61472.0, 61472.0, -0.0]);
-}
+    fn a_half_is_rounded_once() {
+        let half = |value| Number::from_float(Scalar::F16, value).to_float();
+        assert_eq!(
+            [half(61456.0), half(61456.0001), half(61487.9999), half(-1e-60)],
+            [61440.0, 61472.0, 61472.0, -0.0]
+        );
+    }
 
-#[test] fn shift_counts_are_masked_and_division_by_zero_has_no_value() {
+    #[test]
+    fn shift_counts_are_masked_and_division_by_zero_has_no_value() {
         let int = |value| Number::from_int(Scalar::I32, value);
         assert_eq!(int(-8).binary(BinaryOp::Shr, int(33)), Some(int(-4)));
         assert_eq!(int(1).binary(BinaryOp::Div, int(0)), None);

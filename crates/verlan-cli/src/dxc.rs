@@ -93,6 +93,7 @@ const FLAGS: &[Flag<Dxc>] = &[
 pub fn parse(args: &[OsString]) -> Result<Request, String> {
     let mut dxc = Dxc::default();
     dxc.job.options = verlan::Options::new().language(Language::Hlsl).convention(Convention::Dxc).spirv_version(1, 0);
+    dxc.job.options.needs_entry_point = false;
     DIALECT.read(args, &mut dxc)?;
     match dxc.print.take() {
         Some(text) => Ok(Request::Print(text)),

@@ -8,7 +8,9 @@ const CATALOGUE: &str = include_str!("../errors.md");
 pub fn explain(code: Code) -> Result<String, String> {
     let section = CATALOGUE.split("\n## ").find_map(|section| section.strip_prefix(&code.to_string()));
     let section = section.ok_or_else(|| format!("no diagnostic has the code {code}"))?;
-    let Some((text, diff)) = section.split_once("```diff\n") else { return Ok(format!("{code}{}\n", section.trim_end())) };
+    let Some((text, diff)) = section.split_once("```diff\n") else {
+        return Ok(format!("{code}{}\n", section.trim_end()));
+    };
     let example = |left_out: char| {
         let lines = diff.lines().take_while(|&line| line != "```").filter(|line| !line.starts_with(left_out));
         lines.map(|line| format!("    {}\n", line.get(1..).unwrap_or_default())).collect::<String>()

@@ -63,10 +63,11 @@ enum Command {
     /// Compile the shaders and permutations of a manifest, on all cores, skipping what is up to date
     Build(Build),
     /// Say what an error or a warning means, with a wrong and a right example
-Explain {
-/// Such as V0200
-code: Code },
-/// Print a script that completes verlan's arguments in a shell
+    Explain {
+        /// Such as V0200
+        code: Code,
+    },
+    /// Print a script that completes verlan's arguments in a shell
     Completions { shell: clap_complete::Shell },
     /// Take slangc's flags and rules; so does a link named `slangc`
     Slangc,
@@ -174,12 +175,13 @@ pub fn parse(args: Vec<OsString>) -> Result<Request, String> {
             Job { action, outputs: std::iter::once((product, output)).chain(extras).collect(), ..job }
         }
         Command::Check(source) => Job { action: Action::Check, ..source.into_job()? },
-        Command::Reflect { json, source } => Job {
-            outputs: vec![(if json { Product::Reflection } else { Product::ReflectionTable }, None)],
-            ..source.into_job()?
-        },
+        Command::Reflect { json, source } => {
+            let mut job = source.into_job()?;
+            job.options.needs_entry_point = false;
+            Job { outputs: vec![(if json { Product::Reflection } else { Product::ReflectionTable }, None)], ..job }
+        }
         Command::Explain { code } => return crate::explain::explain(code).map(Request::Print),
-Command::Build(build) => return Ok(Request::Build(build)),
+        Command::Build(build) => return Ok(Request::Build(build)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "verlan", &mut script);

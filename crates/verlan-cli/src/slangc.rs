@@ -94,6 +94,7 @@ pub fn parse(args: &[OsString]) -> Result<Request, String> {
     let mut slangc = Slangc::default();
     slangc.settings().language = Some(Language::Slang);
     slangc.settings().stages.keep_entry_name = false;
+    slangc.job.options.needs_entry_point = false;
     DIALECT.read(args, &mut slangc)?;
     match slangc.print.take() {
         Some(text) => Ok(Request::Print(text)),

@@ -12,7 +12,8 @@ fn verlan(folder: &Path, args: &[&str]) -> Output {
 fn codes() -> Vec<String> {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let lists = fs::read_dir(crates).unwrap().map(|entry| entry.unwrap().path().join("src/codes.rs"));
-    let text: String = lists.chain([crates.join("verlan-base/src/diagnostic.rs")]).flat_map(fs::read_to_string).collect();
+    let text: String =
+        lists.chain([crates.join("verlan-base/src/diagnostic.rs")]).flat_map(fs::read_to_string).collect();
     text.split("= Code(").skip(1).map(|rest| format!("V{:0>4}", rest.split(')').next().unwrap())).collect()
 }
 

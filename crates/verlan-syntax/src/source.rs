@@ -19,11 +19,11 @@ pub struct Sources<'a> {
     /// By each path that was tried, and by identity. `None` if nothing is there.
     pub(crate) by_path: FxHashMap<PathBuf, Option<FileId>>,
     pub(crate) expansions: Vec<Expansion>,
-/// Stretches of text in which pragmas change warnings.
-pub(crate) warning_regions: Vec<(Span, WarningRules<'a>)>,
+    /// Stretches of text in which pragmas change warnings.
+    pub(crate) warning_regions: Vec<(Span, WarningRules<'a>)>,
 }
 
-/// What each warning becomes, where `None` drops it. 
+/// What each warning becomes, where `None` drops it.
 pub(crate) type WarningRules<'a> = &'a [(Code, Option<Severity>)];
 
 pub struct SourceFile<'a> {
@@ -92,13 +92,13 @@ impl<'a> Sources<'a> {
     }
 
     /// What the pragmas in force make of a warning; `None` drops it.
-pub fn warning_severity(&self, code: Code, span: Span) -> Option<Severity> {
-let region = self.warning_regions.iter().find(|(region, _)| (region.start..region.end).contains(&span.start));
-let rule = region.and_then(|(_, rules)| rules.iter().find(|rule| rule.0 == code));
-rule.map_or(Some(Severity::Warning), |rule| rule.1)
-}
+    pub fn warning_severity(&self, code: Code, span: Span) -> Option<Severity> {
+        let region = self.warning_regions.iter().find(|(region, _)| (region.start..region.end).contains(&span.start));
+        let rule = region.and_then(|(_, rules)| rules.iter().find(|rule| rule.0 == code));
+        rule.map_or(Some(Severity::Warning), |rule| rule.1)
+    }
 
-/// The use of a macro that a span lies in.
+    /// The use of a macro that a span lies in.
     pub fn expansion_at(&self, span: Span) -> Option<Expansion> {
         self.expansions.iter().rev().find(|expansion| expansion.used_at == span).copied()
     }

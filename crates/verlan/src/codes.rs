@@ -6,7 +6,9 @@ use verlan_base::Code;
 pub const USAGE: Code = Code(800);
 /// An output file could not be written.
 pub const CANNOT_WRITE: Code = Code(801);
-/// The manifest of `verlan build` cannot be read, or is malformed.
-pub const BAD_MANIFEST: Code = Code(803);
 /// There were more diagnostics than are shown.
 pub const TOO_MANY: Code = Code(802);
+/// The manifest of `verlan build` cannot be read, or is malformed.
+pub const BAD_MANIFEST: Code = Code(803);
+/// There is nothing to compile, since no function is an entry point.
+pub const NO_ENTRY_POINT: Code = Code(804);

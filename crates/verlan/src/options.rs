@@ -23,6 +23,9 @@ pub struct Options {
     /// Called with each step's name and the IR that it leaves.
     #[doc(hidden)]
     pub trace: Option<fn(&str, &str)>,
+    /// Unset by the peers' command lines, which write a module all the same.
+    #[doc(hidden)]
+    pub needs_entry_point: bool,
     pub(crate) reflect: bool,
     #[doc(hidden)]
     pub timings: bool,
@@ -38,6 +41,7 @@ impl Default for Options {
             settings,
             warnings: WarningPolicy::default(),
             trace: None,
+            needs_entry_point: true,
             reflect: false,
             timings: false,
             constants: String::new(),

@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use verlan_base::options::{DebugInfo, Target};
+use verlan_base::{Diagnostic, Span};
 use verlan_ir::Module;
 use verlan_sema::Checker;
 use verlan_spirv::DebugSource;
 use verlan_syntax::{FileId, Session};
 
-use crate::{Options, Reflection};
+use crate::{Options, Reflection, codes};
 
 pub(crate) struct Compiled {
     pub spirv: Vec<u32>,
@@ -20,6 +21,13 @@ pub(crate) struct Compiled {
 pub(crate) fn compile<'a>(session: &'a Session<'a>, files: &[FileId], options: &Options) -> Option<Compiled> {
     let mut pipeline = Pipeline::new(session, options);
     let mut checker = pipeline.check(files)?;
+    if options.needs_entry_point && checker.entry_points().is_empty() {
+        let error = Diagnostic::error(codes::NO_ENTRY_POINT, Span::NONE, "there is no entry point");
+        session
+            .diagnostics
+            .report(error.help("mark a function with `[shader(\"stage\")]`, or name one with `--entry`"));
+        return None;
+    }
     pipeline.generate(&mut checker)
 }
 

@@ -48,13 +48,15 @@ pub(crate) fn collect(session: &Session, policy: &WarningPolicy) -> Vec<Diagnost
     let (mut shown, mut errors, mut warnings) = (Vec::new(), 0, 0);
     for diagnostic in reported.iter().filter(|item| seen.insert((item.code, item.span, &item.message))) {
         let (code, span) = (diagnostic.code, diagnostic.span);
-let severity = match diagnostic.severity {
-Severity::Error => Severity::Error,
-Severity::Warning if policy.allowed.contains(code) => continue,
-Severity::Warning => match places.sources.warning_severity(code, span) {
-None => continue,
-Some(_) if policy.denied.contains(code) => Severity::Error,
-Some(severity) => severity, }, };
+        let severity = match diagnostic.severity {
+            Severity::Error => Severity::Error,
+            Severity::Warning if policy.allowed.contains(code) => continue,
+            Severity::Warning => match places.sources.warning_severity(code, span) {
+                None => continue,
+                Some(_) if policy.denied.contains(code) => Severity::Error,
+                Some(severity) => severity,
+            },
+        };
         let count = if severity == Severity::Error { &mut errors } else { &mut warnings };
         *count += 1;
         if *count <= MOST_SHOWN {

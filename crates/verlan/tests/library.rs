@@ -64,14 +64,15 @@ fn warnings_can_be_dropped_or_made_errors() {
 
 #[test]
 fn pragmas_change_warnings_from_their_place_on_and_into_includes() {
-let source = "#warning a\n#pragma dxc diagnostic push\n#pragma warning(disable : 4000 15901)\n#include \"b.h\"\n#warning c\n#pragma warning(pop)\n#warning d\n#pragma warning(error : V0116)\n#warning e";
-let files = MemoryFileSystem::new().with("a.slang", source).with("b.h", "#warning b");
-let error = Compiler::new(files).check(&["a.slang"], &Options::new()).unwrap_err();
-let found: Vec<_> = error.diagnostics.iter().map(|item| format!("{} {}", item.severity, item.message)).collect();
-assert_eq!(found, ["warning #warning a", "warning #warning d", "error #warning e"]);
+    let source = "#warning a\n#pragma dxc diagnostic push\n#pragma warning(disable : 4000 15901)\n#include \"b.h\"\n#warning c\n#pragma warning(pop)\n#warning d\n#pragma warning(error : V0116)\n#warning e";
+    let files = MemoryFileSystem::new().with("a.slang", source).with("b.h", "#warning b");
+    let error = Compiler::new(files).check(&["a.slang"], &Options::new()).unwrap_err();
+    let found: Vec<_> = error.diagnostics.iter().map(|item| format!("{} {}", item.severity, item.message)).collect();
+    assert_eq!(found, ["warning #warning a", "warning #warning d", "error #warning e"]);
 }
 
-#[test] fn the_number_of_errors_is_capped() {
+#[test]
+fn the_number_of_errors_is_capped() {
     let error = compile(&shader(&"x = +;\n".repeat(70)), &Options::new()).unwrap_err();
     assert_eq!(error.diagnostics.len(), 51);
     assert_eq!(error.diagnostics[50].code, verlan::codes::TOO_MANY);

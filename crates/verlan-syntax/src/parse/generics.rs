@@ -82,7 +82,9 @@ impl<'a> Parser<'_, 'a> {
             _ if is_let => GenericParamKind::Value(None),
             words::TEMPLATE => {
                 self.position += 1;
-                self.scoped(|parser| parser.generic_parameters(&mut Header::default()))?;
+                self.scoped(|parser| {
+                    parser.generic_parameters(&mut Header { is_template: true, ..Header::default() })
+                })?;
                 if !self.eat(words::CLASS) {
                     self.expect(words::TYPENAME)?;
                 }

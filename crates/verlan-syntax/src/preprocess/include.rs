@@ -66,7 +66,8 @@ impl Preprocessor<'_, '_> {
                 if self.file_tokens > limits::FILE_TOKENS {
                     self.stop_at_limit(span, "tokens in a file", limits::FILE_TOKENS);
                 }
-                self.end_warning_region(); let included = OpenFile::new(self.session, file, self.conditionals.len());
+                self.end_warning_region();
+                let included = OpenFile::new(self.session, file, self.conditionals.len());
                 self.includers.push(std::mem::replace(&mut self.current, included));
             }
         }

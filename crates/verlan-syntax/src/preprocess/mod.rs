@@ -46,7 +46,9 @@ struct Preprocessor<'s, 'a> {
     pushed_macros: FxHashMap<Name, Vec<Option<&'a Macro<'a>>>>,
     conditionals: Vec<Conditional>,
     skips: FxHashMap<FileId, Skip>,
-    pack_matrix: Option<MatrixOrder>, warning_rules: WarningRules<'a>, pushed_warning_rules: Vec<WarningRules<'a>>,
+    pack_matrix: Option<MatrixOrder>,
+    warning_rules: WarningRules<'a>,
+    pushed_warning_rules: Vec<WarningRules<'a>>,
     /// When the output is text, the pragmas that it must repeat.
     kept_pragmas: Option<Vec<String>>,
     counter: u32,
@@ -66,15 +68,22 @@ struct OpenFile<'s, 'a> {
     /// How many conditionals were open when the file was entered.
     outer_conditionals: usize,
     guard: Guard,
-/// Where the text starts that no warning region covers yet.
-region_start: u32, }
+    /// Where the text starts that no warning region covers yet.
+    region_start: u32,
+}
 
 impl<'s, 'a> OpenFile<'s, 'a> {
     fn new(session: &'s Session<'a>, file: FileId, outer_conditionals: usize) -> Self {
         let sources = session.sources();
         let source = sources.file(file);
         source.line_marks.borrow_mut().clear();
-        Self { file, lexer: Lexer::new(session, source.text, source.start), outer_conditionals, guard: Guard::Start, region_start: source.start }
+        Self {
+            file,
+            lexer: Lexer::new(session, source.text, source.start),
+            outer_conditionals,
+            guard: Guard::Start,
+            region_start: source.start,
+        }
     }
 }
 
@@ -91,7 +100,9 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
             pushed_macros: FxHashMap::default(),
             conditionals: Vec::new(),
             skips: FxHashMap::default(),
-            pack_matrix: None, warning_rules: &[], pushed_warning_rules: Vec::new(),
+            pack_matrix: None,
+            warning_rules: &[],
+            pushed_warning_rules: Vec::new(),
             kept_pragmas: None,
             counter: 0,
             depth: 0,
@@ -146,7 +157,8 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
     }
 
     /// Whether there is an includer to go back to.
-    fn leave_file(&mut self) -> bool { self.end_warning_region();
+    fn leave_file(&mut self) -> bool {
+        self.end_warning_region();
         for open in self.conditionals.split_off(self.current.outer_conditionals) {
             self.error(codes::UNBALANCED_CONDITIONAL, open.span, "this conditional has no `#endif`");
         }

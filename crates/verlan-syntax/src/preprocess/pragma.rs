@@ -33,17 +33,25 @@ impl Preprocessor<'_, '_> {
                 let message = "expected `pack_matrix(row_major)` or `pack_matrix(column_major)`; this is ignored";
                 self.session.diagnostics.warning(codes::BAD_PRAGMA, tokens[0].span, message);
             }
-            ["warning", "(", "push", ..] | ["dxc" | "clang", "diagnostic", "push"] => self.pushed_warning_rules.push(self.warning_rules),
-["warning", "(", "pop", ")"] | ["dxc" | "clang", "diagnostic", "pop"] => {
-self.end_warning_region();
-self.warning_rules = self.pushed_warning_rules.pop().unwrap_or(self.warning_rules);
-}
-["warning", "(", ref clauses @ .., ")"] => {
-for clause in clauses.split(|&word| word == ";") {
-if let [action, ":", names @ ..] = clause { names.iter().for_each(|name| self.add_warning_rule(action, name)); }
-} }
-["dxc" | "clang", "diagnostic", action, flag] => self.add_warning_rule(action, flag.trim_matches('"').trim_start_matches("-W")),
-_ => {} }
+            ["warning", "(", "push", ..] | ["dxc" | "clang", "diagnostic", "push"] => {
+                self.pushed_warning_rules.push(self.warning_rules)
+            }
+            ["warning", "(", "pop", ")"] | ["dxc" | "clang", "diagnostic", "pop"] => {
+                self.end_warning_region();
+                self.warning_rules = self.pushed_warning_rules.pop().unwrap_or(self.warning_rules);
+            }
+            ["warning", "(", ref clauses @ .., ")"] => {
+                for clause in clauses.split(|&word| word == ";") {
+                    if let [action, ":", names @ ..] = clause {
+                        names.iter().for_each(|name| self.add_warning_rule(action, name));
+                    }
+                }
+            }
+            ["dxc" | "clang", "diagnostic", action, flag] => {
+                self.add_warning_rule(action, flag.trim_matches('"').trim_start_matches("-W"))
+            }
+            _ => {}
+        }
         let text = self.spell(tokens);
         if let Some(kept) = &mut self.kept_pragmas {
             kept.push(text);
