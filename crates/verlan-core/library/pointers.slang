@@ -7,7 +7,6 @@
 #define SHARED_POINTER(T) Ptr<T, Access.ReadWrite, AddressSpace.GroupShared>
 
 [__returnsRef] __intrinsic_op(deref) T __at<T, Address>(Address address);
-[__slangOnly] __intrinsic_op(addressOf) Ptr<T> __getAddress<T>(__ref T place);
 
 // A promised alignment changes no result.
 [__slangOnly] T loadAligned<let alignment : int, T>(Ptr<T> pointer) { return *pointer; }

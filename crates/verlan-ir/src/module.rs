@@ -21,6 +21,9 @@ pub struct Module {
     pub exports: Vec<FunctionId>,
     pub asm_blocks: IdVec<AsmId, AsmBlock>,
     pub templates: IdVec<TemplateId, Template>,
+    /// For text targets, in order of use and with repeats: text that goes first, and the extensions to ask for.
+    pub preludes: Vec<Box<str>>,
+    pub extensions: Vec<Box<str>>,
 }
 
 #[derive(Clone, Debug)]

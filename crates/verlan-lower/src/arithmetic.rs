@@ -56,6 +56,11 @@ impl Lowering<'_, '_> {
     }
 
     pub(crate) fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Lowered<Value> {
+        if matches!(op, BinaryOp::Eq | BinaryOp::Ne)
+            && self.as_pointer(left).is_some_and(|pointer| pointer.space != Space::Device)
+        {
+            return self.fail(codes::BAD_OPERAND, "only pointers to device memory can be compared");
+        }
         let (left, right) = (self.address_bits(left), self.address_bits(right));
         let (scalar, right_scalar) = (self.scalar_of(left)?, self.scalar_of(right)?);
         if (op.is_bitwise() || op.is_shift()) && (scalar.is_float() || right_scalar.is_float()) {
@@ -72,6 +77,7 @@ impl Lowering<'_, '_> {
     /// A device pointer as an integer; any other value as it is.
     pub(crate) fn address_bits(&mut self, value: Value) -> Value {
         match self.as_pointer(value) {
+            Some(_) if self.is_zero(value) => self.int(Scalar::U64, 0),
             Some(pointer) if pointer.space == Space::Device => {
                 self.emit(Op::Bitcast, Type::scalar(Scalar::U64), &[value])
             }

@@ -11,6 +11,8 @@ use crate::place::Access;
 use crate::report::Lowered;
 use crate::{Lowering, codes};
 
+const OP_ABORT: u32 = 5121;
+
 impl<'a> Lowering<'a, '_> {
     pub(crate) fn asm_block(&mut self, source: &'a [tree::AsmInst<'a>], ty: Type) -> Lowered<Value> {
         let mut values = Vec::new();
@@ -31,10 +33,7 @@ impl<'a> Lowering<'a, '_> {
         let Some(text) = self.as_string(format) else {
             return self.fail(codes::NOT_CONSTANT, "the format of `printf` must be a string literal");
         };
-        let mut values = Vec::new();
-        for &arg in args {
-            values.extend(self.fields_of(arg).unwrap_or_else(|| vec![arg]));
-        }
+        let values = self.unpacked(args);
         let span = self.frame.builder.span;
         let id = |name: &str| Kind::Id(name.into());
         let head = [Kind::Type(Type::VOID), id("unused"), Kind::InstructionSet("NonSemantic.DebugPrintf".into())];
@@ -45,6 +44,18 @@ impl<'a> Lowering<'a, '_> {
             inst("OpExtInst", operands.chain((0..values.len() as u32).map(Kind::Value)), span),
         ];
         Ok(self.emit_asm(insts, Type::VOID, &values))
+    }
+
+    pub(crate) fn abort(&mut self, format: Value, args: &[Value]) -> Value {
+        let (values, span) = ([vec![format], self.unpacked(args)].concat(), self.frame.builder.span);
+        let operands = (0..values.len() as u32).map(Kind::Value);
+        let abort = AsmInst { opcode: operand(Kind::Literal(OP_ABORT), span), ..inst("", operands, span) };
+        self.emit_asm(vec![abort], Type::VOID, &values)
+    }
+
+    /// The arguments of a format, with packs taken apart.
+    fn unpacked(&mut self, args: &[Value]) -> Vec<Value> {
+        args.iter().flat_map(|&arg| self.fields_of(arg).unwrap_or_else(|| vec![arg])).collect()
     }
 
     fn emit_asm(&mut self, insts: Vec<AsmInst>, ty: Type, values: &[Value]) -> Value {

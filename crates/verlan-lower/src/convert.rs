@@ -217,7 +217,7 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    fn is_zero(&mut self, value: Value) -> bool {
+    pub(crate) fn is_zero(&mut self, value: Value) -> bool {
         value == self.module.zero(self.type_of(value)).into()
     }
 

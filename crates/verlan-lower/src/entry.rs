@@ -1,6 +1,5 @@
 //! Entry points and exported functions: what the outside calls.
 
-use verlan_base::options::MatrixOrder;
 use verlan_base::{Attr, Stage};
 use verlan_ir::module::{ParamRole, StageParam, StageSignature};
 use verlan_ir::{Annotations, FunctionId, Space};
@@ -77,7 +76,8 @@ impl<'a> Lowering<'a, '_> {
                 ParamRole::Out | ParamRole::InOut => Passed::Address(self.module.types.pointer(ty, outputs)),
                 _ => Passed::Address(self.module.types.pointer(ty, Space::Output)),
             });
-            let order = self.declared_order(&annotations, source_type);
+            let declared = param.decl.and_then(|decl| self.checker.variable(decl).order);
+            let order = self.matrix_order(source_type, declared);
             signature.params.push(StageParam { name: param.name.into(), ty, role, order, annotations, span });
         }
         Ok((self.instance(instance)?, signature))
@@ -99,14 +99,6 @@ impl<'a> Lowering<'a, '_> {
                 Mode::Out => ParamRole::Out,
                 Mode::InOut | Mode::Ref => ParamRole::InOut,
             },
-        }
-    }
-
-    fn declared_order(&self, annotations: &Annotations, ty: Ty) -> MatrixOrder {
-        match (annotations.has(Attr::RowMajor), annotations.has(Attr::ColumnMajor)) {
-            (true, _) => MatrixOrder::RowMajor,
-            (_, true) => MatrixOrder::ColumnMajor,
-            _ => self.matrix_order(ty),
         }
     }
 }

@@ -118,9 +118,13 @@ impl<'a> Lowering<'a, '_> {
                 self.write(&place, value).map(|()| value)
             }
             ExprKind::Update { place, old, value, gives_old } => self.update(place, old, value, gives_old),
-            ExprKind::SizeOf(ty) => self.natural_extent_of(ty).and_then(|extent| self.count(extent.size, expr.ty)),
-            ExprKind::AlignOf(ty) => {
-                self.natural_extent_of(ty).and_then(|extent| self.count(extent.alignment, expr.ty))
+            ExprKind::SizeOf(of) => self.extent(of, None, false).and_then(|size| self.count(size, expr.ty)),
+            ExprKind::AlignOf(of) => self.extent(of, None, true).and_then(|size| self.count(size, expr.ty)),
+            ExprKind::ExtentIn { of, layout, is_alignment } => {
+                self.extent(of, Some(layout), is_alignment).and_then(|size| self.count(size, expr.ty))
+            }
+            ExprKind::Length(array) => {
+                self.place(array, Access::Read).and_then(|array| self.length_of(&array, Type::I32))
             }
             ExprKind::TypeTest(ty, bound) => {
                 let (ty, bound) = (self.concrete(ty), self.concrete(bound));

@@ -11,6 +11,9 @@ use crate::place::Place;
 use crate::report::{Lowered, Reported};
 use crate::{Lowering, codes};
 
+/// The number of a SPIR-V storage class.
+const HIT_OBJECT_ATTRIBUTE: u32 = 5385;
+
 #[derive(Default)]
 pub(crate) struct Globals<'a> {
     /// `None` while its initialiser is being lowered, and after an error in it.
@@ -81,7 +84,10 @@ impl<'a> Lowering<'a, '_> {
         let ty = self.lower_type(source_type)?;
         let name = self.checker.name(variable.decl);
         let annotations = self.annotations_of(variable)?;
+        // The stage interface fills and flushes a global that is marked `in` or `out`.
+        let is_varying = annotations.has(Attr::In) || annotations.has(Attr::Out);
         let space = named_space(&annotations).unwrap_or(match declared.storage {
+            Storage::Parameter if is_varying => Space::Private,
             Storage::Constant | Storage::Static => Space::Private,
             Storage::GroupShared => Space::Workgroup,
             Storage::Parameter | Storage::Block => Space::Parameter,
@@ -105,12 +111,13 @@ impl<'a> Lowering<'a, '_> {
             _ => {}
         }
         let global = self.module.globals.push(Global {
-            order: declared.order.unwrap_or_else(|| self.matrix_order(source_type)),
+            order: self.matrix_order(source_type, declared.order),
             is_transparent: declared.storage == Storage::Block,
             annotations,
             ..Global::new(name, self.module.types.pointer(ty, space), self.checker.span(variable.decl))
         });
-        let starts_at_zero = matches!(space, Space::Private | Space::Specialization) && self.is_plain_data(ty);
+        let starts_at_zero =
+            matches!(space, Space::Private | Space::Specialization) && !is_varying && self.is_plain_data(ty);
         match first {
             Some(Home::Constant(constant)) => self.module.globals[global].initial = Some(constant),
             Some(Home::Computed(function)) => {
@@ -161,6 +168,9 @@ impl<'a> Lowering<'a, '_> {
                 let (left, right) = (self.term(left, Scalar::I32)?, self.term(right, Scalar::I32)?);
                 let value = self.emit_binary(op, left, right);
                 Ok(self.with_scalar(value, scalar))
+            }
+            TyKind::Extent { of, is_alignment } => {
+                self.extent(of, None, is_alignment).map(|size| self.int(scalar, size.into()))
             }
             _ => Ok(self.int(scalar, self.known_int(term)?.into())),
         }
@@ -265,6 +275,7 @@ pub(crate) fn named_space(annotations: &Annotations) -> Option<Space> {
         Attr::VulkanRayPayload => Some(Space::RayPayload),
         Attr::VulkanCallablePayload => Some(Space::CallableData),
         Attr::VulkanHitAttributes => Some(Space::HitAttribute),
+        Attr::VulkanHitObjectAttributes => Some(Space::Spirv(HIT_OBJECT_ATTRIBUTE)),
         Attr::VkExtBuiltinInput => Some(Space::Input),
         Attr::VkExtBuiltinOutput => Some(Space::Output),
         Attr::VkExtStorageClass => Some(match annotation.int(0)? {

@@ -4,12 +4,10 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use verlan_base::options::Target;
 use verlan_base::{Attr, Code, Id, IdVec, Span};
-use verlan_ir::asm::Template;
 use verlan_ir::function::Inlining;
-use verlan_ir::{Function, FunctionId, Op, Type, Value};
-use verlan_sema::tree::{Body, Expr, LocalId};
+use verlan_ir::{Function, FunctionId, Type, Value};
+use verlan_sema::tree::{Body, LocalId};
 use verlan_sema::ty::{DeclId, DeclRef, Ty};
 
 use crate::frame::Scope;
@@ -135,6 +133,12 @@ impl<'a> Lowering<'a, '_> {
             if let Some(derivation) = this.checker.derivation(decl) {
                 return this.lower_derived(id, instance, derivation);
             }
+            if let Some(text) = this.target_text() {
+                for &passed in &instance.params {
+                    this.add_param(passed, Ty::VOID)?;
+                }
+                return this.template(&text, &[]);
+            }
             let body = this.body_of(decl, id)?;
             this.frame.scope = Scope::new(body, args);
             let signature = this.checker.signature(decl);
@@ -180,23 +184,5 @@ impl<'a> Lowering<'a, '_> {
             Passed::Held(held) => Place::Held { value, held, interface: ty },
         };
         Ok((value, place))
-    }
-
-    /// Makes the current function a piece of target text.
-    pub(crate) fn template(&mut self, text: &str, args: &'a [Expr<'a>]) -> Lowered<()> {
-        if self.options.target == Target::Spirv {
-            let name = &self.frame.builder.function.name;
-            return self
-                .fail_with_calls(codes::TEXT_FOR_SPIRV, format!("`{name}` is `__intrinsic_asm` text, not SPIR-V"));
-        }
-        let operands = match args {
-            [] => self.frame.builder.function.params().iter().map(|&param| param.into()).collect(),
-            _ => self.values(args)?,
-        };
-        let template = self.module.templates.push(Template { text: text.into(), span: self.frame.builder.span });
-        self.frame.builder.function.inlining = Inlining::Never;
-        let result = self.emit(Op::Template(template), self.frame.builder.function.result, &operands);
-        self.return_value(result);
-        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! The operations that `__intrinsic_op` names.
 
 use smallvec::SmallVec;
-use verlan_base::Scalar;
-use verlan_ir::types::{LayoutRules, MemoryLayout, Pointer};
+use verlan_base::{BinaryOp, Scalar, UnaryOp};
+use verlan_ir::types::{LayoutRules, Length, MemoryLayout, Pointer};
 use verlan_ir::{MathOp, Op, Space, Type, TypeKind, Value};
 use verlan_sema::ty::{DeclRef, Ty};
 
@@ -16,7 +16,7 @@ impl<'a> Lowering<'a, '_> {
         let signature = self.checker.signature(callee.decl);
         let result = self.checker.substitute(signature.result, callee.args);
         let ty = self.lower_type(result)?;
-        if let Some(place) = self.intrinsic_on_places(name, args, ty)? {
+        if let Some(place) = self.intrinsic_on_places(name, args)? {
             return Ok(place);
         }
         let mut values = SmallVec::<[Value; 4]>::new();
@@ -42,10 +42,10 @@ impl<'a> Lowering<'a, '_> {
         .map(Place::Value)
     }
 
-    fn intrinsic_on_places(&mut self, name: &str, args: &[Argument<'a>], ty: Type) -> Lowered<Option<Place<'a>>> {
+    fn intrinsic_on_places(&mut self, name: &str, args: &[Argument<'a>]) -> Lowered<Option<Place<'a>>> {
         Ok(Some(match (name, args) {
             ("identity", [only]) => only.place.clone(),
-            ("addressOf", [only]) => Place::Value(self.pointer_to(&only.place, ty)?),
+
             ("element", [array, index, new @ ..]) => {
                 let index = self.read(&index.place)?;
                 let element = self.part(array.place.clone(), Step::Dynamic(index))?;
@@ -53,10 +53,7 @@ impl<'a> Lowering<'a, '_> {
                 self.read(&new.place).and_then(|new| self.write(&element, new))?;
                 Place::Value(self.nothing())
             }
-            ("arrayLength", [array]) => {
-                let array = self.address(&array.place)?;
-                Place::Value(self.array_length_of(array, ty))
-            }
+
             _ => return Ok(None),
         }))
     }
@@ -97,7 +94,7 @@ impl<'a> Lowering<'a, '_> {
             ("zero", _) => return Ok(self.zero(ty)),
             ("stringHash", &[text]) => return self.string_hash(text, ty),
             ("bufferLength", &[buffer]) => {
-                return self.buffer_content(buffer, None).map(|array| self.array_length_of(array, ty));
+                return self.buffer_content(buffer, None).and_then(|array| self.length_of(&Place::Address(array), ty));
             }
             ("bufferStride", &[buffer]) => return self.buffer_stride(buffer),
             ("printf", &[format, ref args @ ..]) => return self.printf(format, args),
@@ -106,7 +103,14 @@ impl<'a> Lowering<'a, '_> {
                 Op::LoadBytes
             }
             ("storeBytes", [_, _, _]) => Op::StoreBytes,
-            ("heapResource", &[.., index]) => return Ok(self.emit(Op::HeapResource, ty, &[index])),
+            ("heapResource", [_]) => Op::HeapResource,
+            ("heapResource", &[is_typed, index]) => return Ok(self.emit(Op::HeapResource, ty, &[index, is_typed])),
+            ("abort", &[format, ref args @ ..]) => return Ok(self.abort(format, args)),
+            ("requirePrelude" | "requireExtension", &[text]) => {
+                return self.require_text(name == "requirePrelude", text);
+            }
+            ("neg", &[operand]) => return self.unary(UnaryOp::Negate, operand),
+            (_, &[left, right]) if let Some(op) = operator_named(name) => return self.binary(op, left, right),
             ("nonUniform", [_]) => Op::NonUniform,
             ("emitVertex", [_, _]) => Op::EmitVertex,
             ("endPrimitive", [_]) => Op::EndPrimitive,
@@ -118,9 +122,24 @@ impl<'a> Lowering<'a, '_> {
         Ok(self.emit(op, ty, values))
     }
 
-    fn array_length_of(&mut self, array: Value, ty: Type) -> Value {
-        let length = self.emit(Op::ArrayLength, Type::U32, &[array]);
-        self.with_scalar(length, self.module.types.scalar_of(ty).unwrap_or(Scalar::U32))
+    /// How many elements an array has, as an integer of type `ty`.
+    pub(crate) fn length_of(&mut self, array: &Place<'a>, ty: Type) -> Lowered<Value> {
+        let (whole, pointer) = match *array {
+            Place::Address(address) => (address, self.as_pointer(address)),
+            _ => (self.read(array)?, None),
+        };
+        let length = match self.module.types[pointer.map_or(self.type_of(whole), |pointer| pointer.pointee)] {
+            TypeKind::Array(_, Length::Fixed(length)) => self.uint(length),
+            TypeKind::Array(_, Length::Specialized(global)) => {
+                let address = self.module.address_of(global);
+                self.load(address)
+            }
+            _ if pointer.is_some_and(|pointer| pointer.space == Space::Storage) => {
+                self.emit(Op::ArrayLength, Type::U32, &[whole])
+            }
+            _ => return self.fail(codes::NOT_CONSTANT, "the length of this array is not known"),
+        };
+        Ok(self.with_scalar(length, self.module.types.scalar_of(ty).unwrap_or(Scalar::U32)))
     }
 
     fn buffer_stride(&mut self, buffer: Value) -> Lowered<Value> {
@@ -144,4 +163,21 @@ impl<'a> Lowering<'a, '_> {
     pub(crate) fn malformed_intrinsic<T>(&self, name: &str) -> Lowered<T> {
         self.fail(codes::BAD_INTRINSIC, format!("`__intrinsic_op({name})` is unknown or has wrong operands"))
     }
+}
+
+/// The names that slangc gives operators, which some shader libraries use.
+fn operator_named(name: &str) -> Option<BinaryOp> {
+    Some(match name {
+        "add" => BinaryOp::Add,
+        "sub" => BinaryOp::Sub,
+        "div" => BinaryOp::Div,
+        "irem" | "frem" => BinaryOp::Rem,
+        "cmpEQ" => BinaryOp::Eq,
+        "cmpNE" => BinaryOp::Ne,
+        "cmpLT" => BinaryOp::Lt,
+        "cmpLE" => BinaryOp::Le,
+        "cmpGT" => BinaryOp::Gt,
+        "cmpGE" => BinaryOp::Ge,
+        _ => return None,
+    })
 }

@@ -6,7 +6,7 @@ use verlan_ir::types::{
 };
 use verlan_ir::{Type, TypeKind};
 use verlan_sema::tree::{Attribute, AttributeArg};
-use verlan_sema::ty::{Args, DeclRef, Ty, TyKind};
+use verlan_sema::ty::{Args, DeclRef, Flavor, Ty, TyKind};
 
 use crate::annotation::text_argument;
 use crate::report::Lowered;
@@ -29,6 +29,11 @@ const LAYOUTS: [LayoutRules; 8] = {
     use LayoutRules::*;
     [Std140, Std430, RelaxedStd140, RelaxedStd430, DxConstantBuffer, DxStructuredBuffer, Scalar, C]
 };
+
+/// SPIR-V image formats for one to four elements; none has three.
+const FLOAT16_FORMATS: [u8; 4] = [9, 7, 0, 2];
+const INT16_FORMATS: [u8; 4] = [28, 26, 0, 22];
+const UINT16_FORMATS: [u8; 4] = [38, 36, 0, 31];
 
 /// What `__intrinsic_type` says of a struct, and the struct's generic arguments.
 #[derive(Clone, Copy)]
@@ -68,7 +73,10 @@ impl<'a> Lowering<'a, '_> {
                     access: self.choice(marker, self.known_int(access)?, &ACCESSES)?,
                     is_shadow: self.known_int(is_shadow)? != 0,
                     is_combined: self.known_int(is_combined)? != 0,
-                    format: self.known_int(format)? as u8,
+                    format: match self.known_int(format)? {
+                        0 if self.known_int(access)? != 0 => self.narrow_format(texel),
+                        format => format as u8,
+                    },
                 })
             }
             ("sampler", _) => TypeKind::Sampler { is_comparison: self.marked_number(marker, 0)? != 0 },
@@ -80,7 +88,7 @@ impl<'a> Lowering<'a, '_> {
                     access: self.marked_choice(marker, 1, &ACCESSES)?,
                     element: self.lower_type(element)?,
                     rules: self.named_layout(args)?,
-                    order: self.matrix_order(element),
+                    order: self.matrix_order(element, None),
                 })
             }
             ("accelerationStructure", _) => TypeKind::AccelerationStructure,
@@ -105,8 +113,24 @@ impl<'a> Lowering<'a, '_> {
         Ok(self.module.types.intern(kind))
     }
 
+    /// The 16-bit format that DXC gives to a storage image of `half` or `min16` texels, though they are held in 32 bits.
+    fn narrow_format(&self, texel: Ty) -> u8 {
+        let (element, count) = match self.checker.kind(texel) {
+            TyKind::Vector(element, count) => (element, self.checker.kind(count)),
+            _ => (texel, TyKind::Int(1)),
+        };
+        let formats = match self.checker.kind(element) {
+            _ if self.options.bindings.unknown_image_format => return 0,
+            TyKind::Scalar(Scalar::F32, Flavor::Half | Flavor::Minimum) => FLOAT16_FORMATS,
+            TyKind::Scalar(Scalar::I32, Flavor::Minimum) => INT16_FORMATS,
+            TyKind::Scalar(Scalar::U32, Flavor::Minimum) => UINT16_FORMATS,
+            _ => return 0,
+        };
+        if let TyKind::Int(count @ 1..=4) = count { formats[count as usize - 1] } else { 0 }
+    }
+
     /// The rules that one of the generic arguments names.
-    fn named_layout(&mut self, args: Args<'a>) -> Lowered<Option<LayoutRules>> {
+    pub(crate) fn named_layout(&mut self, args: &[Ty]) -> Lowered<Option<LayoutRules>> {
         let Some(layout) = args.iter().filter_map(|&arg| self.marker_of(arg)).find(|marker| marker.name == "layout")
         else {
             return Ok(None);

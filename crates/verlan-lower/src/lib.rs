@@ -29,6 +29,7 @@ mod precise;
 mod report;
 mod stmt;
 mod switch;
+mod template;
 mod throw;
 mod types;
 

@@ -18,6 +18,9 @@ impl Lowering<'_, '_> {
         let value = match op {
             MathOp::Any | MathOp::All => self.verdict(op, values[0]),
             MathOp::Dot => self.dot(values[0], values[1])?,
+            MathOp::MatrixProduct if types[0] == types[1] && !shape.is_matrix && result == shape => {
+                self.binary(BinaryOp::Mul, values[0], values[1])?
+            }
             MathOp::MatrixProduct => {
                 let right = self.numeric_shape(types[1])?;
                 self.product((values[0], shape), (values[1], right), ty)?

@@ -27,16 +27,22 @@ pub(crate) enum Packing {
 type Slot = (u32, Scalar);
 
 impl Lowering<'_, '_> {
-    pub(crate) fn natural_extent_of(&mut self, ty: Ty) -> Lowered<Extent> {
-        let concrete = self.concrete(ty);
-        let ty = self.lower_type(concrete)?;
-        if !self.is_plain_data(ty) {
-            return self.fail(codes::BAD_BIT_CAST, format!("`{}` has no size", self.checker.type_name(concrete)));
+    /// `sizeof` or `alignof`, for types of the current body.
+    pub(crate) fn extent(&mut self, of: Ty, layout: Option<Ty>, is_alignment: bool) -> Lowered<u32> {
+        let (of, layout) = (self.concrete(of), layout.map(|layout| self.concrete(layout)));
+        let (ty, rules) = (self.lower_type(of)?, self.named_layout(layout.as_slice())?);
+        if !self.is_plain_data(ty) && ty != Type::VOID && self.marker_of(of).is_none_or(|marker| marker.name != "spirv")
+        {
+            return self.fail(codes::BAD_BIT_CAST, format!("`{}` has no size", self.checker.type_name(of)));
         }
-        let extent = self.layouts.extent(&self.module, ty, NATURAL);
-        // HLSL's `sizeof` counts the padding at the end, as C's does.
-        let pads = self.options.convention == Convention::Dxc;
-        Ok(Extent { size: if pads { extent.size.next_multiple_of(extent.alignment) } else { extent.size }, ..extent })
+        let layout = MemoryLayout { rules: rules.unwrap_or(NATURAL.rules), order: self.matrix_order(of, None) };
+        let Extent { size, alignment, .. } = self.layouts.extent(&self.module, ty, layout);
+        Ok(match self.options.convention {
+            _ if is_alignment => alignment,
+            // HLSL's `sizeof` counts the padding at the end, as C's does.
+            Convention::Dxc => size.next_multiple_of(alignment),
+            Convention::Slangc => size,
+        })
     }
 
     pub(crate) fn bit_cast(&mut self, value: Value, to: Type) -> Lowered<Value> {

@@ -1,8 +1,9 @@
 //! Statements. Variables that change are in memory, so no construct here has results.
 
+use verlan_base::options::Target;
 use verlan_base::{Attr, BinaryOp, Id, Stage};
 use verlan_ir::function::Hint;
-use verlan_ir::{ControlId, ControlKind, Global, Op, Space, Type, Value};
+use verlan_ir::{Annotation, ControlId, ControlKind, Global, Op, Space, Type, Value};
 use verlan_sema::tree::{Attribute, AttributeArg, Expr, LabelId, LocalId, Loop, Stmt, StmtKind};
 
 use crate::annotation::find;
@@ -103,16 +104,31 @@ impl<'a> Lowering<'a, '_> {
             let address = self.allocate_as(local, self.type_of(value))?;
             self.store(address, value)?;
         } else {
+            if let Place::Value(value) = first
+                && self.options.target != Target::Spirv
+                && !declared.name.is_empty()
+            {
+                self.name_value(value, declared.name);
+            }
             self.bind_in_place(local, first);
         }
         Ok(())
     }
 
     pub(crate) fn bind_in_place(&mut self, local: LocalId, place: Place<'a>) {
-        if let Place::Value(value) | Place::Address(value) = place
-            && find(self.frame.scope.locals[local.index()].attributes, Attr::Precise).is_some()
-        {
-            self.frame.precise.push(value);
+        for attribute in self.frame.scope.locals[local.index()].attributes {
+            match (attribute.attr, &place) {
+                (Attr::Precise, &(Place::Value(value) | Place::Address(value))) => self.frame.precise.push(value),
+                // It speaks of the resources that the function takes from a heap.
+                (attr @ Attr::GloballyCoherent, _) => {
+                    self.frame.builder.function.annotations.0.push(Annotation {
+                        attr,
+                        args: Vec::new(),
+                        span: attribute.span,
+                    });
+                }
+                _ => {}
+            }
         }
         self.frame.scope.places[local.index()] = Some(place);
     }

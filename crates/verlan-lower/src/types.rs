@@ -4,7 +4,7 @@ use verlan_base::options::{BufferLayout, MatrixOrder};
 use verlan_base::{Attr, Code, Scalar, Span};
 use verlan_ir::types::{Field, LayoutRules, Length, MemoryLayout, Pointer, Struct};
 use verlan_ir::{Annotations, Space, Type, TypeKind};
-use verlan_sema::ty::{AddressSpace, DeclRef, Flavor, Ty, TyKind};
+use verlan_sema::ty::{AddressSpace, DeclRef, Flavor, PointerKind, Ty, TyKind, Untyped};
 
 use crate::packs::NO_ITEM;
 use crate::report::Lowered;
@@ -59,8 +59,12 @@ impl<'a> Lowering<'a, '_> {
                 let length = length.map_or(Ok(Length::Unbounded), |length| self.array_length(length))?;
                 Ok(self.module.types.array(element, length))
             }
-            TyKind::Pointer(pointee, AddressSpace::Device) => self.device_pointer(pointee, None),
-            TyKind::Pointer(pointee, AddressSpace::GroupShared) => {
+            TyKind::Untyped(Untyped::Null) => self.device_pointer(Ty::VOID, None),
+            TyKind::Pointer(pointee, PointerKind { space: AddressSpace::Device, layout, .. }) => {
+                let rules = self.named_layout(layout.as_slice())?;
+                self.device_pointer(pointee, rules)
+            }
+            TyKind::Pointer(pointee, _) => {
                 let pointee = self.lower_type(pointee)?;
                 Ok(self.module.types.pointer(pointee, Space::Workgroup))
             }
@@ -72,7 +76,10 @@ impl<'a> Lowering<'a, '_> {
                 let mut fields = Vec::with_capacity(elements.len());
                 for (index, &element) in elements.iter().enumerate() {
                     let ty = if element == Ty::VOID { NO_ITEM } else { self.lower_type(element)? };
-                    fields.push(self.plain_field(format!("_{index}"), ty));
+                    fields.push(Field {
+                        order: self.matrix_order(element, None),
+                        ..self.plain_field(format!("_{index}"), ty)
+                    });
                 }
                 Ok(self.module.types.add_struct(Struct { name: "Tuple".into(), fields, ..Struct::default() }))
             }
@@ -99,7 +106,7 @@ impl<'a> Lowering<'a, '_> {
             let field = Field {
                 name: field.name.into(),
                 ty: self.at(span, |this| this.lower_type(field.ty))?,
-                order: field.order.unwrap_or_else(|| self.matrix_order(field.ty)),
+                order: self.matrix_order(field.ty, field.order),
                 is_base: field.is_base,
                 annotations,
                 span,
@@ -110,7 +117,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub(crate) fn plain_field(&self, name: impl Into<Box<str>>, ty: Type) -> Field {
-        let order = self.options.layout.matrix_order;
+        let order = MatrixOrder::ColumnMajor;
         Field { name: name.into(), ty, order, is_base: false, annotations: Annotations::default(), span: Span::NONE }
     }
 
@@ -125,19 +132,24 @@ impl<'a> Lowering<'a, '_> {
 
     pub(crate) fn device_pointer(&mut self, pointee: Ty, rules: Option<LayoutRules>) -> Lowered<Type> {
         let usual = if self.options.layout.buffers == BufferLayout::C { LayoutRules::C } else { LayoutRules::Scalar };
-        let layout = Some(MemoryLayout { rules: rules.unwrap_or(usual), order: self.matrix_order(pointee) });
+        let layout = Some(MemoryLayout { rules: rules.unwrap_or(usual), order: self.matrix_order(pointee, None) });
         let pointee = if pointee == Ty::VOID { Type::U32 } else { self.lower_type(pointee)? };
         Ok(self.module.types.intern(TypeKind::Pointer(Pointer { pointee, space: Space::Device, layout })))
     }
 
-    /// The order that a type names for its matrices, or else the default.
-    pub(crate) fn matrix_order(&self, mut ty: Ty) -> MatrixOrder {
-        loop {
-            match self.checker.kind(ty) {
-                TyKind::Ordered(_, order) => return order,
-                TyKind::Array(element, _) => ty = element,
-                _ => return self.options.layout.matrix_order,
-            }
+    /// The order of the matrices in a type: what its declaration says, or the type itself, or else the default. For what
+    /// the IR has as a vector, `RowMajor` means that it is stored as a matrix with one element in each vector.
+    pub(crate) fn matrix_order(&self, ty: Ty, declared: Option<MatrixOrder>) -> MatrixOrder {
+        let order = declared.unwrap_or(self.options.layout.matrix_order);
+        match self.checker.kind(ty) {
+            TyKind::Ordered(inner, order) => self.matrix_order(inner, declared.or(Some(order))),
+            TyKind::Array(element, _) => self.matrix_order(element, declared),
+            TyKind::Matrix(_, rows, _) if self.checker.kind(rows) == TyKind::Int(1) => match order {
+                MatrixOrder::RowMajor => MatrixOrder::ColumnMajor,
+                MatrixOrder::ColumnMajor => MatrixOrder::RowMajor,
+            },
+            TyKind::Matrix(..) => order,
+            _ => MatrixOrder::ColumnMajor,
         }
     }
 

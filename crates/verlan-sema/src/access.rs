@@ -73,7 +73,10 @@ impl<'a> Checker<'a> {
         let (text, span) = (self.text(name.name), base.span.to(name.span));
         let value = match self.kind(base.ty) {
             TyKind::Struct(_) => return None,
-            TyKind::Array(_, Some(count)) if text == "getCount" => return Some(Entity::ArrayCount(count)),
+            TyKind::Array(_, count) if text == "getCount" => {
+                let kind = count.map_or_else(|| ExprKind::Length(self.alloc(base)), ExprKind::Term);
+                return Some(Entity::ArrayCount(Expr { kind, ty: Ty::INT, span }));
+            }
             TyKind::Array(_, Some(count)) if text == "Length" && self.cx.rules.is_hlsl() => {
                 Expr { kind: ExprKind::Term(count), ty: Ty::UINT, span }
             }

@@ -7,7 +7,7 @@ use verlan_syntax::ast;
 use crate::autodiff::Direction;
 use crate::entity::Entity;
 use crate::tree::{Expr, ExprKind};
-use crate::ty::{AddressSpace, Flavor, PackQuery, Ty, TyKind};
+use crate::ty::{Flavor, PackQuery, Ty, TyKind};
 use crate::{Checker, codes};
 
 /// The most elements that an array may have, counting those of nested arrays.
@@ -131,25 +131,13 @@ impl<'a> Checker<'a> {
             (BuiltinType::Array, &[element] | &[element, _]) if starts_with_type && is_term(1) => {
                 self.array_of(element, args.get(1).copied(), span)
             }
-            (BuiltinType::Pointer, &[pointee, ..]) if starts_with_type => {
-                let space = args.get(2).map_or(AddressSpace::Device, |&space| self.address_space(space));
-                self.intern(TyKind::Pointer(pointee, space))
+            (BuiltinType::Pointer, [pointee, options @ ..]) if starts_with_type => {
+                self.pointer_type(*pointee, options, span)
             }
             (BuiltinType::Tuple, _) => self.tuple_type(args),
             (BuiltinType::ElementOf, &[ty]) => self.element_of(ty),
             (BuiltinType::WithElement, &[ty, element]) => self.with_element(ty, element),
             _ => self.fail(codes::GENERIC_ARGUMENTS, span, "these arguments do not fit this built-in type").ty,
-        }
-    }
-
-    /// Reads a case of the core library's `AddressSpace`.
-    fn address_space(&mut self, term: Ty) -> AddressSpace {
-        let cases = self.core_decl("AddressSpace").map_or(&[][..], |decl| self.decls[decl].children);
-        let shared = cases.iter().find(|&&case| self.name(case) == "GroupShared");
-        if shared.is_some_and(|&case| self.enum_value(case) == term) {
-            AddressSpace::GroupShared
-        } else {
-            AddressSpace::Device
         }
     }
 
@@ -226,6 +214,14 @@ impl<'a> Checker<'a> {
                 let kind =
                     if function == BuiltinFunction::SizeOf { ExprKind::SizeOf(ty) } else { ExprKind::AlignOf(ty) };
                 Expr { kind, ty: if self.cx.rules.is_hlsl() { Ty::UINT } else { Ty::INT }, span }
+            }
+            (BuiltinFunction::SizeOf | BuiltinFunction::AlignOf, [operand, syntax]) => {
+                let (of, layout) = (self.type_of_operand(operand), self.resolve_type(syntax));
+                if !self.core_interface("IBufferDataLayout").is_some_and(|bound| self.is_subtype(layout, bound)) {
+                    self.error(codes::UNMET_CONSTRAINT, syntax.span, "this is not a data layout");
+                }
+                let is_alignment = function == BuiltinFunction::AlignOf;
+                Expr { kind: ExprKind::ExtentIn { of, layout, is_alignment }, ty: Ty::INT, span }
             }
             (BuiltinFunction::CountOf, [operand]) => return self.count_of(operand, span),
             (BuiltinFunction::AddressOf, [operand]) => self.address_of(operand, span),

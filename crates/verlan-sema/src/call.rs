@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
             _ if args.iter().any(|arg| arg.ty == Ty::ERROR) => error_expr(span),
             Entity::Error | Entity::Value(Expr { ty: Ty::ERROR, .. }) => error_expr(span),
             Entity::Overloads(overloads) => self.call_overloads(overloads, args, span),
-            Entity::ArrayCount(count) if args.is_empty() => Expr { kind: ExprKind::Term(count), ty: Ty::INT, span },
+            Entity::ArrayCount(count) if args.is_empty() => count,
             Entity::Type(_) | Entity::Generic(_) | Entity::BuiltinType(_) => {
                 let ty = self.constructed_type(callee, args, callee_span);
                 self.construct(ty, args, span)
@@ -166,7 +166,7 @@ impl<'a> Checker<'a> {
         let subject = this.filter(|object| !signature.has_this && self.is_interface_value(object.ty));
         let subject = subject.filter(|_| self.receiver(callee).is_some());
         passed.extend(subject.copied());
-        let this = this.filter(|_| subject.is_none());
+        effects.retain(|_| subject.is_none());
         let args = self.slice(&passed);
         let kind =
             if is_storage { ExprKind::Accessor { storage: callee, args } } else { ExprKind::Call { callee, args } };

@@ -11,6 +11,7 @@ use crate::context::plain;
 use crate::decl::{Kind, ROOT};
 use crate::entity::{Entity, Overloads};
 use crate::expr::Values;
+use crate::members::Member;
 use crate::modules::ModuleId;
 use crate::tree::{Body, Expr, ExprKind, Mode, Signature, Stmt, StmtKind};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
@@ -39,8 +40,8 @@ impl<'a> Checker<'a> {
         if self.derivation(reference.decl).is_some() {
             return reference;
         }
-        if receiver.map_or(!is_prototype || self.is_core(reference.decl), |ty| self.is_abstract(ty) || ty == Ty::ERROR)
-        {
+        let is_linked = self.has(reference.decl, Attr::Extern) || is_prototype && !self.is_core(reference.decl);
+        if receiver.map_or(!is_linked, |ty| self.is_abstract(ty) || ty == Ty::ERROR) {
             return reference;
         }
         if let Some(&known) = self.memos.implementations.get(&reference) {
@@ -66,6 +67,9 @@ impl<'a> Checker<'a> {
     }
 
     fn definition_of(&mut self, prototype: DeclRef<'a>) -> DeclRef<'a> {
+        if let Some(decl) = self.exported_for(prototype.decl) {
+            return DeclRef { decl, ..prototype };
+        }
         if let Some(decl) = self.template_definition(prototype.decl) {
             return DeclRef { decl, ..prototype };
         }
@@ -79,6 +83,17 @@ impl<'a> Checker<'a> {
                 && self.has_same_params(prototype.decl, other)
         });
         DeclRef { decl: definition.unwrap_or(prototype.decl), ..prototype }
+    }
+
+    /// The `export` that replaces an `extern` function or constant, even one that has a default.
+    fn exported_for(&mut self, external: DeclId) -> Option<DeclId> {
+        let data = self.decls[external];
+        self.declared(data.parent, data.name.name).into_iter().find(|&other| {
+            self.has(external, Attr::Extern)
+                && self.has(other, Attr::Export)
+                && self.is_function(other) == self.is_function(external)
+                && (!self.is_function(other) || self.has_same_params(external, other))
+        })
     }
 
     fn satisfy(&mut self, requirement: DeclRef<'a>, ty: Ty) -> Option<DeclRef<'a>> {
@@ -99,6 +114,13 @@ impl<'a> Checker<'a> {
             && (callee == requirement || is_interchangeable(signature, direct))
         {
             return Some(if callee == requirement { callee } else { self.implementation(callee) });
+        }
+        if let [Stmt { kind: StmtKind::Return(Some(access)) | StmtKind::Expr(access), .. }] = body.stmts
+            && let ExprKind::Accessor { storage, .. }
+            | ExprKind::Assign(&Expr { kind: ExprKind::Accessor { storage, .. }, .. }, _) = access.kind
+            && storage.decl == self.decls[requirement.decl].parent
+        {
+            return Some(requirement);
         }
         Some(self.define_synthetic(forwarder, signature, body))
     }
@@ -179,12 +201,7 @@ impl<'a> Checker<'a> {
         }
         if self.is_abstract(ty) || ty == Ty::ERROR {
             let open = self.intern(TyKind::Associated(requirement));
-            let stated = if self.is_dependent(open) {
-                self.constraints_on(open, verlan_syntax::ast::ConstraintKind::Equals)
-            } else {
-                SmallVec::new()
-            };
-            return stated.first().copied().unwrap_or(open);
+            return self.stated_type(open).unwrap_or(open);
         }
         self.find_associated(requirement, ty).unwrap_or_else(|| {
             self.report_missing(requirement.decl, ty, self.type_span(ty));
@@ -198,11 +215,22 @@ impl<'a> Checker<'a> {
             let constant = self.evaluate_variable(requirement)?;
             return self.constant_term(constant);
         }
-        let member = self.members_named(ty, name.name).first()?.reference;
+        let members = self.members_named(ty, name.name);
+        let member = self.declared_for(members, requirement).or(members.first())?.reference;
         let is_plain_type = matches!(self.decls[member.decl].kind, Kind::Alias | Kind::Struct | Kind::Enum)
             && self.decls[member.decl].params.is_empty();
         let entity = is_plain_type.then(|| self.entity_of_decl(member, None, name.span))?;
         Some(self.to_type(entity, name.span))
+    }
+
+    /// Of several members, the one beside the conformance to the requirement's own instance of a generic interface.
+    fn declared_for(&mut self, members: &'a [Member<'a>], requirement: DeclRef<'a>) -> Option<&'a Member<'a>> {
+        let (_, args) = requirement.args.split_last().filter(|_| members.len() > 1)?;
+        let interface = self.intern(TyKind::Interface(DeclRef { decl: self.decls[requirement.decl].parent, args }));
+        members.iter().find(|member| {
+            let bases = self.bases(self.decls[member.reference.decl].parent);
+            self.substitute_all(bases, member.reference.args).iter().any(|&base| self.is_subtype(base, interface))
+        })
     }
 
     fn report_missing(&self, requirement: DeclId, ty: Ty, span: Span) {

@@ -1,6 +1,6 @@
 //! Evaluates the expressions that types and attributes need. Everything else is folded in the IR.
 
-use verlan_base::{Attr, BinaryOp, Code, Number, Scalar, UnaryOp};
+use verlan_base::{Attr, BinaryOp, Number, Scalar, UnaryOp};
 use verlan_syntax::ast;
 
 use crate::tree::{Expr, ExprKind, Storage};
@@ -29,11 +29,6 @@ impl<'a> Checker<'a> {
             return Ty::ERROR;
         }
         match self.evaluate(&value, &[]).and_then(|constant| self.constant_term(constant)) {
-            Some(term) if !self.is_dependent(term) && matches!(self.kind(term), TyKind::Arithmetic(..)) => {
-                let message =
-                    "arithmetic on a specialisation constant is not supported here; name it with a `static const`";
-                self.fail(Code::UNSUPPORTED, value.span, message).ty
-            }
             Some(term) => term,
             None => self.fail(codes::NOT_CONSTANT, value.span, "expected an integer that is known when compiling").ty,
         }
@@ -106,8 +101,8 @@ impl<'a> Checker<'a> {
             }
             ExprKind::SizeOf(of) | ExprKind::AlignOf(of) => {
                 let of = self.substitute(of, args);
-                let (size, alignment) = self.natural_size(of)?;
-                Constant::Term(self.int(if matches!(expr.kind, ExprKind::SizeOf(_)) { size } else { alignment }))
+                let term = self.extent_term(of, matches!(expr.kind, ExprKind::AlignOf(_)));
+                (self.is_dependent(term) || self.as_int(term).is_some()).then_some(Constant::Term(term))?
             }
             ExprKind::TypeTest(subject, other) => {
                 let (subject, other) = (self.substitute(subject, args), self.substitute(other, args));

@@ -127,6 +127,7 @@ impl<'a> Checker<'a> {
                     (self.converted(arg, wanted), self.element_count(given.shape))
                 }
                 None if arg.ty == numeric.element => (arg, Some(1)),
+                None if arg.ty == numeric.element => (arg, Some(1)),
                 None if arg.ty == Ty::LIST => {
                     return Some(self.list_as(Expr { kind: ExprKind::Aggregate(self.slice(args)), ..arg }, ty));
                 }

@@ -45,6 +45,7 @@ enum Plan<'a> {
     Content,
     Base(Ty),
     Optional(Ty),
+    OtherOptional(Ty),
     Constructor(DeclRef<'a>),
     Operator(DeclRef<'a>),
 }
@@ -142,9 +143,7 @@ impl<'a> Checker<'a> {
             (TyKind::Array(a, Some(_)), TyKind::Array(b, None)) if a == b => {
                 Some((Plan::Identity, cost::FITTING_LITERAL))
             }
-            (TyKind::Pointer(..), TyKind::Pointer(pointee, _)) if explicit || pointee == Ty::VOID => {
-                Some((SAME_STORAGE, cost::PROMOTION))
-            }
+            _ if self.pointer_converts(from, to, explicit) => Some((SAME_STORAGE, cost::PROMOTION)),
             (TyKind::Pointer(..), TyKind::Scalar(scalar, _)) if explicit || scalar == Scalar::Bool => {
                 Some((SAME_STORAGE, cost::TO_FLOAT))
             }
@@ -170,6 +169,12 @@ impl<'a> Checker<'a> {
         }
         if let Some(base) = self.base_struct(from).filter(|&base| self.is_subtype(base, to)) {
             return self.plan(&opaque(base), to, explicit).map(|(_, rest)| (Plan::Base(base), rest + cost::UPCAST));
+        }
+        if let (Some(had), Some(wanted)) = (self.optional_payload(from), self.optional_payload(to))
+            && self.is_interface_value(wanted)
+            && let Some((_, rest)) = self.plan(&opaque(had), wanted, false)
+        {
+            return Some((Plan::OtherOptional(wanted), rest + cost::UPCAST));
         }
         if let Some(payload) = self.optional_payload(to)
             && let Some((_, rest)) = self.plan(value, payload, false)
@@ -355,6 +360,7 @@ impl<'a> Checker<'a> {
                 let value = self.coerce(value, payload);
                 return self.some(value);
             }
+            Plan::OtherOptional(payload) => return self.convert_optional(value, payload),
             Plan::Constructor(callee) => return self.finish_call(callee, None, &[value], span),
             Plan::Operator(callee) => return self.finish_call(callee, Some(self.alloc(value)), &[], span),
         };

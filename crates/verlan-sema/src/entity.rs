@@ -10,7 +10,7 @@ use crate::checker::error_expr;
 use crate::decl::{Kind, ROOT};
 use crate::members::Member;
 use crate::tree::Expr;
-use crate::ty::{AddressSpace, Args, DeclId, DeclRef, Ty, TyKind};
+use crate::ty::{Args, DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
 
 #[derive(Clone, Copy)]
@@ -23,8 +23,8 @@ pub(crate) enum Entity<'a> {
     Generic(DeclRef<'a>),
     BuiltinType(BuiltinType),
     BuiltinFunction(BuiltinFunction),
-    /// The `getCount` method of an array of this length.
-    ArrayCount(Ty),
+    /// The `getCount` method of an array, with what it gives.
+    ArrayCount(Expr<'a>),
     /// Already reported.
     Error,
 }
@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
                 if self.cx.rules.is_hlsl() {
                     self.error(codes::INVALID_TYPE, span, "HLSL has no pointers");
                 }
-                Entity::Type(self.intern(TyKind::Pointer(pointee, AddressSpace::Device)))
+                Entity::Type(self.pointer_to(pointee, Default::default()))
             }
             Syntax::Modified { modifiers, ty } => {
                 let ty = self.ordered_type(ty);

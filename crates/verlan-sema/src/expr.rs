@@ -7,7 +7,7 @@ use verlan_syntax::ast::{self, ExprKind as Syntax};
 use crate::entity::Entity;
 use crate::optional::boolean;
 use crate::tree::{Expr, ExprKind};
-use crate::ty::{AddressSpace, Ty, TyKind};
+use crate::ty::{AddressSpace, PointerKind, Ty, TyKind};
 use crate::{Checker, codes};
 
 pub(crate) type Values<'a> = SmallVec<[Expr<'a>; 4]>;
@@ -217,7 +217,11 @@ impl<'a> Checker<'a> {
         }
         self.note_address_taken(&place);
         let space = if self.is_group_shared(&place) { AddressSpace::GroupShared } else { AddressSpace::Device };
-        Expr { kind: ExprKind::AddressOf(self.alloc(place)), ty: self.intern(TyKind::Pointer(place.ty, space)), span }
+        Expr {
+            kind: ExprKind::AddressOf(self.alloc(place)),
+            ty: self.pointer_to(place.ty, PointerKind { space, ..self.pointer_behind(&place).unwrap_or_default() }),
+            span,
+        }
     }
 }
 

@@ -81,6 +81,29 @@ impl<'a> Checker<'a> {
         bounds
     }
 
+    /// What `where` clauses say that a type such as `vector<T, N>` conforms to.
+    pub(crate) fn stated_bounds(&mut self, ty: Ty) -> SmallVec<[Ty; 4]> {
+        if !self.is_dependent(ty) || self.is_opaque_param(ty) || self.is_core(self.cx.decl) {
+            return SmallVec::new();
+        }
+        self.constraints_on(ty, ConstraintKind::Conforms)
+    }
+
+    /// The type that a `where` clause says an associated type is: one in force here, or one on the associated type that
+    /// it belongs to.
+    pub(crate) fn stated_type(&mut self, associated: Ty) -> Option<Ty> {
+        let here = self.constraints_on(associated, ConstraintKind::Equals).first().copied();
+        let TyKind::Associated(it) = self.kind(associated) else { return here };
+        let TyKind::Associated(owner) = self.kind(*it.args.last()?) else { return here };
+        let mut clauses = self.constraints(owner.decl).iter().filter(|clause| clause.kind == ConstraintKind::Equals);
+        let is_about_it = |ty| {
+            matches!(self.kind(ty), TyKind::Associated(subject)
+if subject.decl == it.decl && matches!(subject.args.last().map(|&of| self.kind(of)), Some(TyKind::Associated(of)) if of.decl == owner.decl))
+        };
+        let clause = clauses.find(|clause| is_about_it(clause.subject));
+        here.or_else(|| Some(self.substitute(clause?.bound, owner.args)))
+    }
+
     /// The interfaces that a generic parameter or an associated type is declared to conform to.
     pub(crate) fn declared_bounds(&mut self, ty: Ty) -> SmallVec<[Ty; 4]> {
         let mut bounds = self.constraints_on(ty, ConstraintKind::Conforms);
@@ -121,7 +144,7 @@ impl<'a> Checker<'a> {
     /// Whether this is a compile-time value rather than a type.
     pub(crate) fn is_term(&self, ty: Ty) -> bool {
         match self.kind(ty) {
-            TyKind::Int(_) | TyKind::Arithmetic(..) | TyKind::Specialized(_) => true,
+            TyKind::Int(_) | TyKind::Extent { .. } | TyKind::Arithmetic(..) | TyKind::Specialized(_) => true,
             TyKind::Param(param) => self.is_value_param(param),
             TyKind::PackQuery(PackQuery::Count | PackQuery::IsNonEmpty, _) => true,
             TyKind::Pack(&[inner, ..])

@@ -34,6 +34,7 @@ mod overload;
 mod packs;
 mod placement;
 mod places;
+mod pointers;
 mod program;
 mod requirements;
 mod rules;

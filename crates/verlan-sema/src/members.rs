@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
             let inherited = self.members_named(base, name);
             found.extend(inherited.iter().map(|member| Member { distance: member.distance + INHERITED, ..*member }));
         }
-        let is_abstract = self.is_abstract(ty);
+        let is_abstract = self.is_abstract(ty) || !self.stated_bounds(ty).is_empty();
         let is_builtin = !matches!(kind, TyKind::Struct(it) | TyKind::Enum(it) if !self.is_core(it.decl));
         if is_settled(self, found) || !is_abstract && is_builtin && !self.has_user_conformances() {
             return;
@@ -157,6 +157,7 @@ impl<'a> Checker<'a> {
             TyKind::Matrix(..) => Some(self.word("matrix")),
             TyKind::Array(..) => Some(self.word("Array")),
             TyKind::Pointer(..) => Some(self.word("Ptr")),
+            TyKind::Tuple(_) => Some(self.word("Tuple")),
             TyKind::Struct(it) | TyKind::Enum(it) if self.is_core(it.decl) => Some(self.decls[it.decl].name.name),
             _ => None,
         };

@@ -31,6 +31,16 @@ impl<'a> Checker<'a> {
         Expr { kind: ExprKind::Field(self.alloc(optional), 1), ty: Ty::BOOL, span: optional.span }
     }
 
+    /// An optional with its value, if it has one, converted to `payload`.
+    pub(crate) fn convert_optional(&mut self, optional: Expr<'a>, payload: Ty) -> Expr<'a> {
+        let (ty, span) = (self.optional_payload(optional.ty).unwrap_or(Ty::ERROR), optional.span);
+        self.with_value(optional, |checker, optional| {
+            let value = checker.coerce(Expr { kind: ExprKind::Field(checker.alloc(optional), 0), ty, span }, payload);
+            let then = checker.some(value);
+            checker.choose(checker.has_value(optional), then, Expr { kind: ExprKind::Zero, ..then }, span)
+        })
+    }
+
     pub(crate) fn type_test(&mut self, subject: &'a ast::Expr<'a>, ty: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
         let (entity, ty) = (self.entity(subject), self.resolve_type(ty));
         match entity {

@@ -3,7 +3,7 @@
 use verlan_base::{Attr, Diagnostic};
 
 use crate::tree::{Expr, ExprKind, Mode, Storage};
-use crate::ty::{AddressSpace, Ty, TyKind};
+use crate::ty::{AddressSpace, PointerKind, Ty, TyKind};
 use crate::{Checker, codes};
 
 /// What a part is a part of.
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
             | ExprKind::Temporary(_)
             | ExprKind::Error => true,
             ExprKind::Accessor { storage, .. } => self.accessors(storage.decl).by_ref.is_some(),
-            ExprKind::Call { callee, .. } => self.has(callee.decl, Attr::ReturnsRef),
+            ExprKind::Call { callee, .. } => self.signature(callee.decl).returns_ref,
             _ => false,
         }
     }
@@ -45,8 +45,18 @@ impl<'a> Checker<'a> {
     pub(crate) fn is_group_shared(&mut self, place: &Expr<'a>) -> bool {
         match root(place).kind {
             ExprKind::Variable(variable) => self.has(variable.decl, Attr::GroupShared),
-            ExprKind::Deref(pointer) => matches!(self.kind(pointer.ty), TyKind::Pointer(_, AddressSpace::GroupShared)),
-            _ => false,
+            ExprKind::Local(local) => {
+                self.cx.locals[local].local.attributes.iter().any(|it| it.attr == Attr::GroupShared)
+            }
+            _ => self.pointer_behind(place).is_some_and(|pointer| pointer.space == AddressSpace::GroupShared),
+        }
+    }
+
+    /// The kind of pointer that a place is reached through, if any.
+    pub(crate) fn pointer_behind(&self, place: &Expr<'a>) -> Option<PointerKind> {
+        match root(place).kind {
+            ExprKind::Deref(pointer) if let TyKind::Pointer(_, kind) = self.kind(pointer.ty) => Some(kind),
+            _ => None,
         }
     }
 
@@ -121,8 +131,11 @@ impl<'a> Checker<'a> {
                     _ => None,
                 }
             }
+            ExprKind::Deref(_) if self.pointer_behind(place).is_some_and(|pointer| pointer.is_read_only) => {
+                Some(("what a read-only pointer points to", ""))
+            }
             ExprKind::Deref(_) | ExprKind::Temporary(_) => None,
-            ExprKind::Call { callee, .. } if self.has(callee.decl, Attr::ReturnsRef) => None,
+            ExprKind::Call { callee, .. } if self.signature(callee.decl).returns_ref => None,
             // HLSL lets a cast that only drops elements name a part of its operand.
             ExprKind::Convert(inner)
                 if self.cx.rules.is_hlsl() && self.element_of(inner.ty) == self.element_of(place.ty) =>

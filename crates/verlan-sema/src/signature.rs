@@ -75,10 +75,13 @@ impl<'a> Checker<'a> {
             }
             params.push(param);
         }
+        let referenced = self.referenced_result(decl);
         let result = match data.syntax.kind {
             DeclKind::Constructor(_) => self.self_type(container),
             DeclKind::Subscript { ty, .. } | DeclKind::Property { ty, .. } => self.resolve_type(ty),
-            DeclKind::Function(ast::Function { result: Some(result), .. }) => self.resolve_type(result),
+            DeclKind::Function(ast::Function { result: Some(result), .. }) => {
+                self.resolve_type(referenced.unwrap_or(result))
+            }
             _ => Ty::VOID,
         };
         let throws = self.function_syntax(decl).and_then(|function| function.throws).map(|ty| self.resolve_type(ty));
@@ -86,7 +89,7 @@ impl<'a> Checker<'a> {
             params: self.slice(&params),
             has_this,
             result,
-            returns_ref: self.has(decl, Attr::ReturnsRef),
+            returns_ref: self.has(decl, Attr::ReturnsRef) || referenced.is_some(),
             throws,
         }
     }
@@ -130,7 +133,8 @@ impl<'a> Checker<'a> {
             self.error(codes::INVALID_TYPE, syntax.name.span, "a parameter cannot be `void`");
         }
         let has = |attr: Attr| self.has(decl, attr);
-        let mode = if has(Attr::Ref) || has(Attr::VkExtReference) || has(Attr::GroupShared) {
+        let is_mesh_output = self.intrinsic_type(ty).is_some_and(|(name, _)| name.starts_with("mesh"));
+        let mode = if has(Attr::Ref) || has(Attr::VkExtReference) || has(Attr::GroupShared) || is_mesh_output {
             Mode::Ref
         } else if has(Attr::ConstRef) {
             Mode::ConstRef

@@ -1,10 +1,11 @@
 //! The fields of structs, as they are stored.
 
 use rustc_hash::FxHashSet;
+use verlan_base::options::Convention;
 use verlan_base::{Diagnostic, Scalar, Span};
 
 use crate::tree::{Expr, ExprKind, Field};
-use crate::ty::{DeclId, DeclRef, Ty, TyKind};
+use crate::ty::{DeclId, DeclRef, Ty, TyKind, Untyped};
 use crate::{Checker, codes};
 
 /// Generic structs that nest without repeating a type end here.
@@ -205,25 +206,37 @@ impl<'a> Checker<'a> {
                 let base = self.enum_base(ty);
                 self.natural_size(base)
             }
-            TyKind::Pointer(..) => Some((8, 8)),
+            TyKind::Pointer(..) | TyKind::Untyped(Untyped::Null) => Some((8, 8)),
+            TyKind::Void => Some((0, 1)),
             TyKind::Vector(element, _) | TyKind::Matrix(element, ..) => {
                 let (size, alignment) = self.natural_size(element)?;
                 Some((size * self.leaf_count(ty)?, alignment))
             }
             TyKind::Array(element, length) => {
                 let (size, alignment) = self.natural_size(element)?;
-                Some((round_up(size, alignment).checked_mul(self.as_int(length?)?)?, alignment))
+                let count = self.as_int(length?)?;
+                Some((
+                    round_up(size, alignment).checked_mul((count - 1).max(0))?.checked_add(size * count.min(1))?,
+                    alignment,
+                ))
             }
+            TyKind::Tuple(items) => self.natural_size_of_all(items),
             TyKind::Struct(_) if self.intrinsic_type(ty).is_none() => {
-                let (mut end, mut largest) = (0, 1);
-                for field in self.fields(ty) {
-                    let (size, alignment) = self.natural_size(field.ty)?;
-                    (end, largest) = (round_up(end, alignment).checked_add(size)?, largest.max(alignment));
-                }
-                Some((round_up(end, largest), largest))
+                let fields: Vec<Ty> = self.fields(ty).iter().map(|field| field.ty).collect();
+                self.natural_size_of_all(&fields)
             }
             _ => None,
         }
+    }
+
+    /// HLSL counts the padding at the end of a struct, and Slang does not.
+    fn natural_size_of_all(&mut self, fields: &[Ty]) -> Option<(i64, i64)> {
+        let (mut end, mut largest) = (0, 1);
+        for &field in fields {
+            let (size, alignment) = self.natural_size(field)?;
+            (end, largest) = (round_up(end, alignment).checked_add(size)?, largest.max(alignment));
+        }
+        Some((if self.options().convention == Convention::Dxc { round_up(end, largest) } else { end }, largest))
     }
 }
 

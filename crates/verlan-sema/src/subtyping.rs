@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
     }
 
     fn direct_supertypes(&mut self, ty: Ty) -> SmallVec<[Ty; 4]> {
-        let mut direct = SmallVec::new();
+        let mut direct = self.stated_bounds(ty);
         match self.kind(ty) {
             TyKind::Scalar(scalar, _) => {
                 direct.extend(scalar_interfaces(scalar).iter().filter_map(|name| self.core_interface(name)))

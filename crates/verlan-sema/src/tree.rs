@@ -241,6 +241,14 @@ pub enum ExprKind<'a> {
     /// In bytes, by the scalar layout.
     SizeOf(Ty),
     AlignOf(Ty),
+    /// The size or alignment by one of the core library's data layouts.
+    ExtentIn {
+        of: Ty,
+        layout: Ty,
+        is_alignment: bool,
+    },
+    /// How many elements an array has whose type does not say.
+    Length(&'a Expr<'a>),
     /// Whether the first type is, or conforms to, the second: ask `is_subtype`.
     TypeTest(Ty, Ty),
     /// A value of a conforming type as a value of an interface type.

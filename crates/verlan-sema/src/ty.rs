@@ -32,8 +32,7 @@ pub enum TyKind<'a> {
     Matrix(Ty, Ty, Ty),
     /// Element and length.
     Array(Ty, Option<Ty>),
-    /// Pointee and address space.
-    Pointer(Ty, AddressSpace),
+    Pointer(Ty, PointerKind),
     /// Also built-in types that the core library declares with `__intrinsic_type`.
     Struct(DeclRef<'a>),
     Enum(DeclRef<'a>),
@@ -57,6 +56,11 @@ pub enum TyKind<'a> {
     /// An associated type or constant of an interface; the arguments end with the conforming type.
     Associated(DeclRef<'a>),
     Arithmetic(BinaryOp, Ty, Ty),
+    /// The size of a type in bytes by the scalar layout, or its alignment.
+    Extent {
+        of: Ty,
+        is_alignment: bool,
+    },
     /// The element type of a scalar, vector or matrix.
     ElementOf(Ty),
     /// The shape of the first type with the second as its element.
@@ -114,8 +118,17 @@ pub enum Flavor {
     Literal,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PointerKind {
+    pub space: AddressSpace,
+    pub is_read_only: bool,
+    /// One of the core library's data layouts, unless it is the default.
+    pub layout: Option<Ty>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AddressSpace {
+    #[default]
     Device,
     GroupShared,
 }

@@ -6,7 +6,7 @@ use verlan_base::{BinaryOp, IdVec, Number, Scalar};
 
 use crate::Checker;
 use crate::decl::Kind;
-use crate::ty::{Args, DeclRef, Flavor, Ty, TyKind, Untyped};
+use crate::ty::{AddressSpace, Args, DeclRef, Flavor, PointerKind, Ty, TyKind, Untyped};
 
 /// Names of nested generics can be exponentially long.
 const NAME_LENGTH_LIMIT: usize = 200;
@@ -49,7 +49,8 @@ pub(crate) fn operands(kind: TyKind<'_>) -> SmallVec<[Ty; 10]> {
         | TyKind::Int(_)
         | TyKind::Param(_) => SmallVec::new(),
         TyKind::Array(a, None)
-        | TyKind::Pointer(a, _)
+        | TyKind::Pointer(a, PointerKind { layout: None, .. })
+        | TyKind::Extent { of: a, .. }
         | TyKind::Ordered(a, _)
         | TyKind::ElementOf(a)
         | TyKind::Each(a)
@@ -58,6 +59,7 @@ pub(crate) fn operands(kind: TyKind<'_>) -> SmallVec<[Ty; 10]> {
         | TyKind::Array(a, Some(b))
         | TyKind::Arithmetic(_, a, b)
         | TyKind::WithElement(a, b)
+        | TyKind::Pointer(a, PointerKind { layout: Some(b), .. })
         | TyKind::Expand { pattern: a, pack: b } => SmallVec::from_slice(&[a, b]),
         TyKind::Matrix(a, b, c) | TyKind::PackBranch { pack: a, empty: b, otherwise: c } => {
             SmallVec::from_slice(&[a, b, c])
@@ -137,6 +139,14 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `sizeof` or `alignof` as a term, folded where it can be.
+    pub(crate) fn extent_term(&mut self, of: Ty, is_alignment: bool) -> Ty {
+        match self.natural_size(of) {
+            Some((size, alignment)) => self.int(if is_alignment { alignment } else { size }),
+            None => self.intern(TyKind::Extent { of, is_alignment }),
+        }
+    }
+
     /// Replaces each generic parameter by the argument at its position; one past the end of `args` stays.
     pub fn substitute(&mut self, ty: Ty, args: &[Ty]) -> Ty {
         self.substitute_at(ty, args, None)
@@ -157,7 +167,14 @@ impl<'a> Checker<'a> {
             TyKind::Vector(a, b) => TyKind::Vector(part(self, a), part(self, b)),
             TyKind::Matrix(a, b, c) => TyKind::Matrix(part(self, a), part(self, b), part(self, c)),
             TyKind::Array(a, b) => TyKind::Array(part(self, a), b.map(|b| part(self, b))),
-            TyKind::Pointer(a, space) => TyKind::Pointer(part(self, a), space),
+            TyKind::Pointer(a, kind) => {
+                let (a, layout) = (part(self, a), kind.layout.map(|layout| part(self, layout)));
+                return self.pointer_to(a, PointerKind { layout, ..kind });
+            }
+            TyKind::Extent { of, is_alignment } => {
+                let of = part(self, of);
+                return self.extent_term(of, is_alignment);
+            }
             TyKind::Ordered(a, order) => TyKind::Ordered(part(self, a), order),
             TyKind::Struct(it) => TyKind::Struct(reference(self, it)),
             TyKind::Enum(it) => TyKind::Enum(reference(self, it)),
@@ -271,7 +288,17 @@ impl<'a> Checker<'a> {
                 self.write_type(element, out);
                 self.write_list(["[", "", "]"], length.as_slice(), out);
             }
-            TyKind::Pointer(pointee, _) => self.write_list(["", "", "*"], &[pointee], out),
+            TyKind::Pointer(pointee, pointer) if pointer == PointerKind::default() => {
+                self.write_list(["", "", "*"], &[pointee], out)
+            }
+            TyKind::Pointer(pointee, PointerKind { space, is_read_only, layout }) => {
+                self.write_list(["Ptr<", "", if is_read_only { ", Read" } else { ", ReadWrite" }], &[pointee], out);
+                out.push_str(if space == AddressSpace::Device { ", Device" } else { ", GroupShared" });
+                self.write_list([if layout.is_some() { ", " } else { "" }, "", ">"], layout.as_slice(), out);
+            }
+            TyKind::Extent { of, is_alignment } => {
+                self.write_list([if is_alignment { "alignof(" } else { "sizeof(" }, "", ")"], &[of], out)
+            }
             TyKind::Ordered(inner, _) => self.write_type(inner, out),
             TyKind::Struct(it) | TyKind::Enum(it) | TyKind::Interface(it) | TyKind::Specialized(it) => {
                 out.push_str(self.name(it.decl));
