@@ -203,8 +203,9 @@ impl Layouts {
         by_offset.sort_by_key(|&index| offsets[index]);
         for &index in &by_offset {
             let (field, offset) = (&fields[index], offsets[index]);
-            let unit = module.types.scalar_of(field.ty).map_or(1, |scalar| scalar.bits() / 8);
-            if offset % unit.min(extents[index].alignment) != 0 {
+            let natural = MemoryLayout { rules: LayoutRules::Scalar, order: field.order };
+            let unit = self.extent(module, field.ty, natural).alignment.min(extents[index].alignment);
+            if offset % unit != 0 {
                 let message = format!("the offset of `{}` is {offset}, which is not a multiple of {unit}", field.name);
                 self.faults.push(Diagnostic::error(MISALIGNED_FIELD, field.span, message));
             }

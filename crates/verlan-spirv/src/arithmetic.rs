@@ -157,7 +157,7 @@ impl Emitter<'_> {
     }
 
     /// Before SPIR-V 1.4, a selection needs a condition for each element and cannot take other composites.
-    fn select_whole(&mut self, ty: Type, condition: Id, then: Id, otherwise: Id) -> Id {
+    pub fn select_whole(&mut self, ty: Type, condition: Id, then: Id, otherwise: Id) -> Id {
         let id = self.ty(ty);
         let halves = |emitter: &mut Self, part: Id, position: u32| {
             [then, otherwise].map(|whole| emitter.compute(Spv::CompositeExtract, part, &[whole, position]))

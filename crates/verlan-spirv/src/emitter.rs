@@ -63,8 +63,6 @@ pub struct Emitter<'a> {
     pub specializations: FxHashMap<GlobalId, Option<Id>>,
     /// Input variables by their built-in.
     pub builtins: Vec<(u32, crate::globals::BuiltinInput)>,
-    /// The stages of the entry points that reach each function.
-    pub function_stages: IdVec<FunctionId, Stages>,
     /// Zero until something refers to the function.
     pub function_ids: IdVec<FunctionId, Id>,
     pub unwritten: Vec<FunctionId>,
@@ -99,7 +97,6 @@ impl<'a> Emitter<'a> {
             globals: IdVec::filled(None, module.globals.len()),
             specializations: FxHashMap::default(),
             builtins: Vec::new(),
-            function_stages: IdVec::filled(Stages::NONE, module.functions.len()),
             function_ids: IdVec::filled(0, module.functions.len()),
             unwritten: Vec::new(),
             usages: FxHashMap::default(),
@@ -118,21 +115,16 @@ impl<'a> Emitter<'a> {
         }
         self.write_sources();
         for entry in &module.entry_points {
-            for function in module.reachable_from(&[entry.function]) {
-                self.function_stages[function].insert(entry.stage);
-            }
-        }
-        for entry in &module.entry_points {
+            self.enter_stages(Stages::of(&[entry.stage]));
             self.begin_entry_point(entry);
             self.write_pending_functions();
+            self.write_entry_point(entry);
         }
+        self.enter_stages(Stages::NONE);
         for &export in &module.exports {
             self.export(export);
         }
         self.write_pending_functions();
-        for entry in &module.entry_points {
-            self.write_entry_point(entry);
-        }
         if module.entry_points.is_empty() {
             self.require(Capability::Linkage);
         }
@@ -142,6 +134,13 @@ impl<'a> Emitter<'a> {
         }
         if self.requirements.has(Capability::VulkanMemoryModel) && self.requirements.uses_device_scope {
             self.require(Capability::VulkanMemoryModelDeviceScope);
+        }
+    }
+
+    /// What a function's built-ins are depends on the stage, so each stage has its own copy of those that it calls.
+    fn enter_stages(&mut self, stages: Stages) {
+        if std::mem::replace(&mut self.body.stages, stages) != stages {
+            self.function_ids.items_mut().fill(0);
         }
     }
 

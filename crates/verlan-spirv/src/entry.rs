@@ -23,7 +23,6 @@ impl Emitter<'_> {
     pub fn begin_entry_point(&mut self, entry: &EntryPoint) {
         let module = self.module;
         self.span = entry.span;
-        self.body.stages = Stages::of(&[entry.stage]);
         match entry.stage {
             Stage::Hull | Stage::Domain => self.require(Capability::Tessellation),
             Stage::Geometry => self.require(Capability::Geometry),
@@ -59,7 +58,6 @@ impl Emitter<'_> {
 
     pub fn write_entry_point(&mut self, entry: &EntryPoint) {
         self.span = entry.span;
-        self.body.stages = Stages::of(&[entry.stage]);
         let mut usage = self.gather_usage(entry.function);
         for &(allowed, what, span) in &usage.restrictions {
             if !allowed.contains(entry.stage) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use spirv::{Decoration, ExecutionMode, FunctionControl, Op as Spv, StorageClass};
 use verlan_base::{Code, IdVec, Span};
 use verlan_ir::function::Inlining;
-use verlan_ir::{ControlId, Function, FunctionId, Inst, Op, Space, Type, TypeKind, Value};
+use verlan_ir::{ControlId, ControlKind, Function, FunctionId, Inst, Op, RegionId, Space, Type, TypeKind, Value};
 
 use crate::control::Construct;
 use crate::decorations::Target;
@@ -91,7 +91,7 @@ impl<'a> Emitter<'a> {
 
     fn fresh_body(&self, id: FunctionId) -> Body {
         let values = IdVec::filled(0, self.module.functions[id].insts.len());
-        Body { function: Some(id), stages: self.function_stages[id], values, ..Body::default() }
+        Body { function: Some(id), stages: self.body.stages, values, ..Body::default() }
     }
 
     fn write_function(&mut self, id: FunctionId) {
@@ -143,29 +143,37 @@ impl<'a> Emitter<'a> {
     pub fn derive_specialization(&mut self, id: FunctionId) -> Option<Id> {
         let body = Body { is_derivable: Some(true), ..self.fresh_body(id) };
         let outer = std::mem::replace(&mut self.body, body);
+        let results = self.derive_region(self.function().body);
+        let body = std::mem::replace(&mut self.body, outer);
+        results?.first().copied().filter(|_| body.is_derivable == Some(true))
+    }
+
+    /// The operands of a region's terminator. Both arms of an `if` are computed, and a selection chooses.
+    fn derive_region(&mut self, region: RegionId) -> Option<Words> {
         let function = self.function();
-        let mut result = None;
-        for &inst in &function.regions[function.body].insts {
+        let (&last, rest) = function.regions[region].insts.split_last()?;
+        for &inst in rest {
             let operands = function.operands(inst);
-            let is_pure = match function.insts[inst].op {
-                Op::Return => {
-                    result = operands.first().map(|&value| self.value(value));
-                    break;
+            match function.insts[inst].op {
+                Op::Control(id) if function.controls[id].kind == ControlKind::If => {
+                    let (control, condition) = (&function.controls[id], self.value(operands[0]));
+                    let exits = |&arm: &RegionId| function.insts[function.terminator(arm)].op == Op::Exit(id);
+                    control.regions.iter().all(exits).then_some(())?;
+                    let arms = [self.derive_region(control.regions[0])?, self.derive_region(control.regions[1])?];
+                    for (index, &result) in control.results.iter().enumerate() {
+                        let ty = function.insts[result].ty;
+                        self.body.values[result] = self.select_whole(ty, condition, arms[0][index], arms[1][index]);
+                    }
+                    continue;
                 }
-                Op::Load => {
-                    self.as_specialization(operands[0]).is_some_and(|global| self.specialization(global).is_some())
-                }
-                Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Select => true,
-                Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) => true,
-                _ => false,
-            };
-            if !is_pure || self.body.is_derivable == Some(false) {
-                break;
+                Op::Load => _ = self.specialization(self.as_specialization(operands[0])?)?,
+                Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Select => {}
+                Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) => {}
+                _ => return None,
             }
             self.write_inst(inst);
         }
-        let body = std::mem::replace(&mut self.body, outer);
-        result.filter(|_| body.is_derivable == Some(true))
+        Some(self.values(function.operands(last)))
     }
 
     pub fn value(&mut self, value: Value) -> Id {

@@ -193,6 +193,7 @@ impl Emitter<'_> {
                 self.require(Capability::ShaderViewportIndexLayerEXT);
             }
             Some(BuiltIn::ViewportIndex) if stages.contains(Stage::Geometry) => self.require(Capability::MultiViewport),
+            Some(BuiltIn::PrimitiveId) if stages.contains(Stage::Fragment) => self.require(Capability::Geometry),
             Some(BuiltIn::ClipDistance) => self.require(Capability::ClipDistance),
             Some(BuiltIn::CullDistance) => self.require(Capability::CullDistance),
             _ => self.require_for(Kind::BuiltIn, builtin),

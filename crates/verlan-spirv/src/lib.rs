@@ -13,6 +13,7 @@ mod decorations;
 mod disassemble;
 mod emitter;
 mod entry;
+mod forms;
 mod function;
 mod globals;
 mod grammar;

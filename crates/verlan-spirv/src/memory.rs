@@ -9,25 +9,26 @@ use verlan_ir::{GlobalId, Op, Space, Type, TypeKind, Value};
 
 use crate::codes;
 use crate::emitter::Emitter;
+use crate::forms::Direction;
 use crate::globals::builtin_of;
 use crate::types::layout_of;
 use crate::writer::{Id, Words};
 
 /// An address that has not been computed yet.
 #[derive(Clone)]
-struct Place {
+pub struct Place {
     base: Id,
-    indices: Words,
+    pub indices: Words,
     /// A row of a matrix that is stored by columns: it is this element of each of the vectors that `indices` reaches.
     row: Option<Id>,
     /// The descriptor is chosen by an index that is not uniform.
     is_divergent: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
-    FromMemory,
-    ToMemory,
+impl Place {
+    pub fn at(base: Id) -> Place {
+        Place { base, indices: Words::new(), row: None, is_divergent: false }
+    }
 }
 
 impl Emitter<'_> {
@@ -60,8 +61,7 @@ impl Emitter<'_> {
             }
             Some((Op::Element, &[parent, index])) => self.element_place(parent, index),
             _ => {
-                let mut place =
-                    Place { base: self.value(pointer), indices: Words::new(), row: None, is_divergent: false };
+                let mut place = Place::at(self.value(pointer));
                 let pointer = self.pointer(pointer);
                 if self.is_wrapped(pointer) {
                     self.contents(pointer.pointee).data.then_some(())?;
@@ -99,7 +99,7 @@ impl Emitter<'_> {
         Some(place)
     }
 
-    fn address(&mut self, place: &Place, pointer_type: Id) -> Id {
+    pub fn address(&mut self, place: &Place, pointer_type: Id) -> Id {
         if place.indices.is_empty() {
             return place.base;
         }
@@ -175,6 +175,11 @@ impl Emitter<'_> {
         let (ty, layout) = (pointer.pointee, layout_of(pointer));
         let Some(place) = self.place(from).filter(|_| self.is_copyable(ty)) else { return self.undefined(ty) };
         let access = self.memory_access(from, Direction::FromMemory);
+        if self.is_copied_by_loop(ty, layout) {
+            let (variable, logical) = (self.local_variable(ty), self.ty(ty));
+            self.copy_by_loop(&place, pointer, variable, &access, Direction::FromMemory);
+            return self.compute(Spv::Load, logical, &[variable]);
+        }
         let load = |emitter: &mut Self, ty: Id, address: Id| {
             let words: Words = [address].into_iter().chain(access.iter().copied()).collect();
             emitter.compute(Spv::Load, ty, &words)
@@ -208,6 +213,11 @@ impl Emitter<'_> {
         }
         let Some(place) = self.place(to).filter(|_| self.is_copyable(pointer.pointee)) else { return };
         let (access, value) = (self.memory_access(to, Direction::ToMemory), self.value(value));
+        if self.is_copied_by_loop(pointer.pointee, layout_of(pointer)) {
+            let variable = self.local_variable(pointer.pointee);
+            self.body.code.push(Spv::Store, &[variable, value]);
+            return self.copy_by_loop(&place, pointer, variable, &access, Direction::ToMemory);
+        }
         let value = self.change_form(value, pointer.pointee, layout_of(pointer), Direction::ToMemory);
         let Some(row) = place.row else {
             let address = self.address_of(to, &place);
@@ -265,77 +275,6 @@ impl Emitter<'_> {
             words.insert(0, mask.bits());
         }
         words
-    }
-
-    /// Turns a value between its logical form and the one that it has in memory.
-    fn change_form(&mut self, value: Id, ty: Type, layout: Option<MemoryLayout>, direction: Direction) -> Id {
-        let (logical, in_memory) = (self.ty(ty), self.type_in(ty, layout));
-        let Some(layout) = layout.filter(|_| logical != in_memory) else { return value };
-        let from_memory = direction == Direction::FromMemory;
-        let target = if from_memory { logical } else { in_memory };
-        let contents = self.contents(ty);
-        if !contents.data {
-            return self.declare_constant(Spv::Undef, target, &[]);
-        }
-        let may_differ = contents.bools || contents.array_matrices || layout.rules == LayoutRules::DxConstantBuffer;
-        if self.version >= (1, 4) && !may_differ {
-            return self.compute(Spv::CopyLogical, target, &[value]);
-        }
-        let ends = |scalar| {
-            if from_memory { (layout.rules.stored(scalar), scalar) } else { (scalar, layout.rules.stored(scalar)) }
-        };
-        let part = |emitter: &mut Self, position: u32, ty: Type, layout: MemoryLayout| {
-            let source = emitter.type_in(ty, from_memory.then_some(layout));
-            let part = emitter.compute(Spv::CompositeExtract, source, &[value, position]);
-            emitter.change_form(part, ty, Some(layout), direction)
-        };
-        let parts: Words = match self.module.types[ty] {
-            TypeKind::Array(element, Length::Fixed(count)) if count as usize <= crate::writer::MAX_WORDS => {
-                (0..count).map(|position| part(self, position, element, layout)).collect()
-            }
-            TypeKind::Vector(scalar, count) if layout.spreads_vectors() => {
-                (0..count).map(|position| part(self, position.into(), Type::scalar(scalar), layout)).collect()
-            }
-            TypeKind::Struct(id) => {
-                let members = self.members(id);
-                let fields = self.module.types.structs[id].fields.iter().zip(members.iter());
-                let field_layout = |order| MemoryLayout { order, ..layout };
-                fields
-                    .filter_map(|(field, &member)| Some(part(self, member?, field.ty, field_layout(field.order))))
-                    .collect()
-            }
-            TypeKind::Matrix { scalar, rows, columns } => {
-                let is_transposed = self.is_transposed(ty, Some(layout));
-                let (count, length) = if is_transposed && !from_memory { (columns, rows) } else { (rows, columns) };
-                let (from, to) = ends(scalar);
-                let vector = |position: u8| {
-                    let vector = self.matrix_vector(value, from, length, position.into(), is_transposed);
-                    self.convert(vector, from, to, length)
-                };
-                (0..count).map(vector).collect()
-            }
-            _ => {
-                let Some((scalar, count)) = self.shape(ty) else {
-                    self.error(Code::UNSUPPORTED, "this array cannot be copied whole; copy it element by element");
-                    return value;
-                };
-                let (from, to) = ends(scalar);
-                return self.convert(value, from, to, count);
-            }
-        };
-        self.compute(Spv::CompositeConstruct, target, &parts)
-    }
-
-    /// One vector of an array of them, or with `across`, one element of each.
-    fn matrix_vector(&mut self, matrix: Id, scalar: Scalar, length: u8, position: u32, across: bool) -> Id {
-        let (element, vector) = (self.scalar_type(scalar), self.vector_type(scalar, length));
-        if !across {
-            return self.compute(Spv::CompositeExtract, vector, &[matrix, position]);
-        }
-        let parts: Words = (0..length)
-            .map(|index| self.compute(Spv::CompositeExtract, element, &[matrix, index.into(), position]))
-            .collect();
-        self.compute(Spv::CompositeConstruct, vector, &parts)
     }
 
     pub fn array_length(&mut self, ty: Type, array: Value) -> Id {

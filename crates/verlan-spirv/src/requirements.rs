@@ -203,7 +203,7 @@ fn first_version(capability: u32) -> Version {
     match Capability::from_u32(capability) {
         Some(Capability::ShaderLayer | Capability::ShaderViewportIndex) => (1, 5),
         Some(Capability::UniformDecoration) => (1, 6),
-        Some(Capability::CooperativeMatrixKHR | Capability::VulkanMemoryModel | Capability::QuadControlKHR) => (1, 3),
+        Some(Capability::CooperativeMatrixKHR | Capability::VulkanMemoryModel) => (1, 3),
         _ if matches!(capability, GROUP..=QUAD) => (1, 3),
         _ => (1, 0),
     }

@@ -27,10 +27,6 @@ impl Stages {
         }
     }
 
-    pub fn insert(&mut self, stage: Stage) {
-        self.0 |= 1 << stage as u32;
-    }
-
     pub fn contains(self, stage: Stage) -> bool {
         self.intersects(Stages::of(&[stage]))
     }

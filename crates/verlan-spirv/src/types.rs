@@ -60,6 +60,8 @@ pub struct Contents {
     /// A type with no null constant.
     pub opaque: bool,
     pub unbounded: bool,
+    /// How many scalars, vectors and matrices. A specialised length counts as the most that there can be.
+    pub parts: u32,
 }
 
 impl Contents {
@@ -73,6 +75,7 @@ impl Contents {
             array_matrices: self.array_matrices | other.array_matrices,
             opaque: self.opaque | other.opaque,
             unbounded: self.unbounded | other.unbounded,
+            parts: self.parts.saturating_add(other.parts),
         }
     }
 }
@@ -89,7 +92,7 @@ impl Emitter<'_> {
             return known;
         }
         let types = &self.module.types;
-        let data = Contents { data: true, ..Contents::default() };
+        let data = Contents { data: true, parts: 1, ..Contents::default() };
         let of_scalar = |scalar: Scalar| Contents {
             bits8: scalar.bits() == 8,
             bits16: scalar.bits() == 16,
@@ -101,7 +104,10 @@ impl Emitter<'_> {
             TypeKind::Matrix { scalar, .. } => Contents { array_matrices: !scalar.is_float(), ..of_scalar(scalar) },
             TypeKind::Array(_, Length::Fixed(0)) => Contents::default(),
             TypeKind::Array(element, Length::Unbounded) => Contents { unbounded: true, ..self.contents(element) },
-            TypeKind::Array(element, _) => self.contents(element),
+            TypeKind::Array(element, length) => {
+                let (each, count) = (self.contents(element), if let Length::Fixed(count) = length { count } else { u32::MAX });
+                Contents { parts: each.parts.saturating_mul(count), ..each }
+            }
             TypeKind::Struct(id) => types.structs[id]
                 .fields
                 .iter()
@@ -274,13 +280,20 @@ impl Emitter<'_> {
             _ => 0,
         };
         let element = self.type_in(element, layout);
-        let length = match length {
-            Length::Fixed(0) => self.uint(1),
-            Length::Fixed(count) => self.uint(count),
-            Length::Specialized(global) => self.required_specialization(global),
-            Length::Unbounded => return self.declare_strided(Op::TypeRuntimeArray as u32, &[element], stride),
-        };
+        if length == Length::Unbounded {
+            return self.declare_strided(Op::TypeRuntimeArray as u32, &[element], stride);
+        }
+        let length = self.array_length_id(length);
         self.declare_strided(Op::TypeArray as u32, &[element, length], stride)
+    }
+
+    /// SPIR-V has no array of no elements, so that has one.
+    pub fn array_length_id(&mut self, length: Length) -> Id {
+        match length {
+            Length::Fixed(count) => self.uint(count.max(1)),
+            Length::Specialized(global) => self.required_specialization(global),
+            Length::Unbounded => self.uint(1),
+        }
     }
 
     fn declare_struct(&mut self, id: StructId, layout: Option<MemoryLayout>) -> Id {
