@@ -2,7 +2,7 @@
 //!
 //! A narrow value is stored through a view of its own width, since rewriting its word would race with its neighbours.
 
-use verlan_base::options::{Convention, MatrixOrder};
+use verlan_base::options::{BufferLayout, Convention, MatrixOrder};
 use verlan_base::{BinaryOp, Code, Diagnostics, Options, Scalar};
 
 use crate::layout::Layouts;
@@ -16,13 +16,16 @@ const MAX_BYTES: u32 = 1 << 18;
 pub fn expand_byte_addressing(module: &mut Module, options: &Options, diagnostics: &Diagnostics) {
     let mut layouts = Layouts::new(options.convention);
     let is_dxc = options.convention == Convention::Dxc;
-    let rules = if is_dxc { LayoutRules::DxStructuredBuffer } else { LayoutRules::Scalar };
+    let rules = match options.layout.buffers {
+        _ if is_dxc => LayoutRules::DxStructuredBuffer,
+        BufferLayout::Gl => LayoutRules::Std430,
+        _ => LayoutRules::Scalar,
+    };
     // DXC pays no heed to what the source says about the order of these matrices.
     let fixed_order = is_dxc.then_some(match options.layout.legacy_buffer_matrix_order {
         true => MatrixOrder::RowMajor,
         false => MatrixOrder::ColumnMajor,
     });
-    let layout = MemoryLayout { rules, order: fixed_order.unwrap_or(options.layout.matrix_order) };
 
     for id in module.functions.ids() {
         let is_access = |inst: &crate::InstData| matches!(inst.op, Op::LoadBytes | Op::StoreBytes);
@@ -32,6 +35,10 @@ pub fn expand_byte_addressing(module: &mut Module, options: &Options, diagnostic
         module.rewrite(id, &mut |module, builder, inst, operands| {
             let data = Some(builder.function.insts[inst]).filter(is_access)?;
             let ty = operands.get(2).map_or(data.ty, |&value| builder.type_of(module, value));
+            // slangc stores a matrix that is not of floats by rows.
+            let is_float = module.types.scalar_of(ty).is_none_or(Scalar::is_float);
+            let order = fixed_order.unwrap_or(if is_float { options.layout.matrix_order } else { MatrixOrder::RowMajor });
+            let layout = MemoryLayout { rules, order };
             let nothing = module.undefined(data.ty).into();
             if layouts.extent(module, ty, layout).size > MAX_BYTES {
                 let message = format!("one access to a byte address buffer can move at most {MAX_BYTES} bytes");

@@ -101,7 +101,6 @@ impl Emitter<'_> {
         if self.options.capabilities.iter().any(|name| name == WIDE_INDEXING) {
             modes.push(Mode::plain(ExecutionMode::Shader64BitIndexingEXT));
         }
-        self.group_derivatives(entry, &usage, &mut modes);
         for mode in modes {
             self.write_mode(id, &mode);
         }
@@ -116,7 +115,6 @@ impl Emitter<'_> {
             all.variables.extend_from_slice(&usage.variables);
             all.restrictions.extend_from_slice(&usage.restrictions);
             all.modes.extend_from_slice(&usage.modes);
-            all.derivative = all.derivative.or(usage.derivative);
         }
         all
     }
@@ -170,28 +168,6 @@ impl Emitter<'_> {
         let size = self.declare_constant(Op::SpecConstantComposite, ty, &ids);
         self.decorate(size, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as u32]);
         Mode { number: ExecutionMode::LocalSize as u32, operands: defaults, takes_ids: false }
-    }
-
-    fn group_derivatives(&mut self, entry: &EntryPoint, usage: &Usage, modes: &mut Vec<Mode>) {
-        use ExecutionMode::*;
-        let find =
-            |modes: &[Mode], wanted: ExecutionMode| modes.iter().find(|mode| mode.number == wanted as u32).cloned();
-        let chosen =
-            [DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR].into_iter().find(|&it| find(modes, it).is_some());
-        if !Stages::COMPUTE.contains(entry.stage) || (chosen.is_none() && usage.derivative.is_none()) {
-            return;
-        }
-        let size = find(modes, LocalSize).map(|mode| mode.operands);
-        let fits_quads = size.as_ref().is_none_or(|size| size.iter().take(2).all(|length| length % 2 == 0));
-        let fits_linear =
-            size.as_ref().is_none_or(|size| size.iter().fold(1u32, |all, &it| all.wrapping_mul(it)) % 4 == 0);
-        let grouping = chosen.unwrap_or(if fits_quads { DerivativeGroupQuadsKHR } else { DerivativeGroupLinearKHR });
-        if !(if grouping == DerivativeGroupQuadsKHR { fits_quads } else { fits_linear }) {
-            let message = "derivatives need a workgroup that divides into groups of four, or into two by two for quads";
-            let error = Diagnostic::error(codes::WRONG_STAGE, usage.derivative.unwrap_or(entry.span), message);
-            self.report(error.note(entry.span, "this entry point's `numthreads` does not"));
-        }
-        modes.push(Mode::plain(grouping));
     }
 
     fn write_mode(&mut self, entry: Id, mode: &Mode) {

@@ -24,6 +24,8 @@ pub struct Body {
     pub values: IdVec<Inst, Id>,
     /// The access chains made in the current block.
     pub chains: FxHashMap<Inst, Id>,
+    /// For each value converted after a load, what was loaded and its type. A copy between buffers needs no conversion.
+    pub unconverted: FxHashMap<Id, (Id, Id)>,
     pub constructs: FxHashMap<ControlId, Construct>,
     /// The label of the block being written, or `None` once it has ended.
     pub block: Option<Id>,
@@ -43,8 +45,6 @@ pub struct Usage {
     pub variables: Vec<Variable>,
     pub restrictions: Vec<(Stages, &'static str, Span)>,
     pub modes: Vec<Mode>,
-    /// The first operation that takes derivatives.
-    pub derivative: Option<Span>,
 }
 
 #[derive(Clone)]
@@ -209,9 +209,6 @@ impl<'a> Emitter<'a> {
         let Some(op) = Spv::from_u32(opcode) else { return };
         if let Some((allowed, what)) = stages::restriction(op) {
             self.restrict(allowed, what);
-        }
-        if stages::takes_derivatives(op) {
-            self.body.usage.derivative.get_or_insert(self.span);
         }
     }
 

@@ -197,7 +197,11 @@ impl Emitter<'_> {
         if place.is_divergent {
             self.mark_divergent(loaded);
         }
-        self.change_form(loaded, ty, layout, Direction::FromMemory)
+        let value = self.change_form(loaded, ty, layout, Direction::FromMemory);
+        if value != loaded && self.contents(ty).data {
+            self.body.unconverted.insert(value, (loaded, in_memory));
+        }
+        value
     }
 
     pub fn store(&mut self, to: Value, value: Value) {
@@ -218,7 +222,12 @@ impl Emitter<'_> {
             self.body.code.push(Spv::Store, &[variable, value]);
             return self.copy_by_loop(&place, pointer, variable, &access, Direction::ToMemory);
         }
-        let value = self.change_form(value, pointer.pointee, layout_of(pointer), Direction::ToMemory);
+        let (ty, layout) = (pointer.pointee, layout_of(pointer));
+        // The two orders of a square matrix of integers can have one type.
+        let value = match self.body.unconverted.get(&value).copied() {
+            Some((loaded, form)) if form == self.type_in(ty, layout) && !self.contents(ty).array_matrices => loaded,
+            _ => self.change_form(value, ty, layout, Direction::ToMemory),
+        };
         let Some(row) = place.row else {
             let address = self.address_of(to, &place);
             return self.body.code.push_parts(Spv::Store as u32, &[address, value], &access);
