@@ -37,7 +37,8 @@ pub fn expand_byte_addressing(module: &mut Module, options: &Options, diagnostic
             let ty = operands.get(2).map_or(data.ty, |&value| builder.type_of(module, value));
             // slangc stores a matrix that is not of floats by rows.
             let is_float = module.types.scalar_of(ty).is_none_or(Scalar::is_float);
-            let order = fixed_order.unwrap_or(if is_float { options.layout.matrix_order } else { MatrixOrder::RowMajor });
+            let order =
+                fixed_order.unwrap_or(if is_float { options.layout.matrix_order } else { MatrixOrder::RowMajor });
             let layout = MemoryLayout { rules, order };
             let nothing = module.undefined(data.ty).into();
             if layouts.extent(module, ty, layout).size > MAX_BYTES {

@@ -33,7 +33,10 @@ impl Emitter<'_> {
     /// Whether one `OpCopyLogical` can convert between the forms.
     fn forms_match(&mut self, ty: Type, layout: MemoryLayout) -> bool {
         let contents = self.contents(ty);
-        self.version >= (1, 4) && !contents.bools && !contents.array_matrices && layout.rules != LayoutRules::DxConstantBuffer
+        self.version >= (1, 4)
+            && !contents.bools
+            && !contents.array_matrices
+            && layout.rules != LayoutRules::DxConstantBuffer
     }
 
     /// Turns a value between its logical form and the one that it has in memory.
@@ -107,7 +110,14 @@ impl Emitter<'_> {
     }
 
     /// Copies between `memory` and a variable of the logical type.
-    pub fn copy_by_loop(&mut self, memory: &Place, pointer: Pointer, variable: Id, access: &[u32], direction: Direction) {
+    pub fn copy_by_loop(
+        &mut self,
+        memory: &Place,
+        pointer: Pointer,
+        variable: Id,
+        access: &[u32],
+        direction: Direction,
+    ) {
         let transfer = Transfer { memory, class: self.storage_class(pointer.space), access, variable, direction };
         self.copy_part(&transfer, &[], pointer.pointee, layout_of(pointer).expect("the memory has a layout"));
     }
@@ -118,13 +128,20 @@ impl Emitter<'_> {
             TypeKind::Struct(id) if is_large => {
                 for (field, member) in self.module.types.structs[id].fields.iter().zip(self.members(id).iter()) {
                     if let Some(member) = member.map(|member| self.uint(member)) {
-                        self.copy_part(transfer, &[path, &[member]].concat(), field.ty, MemoryLayout { order: field.order, ..layout });
+                        self.copy_part(
+                            transfer,
+                            &[path, &[member]].concat(),
+                            field.ty,
+                            MemoryLayout { order: field.order, ..layout },
+                        );
                     }
                 }
             }
             TypeKind::Array(element, length) if is_large => {
                 let length = self.array_length_id(length);
-                self.count_up_to(length, |emitter, index| emitter.copy_part(transfer, &[path, &[index]].concat(), element, layout));
+                self.count_up_to(length, |emitter, index| {
+                    emitter.copy_part(transfer, &[path, &[index]].concat(), element, layout)
+                });
             }
             _ => {
                 let forms = [self.type_in(ty, Some(layout)), self.ty(ty)];

@@ -105,7 +105,8 @@ impl Emitter<'_> {
             TypeKind::Array(_, Length::Fixed(0)) => Contents::default(),
             TypeKind::Array(element, Length::Unbounded) => Contents { unbounded: true, ..self.contents(element) },
             TypeKind::Array(element, length) => {
-                let (each, count) = (self.contents(element), if let Length::Fixed(count) = length { count } else { u32::MAX });
+                let (each, count) =
+                    (self.contents(element), if let Length::Fixed(count) = length { count } else { u32::MAX });
                 Contents { parts: each.parts.saturating_mul(count), ..each }
             }
             TypeKind::Struct(id) => types.structs[id]
