@@ -124,8 +124,9 @@ extension<T : IBitAtomicable> Atomic<T> {
     [__ref] T operator&=(T value) { return and(value) & value; }
     [__ref] T operator|=(T value) { return or(value) | value; }
     [__ref] T operator^=(T value) { return xor(value) ^ value; }
-    __prefix [__ref] T operator++() { return increment() + T(1); }
-    __prefix [__ref] T operator--() { return decrement() - T(1); }
-    __postfix [__ref] T operator++() { return increment(); }
-    __postfix [__ref] T operator--() { return decrement(); }
 }
+
+[__slangOnly] __prefix T operator ++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.increment() + T(1); }
+[__slangOnly] __prefix T operator -- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.decrement() - T(1); }
+[__slangOnly] __postfix T operator ++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.increment(); }
+[__slangOnly] __postfix T operator -- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return atomic.decrement(); }

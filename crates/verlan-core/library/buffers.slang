@@ -45,12 +45,14 @@ uint __countDown<B>(B buffer) { return uint(__atomicAdd(__bufferCounter(buffer),
 
 #define STRUCTURED_WRITES \
     __subscript(int index) -> T { [nonmutating] __intrinsic_op(bufferElement) ref; } \
+    [__slangOnly] __subscript<I : __BuiltinInt64Type>(I index) -> T { [nonmutating] __intrinsic_op(bufferElement) ref; } \
     uint IncrementCounter() { return __countUp(this); } \
     uint DecrementCounter() { return __countDown(this); }
 
 extension<T, L : IBufferDataLayout> StructuredBuffer<T, L> : IArray<T> {
     STRUCTURED_READS
     __subscript(int index) -> T { __intrinsic_op(bufferElement) get; }
+    [__slangOnly] __subscript<I : __BuiltinInt64Type>(I index) -> T { __intrinsic_op(bufferElement) get; }
 }
 
 extension<T, L : IBufferDataLayout> RWStructuredBuffer<T, L> : IRWArray<T> {

@@ -4,15 +4,18 @@ __intrinsic_type(buffer, 6, 0) struct ByteAddressBuffer {}
 __intrinsic_type(buffer, 6, 1) struct RWByteAddressBuffer {}
 __intrinsic_type(buffer, 6, 3) struct RasterizerOrderedByteAddressBuffer {}
 
-// A promised alignment changes no result, so the overloads that take one ignore it.
+// A promised alignment changes no result, so it is only checked.
+#define ALIGNMENT constexpr uint alignment
+#define CHECK_ALIGNMENT static_assert(countbits(alignment) <= 1, "an alignment must be a power of two");
+
 #define LOAD_WORDS(count) \
     __intrinsic_op(loadBytes) uint##count Load##count(uint offset); \
     [__slangOnly] __intrinsic_op(loadBytes) uint##count Load##count##Aligned(uint offset); \
-    [__slangOnly] uint##count Load##count##Aligned(uint offset, uint alignment) { return Load##count(offset); }
+    [__slangOnly] uint##count Load##count##Aligned(uint offset, ALIGNMENT) { CHECK_ALIGNMENT return Load##count(offset); }
 
 #define STORE_WORDS(count) \
     __intrinsic_op(storeBytes) void Store##count(uint offset, uint##count value); \
-    [__slangOnly] void Store##count(uint offset, uint##count value, uint alignment) { Store##count(offset, value); } \
+    [__slangOnly] void Store##count(uint offset, uint##count value, ALIGNMENT) { CHECK_ALIGNMENT Store##count(offset, value); } \
     [__slangOnly] __intrinsic_op(storeBytes) void Store##count##Aligned(uint offset, uint##count value);
 
 #define BYTE_READS \
@@ -20,13 +23,13 @@ __intrinsic_type(buffer, 6, 3) struct RasterizerOrderedByteAddressBuffer {}
     __intrinsic_op(loadBytes) uint Load(uint offset); \
     __intrinsic_op(loadBytes) T Load<T>(uint offset); \
     [__slangOnly] __intrinsic_op(loadBytes) T LoadAligned<T>(uint offset); \
-    [__slangOnly] T LoadAligned<T>(uint offset, uint alignment) { return Load<T>(offset); } \
+    [__slangOnly] T LoadAligned<T>(uint offset, ALIGNMENT) { CHECK_ALIGNMENT return Load<T>(offset); } \
     LOAD_WORDS(2) LOAD_WORDS(3) LOAD_WORDS(4)
 
 #define BYTE_WRITES \
     __intrinsic_op(storeBytes) void Store(uint offset, uint value); \
     __intrinsic_op(storeBytes) void Store<T>(uint offset, T value); \
-    [__slangOnly] void Store<T>(uint offset, T value, uint alignment) { Store<T>(offset, value); } \
+    [__slangOnly] void Store<T>(uint offset, T value, ALIGNMENT) { CHECK_ALIGNMENT Store<T>(offset, value); } \
     [__slangOnly] __intrinsic_op(storeBytes) void StoreAligned<T>(uint offset, T value); \
     STORE_WORDS(2) STORE_WORDS(3) STORE_WORDS(4)
 

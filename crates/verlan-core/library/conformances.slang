@@ -69,6 +69,11 @@ extension<T : __BuiltinFloatingPointType> T {
     static T getPi() { return __convert<T>(3.14159265358979323846l); }
 }
 
+extension int : __BuiltinInt32Type {}
+extension uint : __BuiltinInt32Type {}
+extension int64_t : __BuiltinInt64Type {}
+extension uint64_t : __BuiltinInt64Type {}
+
 #define RANGE(Type, lowest, highest) \
     extension Type : IRangedValue { \
         static const Type minValue = Type(lowest); \

@@ -49,3 +49,20 @@ Array<T, N> makeArrayFromElement<T, let N : int>(T element) {
 [__slangOnly] Tuple<expand each A, expand each B> concat<each A, each B>(Tuple<expand each A> a, Tuple<expand each B> b) {
     return Tuple<expand each A, expand each B>(expand each a, expand each b);
 }
+
+// Tuples are ordered by the first pair of elements that differ. `order` is negative, zero or positive.
+void __compareNext<T : IComparable>(inout int order, T a, T b) {
+    if (order == 0 && !a.equals(b)) order = a.lessThan(b) ? -1 : 1;
+}
+
+extension<each T : IComparable> Tuple<expand each T> : IComparable {
+    int __order(This other) {
+        int order = 0;
+        expand __compareNext(order, each this, each other);
+        return order;
+    }
+
+    bool equals(This other) { return __order(other) == 0; }
+    bool lessThan(This other) { return __order(other) < 0; }
+    bool lessThanOrEquals(This other) { return __order(other) <= 0; }
+}

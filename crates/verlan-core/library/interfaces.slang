@@ -76,6 +76,9 @@ interface ITexelElement {
     static const int elementCount;
 }
 
+interface __BuiltinInt32Type : __BuiltinIntegerType {}
+interface __BuiltinInt64Type : __BuiltinIntegerType {}
+
 // The checker knows which types conform to the rest.
 interface __EnumType {}
 interface __BuiltinType {}

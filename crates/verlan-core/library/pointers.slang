@@ -2,6 +2,7 @@
 
 [__slangOnly] enum Access { ReadWrite, Read, Immutable }
 [__slangOnly] enum AddressSpace { Device, GroupShared }
+[__slangOnly] typealias ImmutablePtr<T> = Ptr<T, Access.Immutable>;
 [__slangOnly] typealias LayoutPtr<T, L : IBufferDataLayout = DefaultDataLayout> = Ptr<T, Access.ReadWrite, AddressSpace.Device, L>;
 
 #define SHARED_POINTER(T) Ptr<T, Access.ReadWrite, AddressSpace.GroupShared>
@@ -44,10 +45,14 @@ namespace vk {
         operator bool() { return __bitcast<uint64_t>(this) != 0; }
     }
 
-#define POINTER_CAST(name) \
+#define POINTER_CAST(name, check) \
     BufferPointer<To, alignment> name<To, let alignment : int = 0, From = To, let old : int = 0>( \
-        BufferPointer<From, old> pointer) { return __bitcast<BufferPointer<To, alignment>>(pointer); }
+        BufferPointer<From, old> pointer) { \
+        check \
+        static_assert(old == 0 || alignment <= old, "a cast cannot raise a pointer's alignment"); \
+        return __bitcast<BufferPointer<To, alignment>>(pointer); \
+    }
 
-    POINTER_CAST(static_pointer_cast)
-    POINTER_CAST(reinterpret_pointer_cast)
+    POINTER_CAST(static_pointer_cast, static_assert(From is To, "a static cast goes only to a base of the pointee");)
+    POINTER_CAST(reinterpret_pointer_cast, )
 }

@@ -35,10 +35,27 @@ __intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFla
     [__ref] float3x4 Prefix##ObjectToWorld3x4() { return transpose(Prefix##ObjectToWorld4x3()); } \
     [__ref] float3x4 Prefix##WorldToObject3x4() { return transpose(Prefix##WorldToObject4x3()); }
 
+// Slang's second set of names, after GLSL's.
+#define SYNONYM(Type, name, original) [__slangOnly] [__ref] Type name() { return original(); }
+
+#define SYNONYMS(Prefix) \
+    SYNONYM(uint, Prefix##RayInstanceId, Prefix##InstanceIndex) \
+    SYNONYM(uint, Prefix##RayInstanceCustomIndex, Prefix##InstanceID) \
+    SYNONYM(uint, Prefix##RayInstanceShaderBindingTableRecordOffset, Prefix##InstanceContributionToHitGroupIndex) \
+    SYNONYM(uint, Prefix##RayGeometryIndex, Prefix##GeometryIndex) \
+    SYNONYM(uint, Prefix##RayPrimitiveIndex, Prefix##PrimitiveIndex) \
+    SYNONYM(float2, Prefix##RayBarycentrics, Prefix##TriangleBarycentrics) \
+    SYNONYM(bool, Prefix##RayFrontFace, Prefix##TriangleFrontFace) \
+    SYNONYM(float3, Prefix##RayObjectRayOrigin, Prefix##ObjectRayOrigin) \
+    SYNONYM(float3, Prefix##RayObjectRayDirection, Prefix##ObjectRayDirection) \
+    SYNONYM(float4x3, Prefix##RayObjectToWorld, Prefix##ObjectToWorld4x3) \
+    SYNONYM(float4x3, Prefix##RayWorldToObject, Prefix##WorldToObject4x3)
+
 #define NV_QUERY(Type, name, instruction, which) \
     [__slangOnly] [__ref] Type name() { RETURN_ASM(result : $$Type = OpRayQuery##instruction##NV &this $(which)) }
 
-#define SPHERES(Prefix, Opacity, which) \
+#define NV_PRIMITIVES(Prefix, Opacity, which) \
+    NV_QUERY(int, Prefix##ClusterID, GetIntersectionClusterId, which) \
     NV_QUERY(bool, Prefix##Is##Opacity##SphereNV, IsSphereHit, which) \
     NV_QUERY(bool, Prefix##Is##Opacity##LssNV, IsLSSHit, which) \
     NV_QUERY(float, Prefix##LssHitParameterNV, GetIntersectionLSSHitValue, which) \
@@ -73,10 +90,12 @@ extension<let rayFlags : uint, let queryFlags : uint> RayQuery<rayFlags, queryFl
     QUERY(bool, __candidateIsOpaque, GetIntersectionCandidateAABBOpaque)
     [__ref] bool CandidateProceduralPrimitiveNonOpaque() { return !__candidateIsOpaque(); }
     INTERSECTION(Candidate, 0)
-    SPHERES(Candidate, NonOpaque, 0)
+    SYNONYMS(Candidate)
+    NV_PRIMITIVES(Candidate, NonOpaque, 0)
 
     QUERY(uint, CommittedStatus, GetIntersectionType, $(1))
     QUERY(float, CommittedRayT, GetIntersectionT, $(1))
     INTERSECTION(Committed, 1)
-    SPHERES(Committed, , 1)
+    SYNONYMS(Committed)
+    NV_PRIMITIVES(Committed, , 1)
 }

@@ -116,3 +116,4 @@ SYSTEM_VALUE(__Radii, __sweptRadii, HitLSSRadiiNV)
 [__slangOnly] SYSTEM_VALUE(bool, IsLssHit, HitIsLSSNV)
 [__slangOnly] float4 GetSpherePositionAndRadius() { return float4(__sphereCentre(), __sphereRadius()); }
 [__slangOnly] float2x4 GetLssPositionsAndRadii() { return __sweptSphere(__sweptEnds(), __sweptRadii()); }
+[__slangOnly] SYSTEM_VALUE(int, GetClusterID, ClusterIDNV)

@@ -87,6 +87,8 @@ struct __TextureFootprint<let N : int> {
     uint2 mask;
     uint lod;
     uint granularity;
+
+    typealias Granularity = uint;
 }
 
 [__slangOnly] typealias TextureFootprint2D = __TextureFootprint<2>;

@@ -13,9 +13,17 @@ __intrinsic_op(undefined) T __undefined<T>();
 #define LEGACY_SAMPLES(name) \
     LEGACY_SAMPLE(name) LEGACY_SAMPLE(name##bias) LEGACY_SAMPLE(name##grad) LEGACY_SAMPLE(name##lod) LEGACY_SAMPLE(name##proj)
 
-UNAVAILABLE(int, abort, "is not supported")
+[__hlslOnly] NOT_IN_VULKAN(int, abort)
 NOT_IN_VULKAN(uint, GetRenderTargetSampleCount)
 NOT_IN_VULKAN(float2, GetRenderTargetSamplePosition)
+
+#define TESSELLATION_HELPER(name) UNAVAILABLE(int, name, "is not supported")
+#define TESSELLATION_HELPERS(name) TESSELLATION_HELPER(name##Avg) TESSELLATION_HELPER(name##Min) TESSELLATION_HELPER(name##Max)
+
+TESSELLATION_HELPER(ProcessIsolineTessFactors)
+TESSELLATION_HELPERS(ProcessTriTessFactors)
+TESSELLATION_HELPERS(ProcessQuadTessFactors)
+TESSELLATION_HELPERS(Process2DQuadTessFactors)
 
 LEGACY_SAMPLES(tex1D)
 LEGACY_SAMPLES(tex2D)

@@ -11,6 +11,7 @@ Interface createDynamicObject<Interface>(uint id) { return createDynamicObject<I
 }
 
 To __intCast<To : __BuiltinType, From : __BuiltinType>(From value) { return __convert<To>(value); }
+To __arithmetic_cast<To : __BuiltinType, From : __BuiltinType>(From value) { return __convert<To>(value); }
 To __realCast<To : __BuiltinType, From : __BuiltinType>(From value) { return __convert<To>(value); }
 
 __intrinsic_op(select) T __select<Condition, T>(Condition condition, T a, T b);
@@ -44,14 +45,38 @@ __intrinsic_op(nonUniform) T NonUniformResourceIndex<T>(T index);
 [__slangOnly] void unmodified<T>(inout T value) {}
 
 __intrinsic_op(printf) void printf<each T>(String format, expand each T arguments);
+[__slangOnly] __intrinsic_op(abort) void abort<each T>(String format, expand each T arguments);
 [__slangOnly] __intrinsic_op(stringHash) int getStringHash(String text);
 [__slangOnly] __intrinsic_op(workgroupSize) uint3 WorkgroupSize();
 
-[__slangOnly] uint2 getRealtimeClock() {
-    RETURN_ASM(OpExtension "SPV_KHR_shader_clock"; OpCapability ShaderClockKHR; result : $$uint2 = OpReadClockKHR Device)
+[__slangOnly] uint3 WorkgroupCount() { RETURN_BUILTIN(NumWorkgroups, uint3) }
+
+T __readClock<T>(constexpr uint scope) {
+    RETURN_ASM(OpExtension "SPV_KHR_shader_clock"; OpCapability ShaderClockKHR; result : $$T = OpReadClockKHR $scope)
 }
 
+[__slangOnly] uint2 getRealtimeClock() { return __readClock<uint2>(uint(MemoryScope.Device)); }
 [__slangOnly] uint getRealtimeClockLow() { return getRealtimeClock().x; }
+[__slangOnly] uint2 clock2x32ARB() { return __readClock<uint2>(uint(MemoryScope.Subgroup)); }
+[__slangOnly] uint64_t clockARB() { return __readClock<uint64_t>(uint(MemoryScope.Subgroup)); }
+
+// What a text target's output needs at its top.
+__intrinsic_op(requirePrelude) void __requirePrelude(String text);
+__intrinsic_op(requireExtension) void __requireTargetExtension(String name);
+
+// Questions about a type, for generic code. A vector or matrix answers for its elements.
+#define TYPE_TEST(name, answer) bool name<T>() { return answer; }
+
+TYPE_TEST(__isFloat, IS_FLOAT(T))
+TYPE_TEST(__isHalf, __ElementOf<T> is half)
+TYPE_TEST(__isBool, IS_BOOL(T))
+TYPE_TEST(__isInt, __ElementOf<T> is __BuiltinIntegerType)
+TYPE_TEST(__isSignedInt, __isInt<T>() && IS_SIGNED(T))
+TYPE_TEST(__isUnsignedInt, __isInt<T>() && !IS_SIGNED(T))
+
+int __sizeOf<T>() { return int(sizeof(T)); }
+int __alignOf<T>() { return int(alignof(T)); }
+__intrinsic_op(zero) T __default<T>();
 
 // Where a user-defined attribute may stand.
 enum _AttributeTargets { Struct, Var, Function, Param }

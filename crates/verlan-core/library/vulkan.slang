@@ -8,9 +8,7 @@ namespace vk {
     CONSTANT(InvocationScope, 4)
     CONSTANT(QueueFamilyScope, 5)
 
-    uint64_t ReadClock(constexpr uint scope) {
-        RETURN_ASM(OpExtension "SPV_KHR_shader_clock"; OpCapability ShaderClockKHR; result : $$uint64_t = OpReadClockKHR $scope)
-    }
+    uint64_t ReadClock(constexpr uint scope) { return __readClock<uint64_t>(scope); }
 
 #define EXECUTION_MODE(name, instruction, PASS) \
     void name(constexpr uint mode) { ASM(instruction __entryPoint !mode) } \

@@ -9,6 +9,9 @@ uint WaveGetLaneIndex() { RETURN_BUILTIN(SubgroupLocalInvocationId, uint) }
 [__hlslOnly] uint GetGroupWaveCount() { RETURN_BUILTIN(NumSubgroups, uint) }
 [__hlslOnly] uint GetGroupWaveIndex() { RETURN_BUILTIN(SubgroupId, uint) }
 
+#define LANE_MASK(relation) [__slangOnly] uint4 WaveGetLane##relation##Mask() { RETURN_BUILTIN(Subgroup##relation##Mask, uint4) }
+LANE_MASK(Eq) LANE_MASK(Ge) LANE_MASK(Gt) LANE_MASK(Le) LANE_MASK(Lt)
+
 bool WaveIsFirstLane() { WAVE(bool, Elect) }
 bool WaveActiveAnyTrue(bool condition) { WAVE(bool, Any, $condition) }
 bool WaveActiveAllTrue(bool condition) { WAVE(bool, All, $condition) }
@@ -33,7 +36,9 @@ bool __allEqual<T>(T x) { WAVE(bool, AllEqual, $x) }
 
 // The bodies of the reductions, by kind of element. The arguments follow the scope in the instruction.
 #define WAVE_ARITHMETIC(op, ...) if (IS_FLOAT(T)) { WAVE(T, F##op, __VA_ARGS__) } else { WAVE(T, I##op, __VA_ARGS__) }
-#define WAVE_BITWISE(op, ...) if (IS_BOOL(T)) { WAVE(T, Logical##op, __VA_ARGS__) } else { WAVE(T, Bitwise##op, __VA_ARGS__) }
+#define WAVE_BITWISE(op, ...) \
+    static_assert(!IS_FLOAT(T), "a bitwise operation needs integers"); \
+    if (IS_BOOL(T)) { WAVE(T, Logical##op, __VA_ARGS__) } else { WAVE(T, Bitwise##op, __VA_ARGS__) }
 #define WAVE_ORDERING(op, ...) \
     if (IS_FLOAT(T)) { WAVE(T, F##op, __VA_ARGS__) } \
     else if (IS_SIGNED(T)) { WAVE(T, S##op, __VA_ARGS__) } \
@@ -45,9 +50,9 @@ bool __allEqual<T>(T x) { WAVE(bool, AllEqual, $x) }
     DEFINE(Product, __Arithmetic, WAVE_ARITHMETIC, Mul) \
     DEFINE(Min, __Arithmetic, WAVE_ORDERING, Min) \
     DEFINE(Max, __Arithmetic, WAVE_ORDERING, Max) \
-    DEFINE(BitAnd, __Integral, WAVE_BITWISE, And) \
-    DEFINE(BitOr, __Integral, WAVE_BITWISE, Or) \
-    DEFINE(BitXor, __Integral, WAVE_BITWISE, Xor)
+    DEFINE(BitAnd, __Numeric, WAVE_BITWISE, And) \
+    DEFINE(BitOr, __Numeric, WAVE_BITWISE, Or) \
+    DEFINE(BitXor, __Numeric, WAVE_BITWISE, Xor)
 
 #define WHOLE_WAVE(name, Interface, BODY, op) \
     [__perRow] T WaveActive##name<T : Interface>(T x) { BODY(op, Reduce $x) } \
@@ -73,11 +78,15 @@ EXCHANGE(QuadReadLaneAt, QuadBroadcast, $lane, , uint lane)
     WAVE(T, RotateKHR, $x $delta $size)
 }
 
-// Two swaps need no extension, unlike the instructions of SPV_KHR_quad_control.
+// As the two reference compilers have it: SPV_KHR_quad_control for Slang, and two swaps, which need no extension, for HLSL.
 #define QUAD_VOTE(name, operation) \
-    bool name(bool condition) { \
+    [__hlslOnly] bool name(bool condition) { \
         bool pair = condition operation QuadReadAcrossX(condition); \
         return pair operation QuadReadAcrossY(pair); \
+    } \
+    [__slangOnly] bool name(bool condition) { \
+        RETURN_ASM(OpExecutionMode __entryPoint MaximallyReconvergesKHR; OpExecutionMode __entryPoint QuadDerivativesKHR; \
+                   result : $$bool = OpGroupNonUniform##name##KHR $condition) \
     }
 
 QUAD_VOTE(QuadAny, |)
