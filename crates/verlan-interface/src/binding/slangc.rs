@@ -24,7 +24,11 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     let Bindings { nodes, globals, entries, .. } = bindings;
     let mut allocator = Allocator::default();
     let reserve = |allocator: &mut Allocator, scope: &Scope| -> Vec<Explicit> {
-        scope.parameters.iter().map(|parameter| allocator.reserve(&nodes[parameter.node], diagnostics)).collect()
+        scope
+            .parameters
+            .iter()
+            .map(|parameter| allocator.reserve(&nodes[parameter.node], options, diagnostics))
+            .collect()
     };
     let explicit = reserve(&mut allocator, globals);
     let explicit_in_entries: Vec<_> = entries.iter().map(|scope| reserve(&mut allocator, scope)).collect();
@@ -136,7 +140,7 @@ impl Allocator {
     }
 
     /// Takes what the source gives a parameter.
-    fn reserve(&mut self, node: &Node, diagnostics: &Diagnostics) -> Explicit {
+    fn reserve(&mut self, node: &Node, options: &Options, diagnostics: &Diagnostics) -> Explicit {
         let annotations = &node.declared.annotations;
         let mut explicit = Explicit::default();
         let mut set = None;
@@ -150,7 +154,9 @@ impl Allocator {
                     set = Some(space);
                     continue;
                 };
-                let kind = register.class.and_then(Kind::of_class).filter(|&kind| node.size[kind] > 0);
+                // A combined texture is in no class, so the registers of a class that is numbered apart pass it by.
+                let is_shifted = options.bindings.shifts.iter().any(|shift| Some(shift.class) == register.class);
+                let kind = register.class.and_then(Kind::of_class).filter(|&kind| is_shifted || node.size[kind] > 0);
                 explicit[kind.unwrap_or(Kind::Binding)].get_or_insert(Slot { set: space, binding });
             }
         }

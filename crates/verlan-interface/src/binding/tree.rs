@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use verlan_base::options::{BufferLayout, Convention, MatrixOrder, Slot, Target};
-use verlan_base::{Attr, Code, Diagnostics, IdVec, Options, Span, define_id};
+use verlan_base::{Attr, Code, Diagnostic, Diagnostics, IdVec, Options, Span, define_id};
 use verlan_ir::layout::Layouts;
 use verlan_ir::types::{Access, Buffer, BufferKind, Field, LayoutRules, Length, MemoryLayout, TextureShape};
 use verlan_ir::{Annotations, Module, Space, Type, TypeKind};
@@ -42,6 +42,8 @@ pub struct Declared {
     pub lengths: SmallVec<[Length; 2]>,
     /// A `cbuffer` or `tbuffer` declaration.
     pub is_transparent: bool,
+    /// The struct that it is a field of.
+    pub owner: Span,
     pub span: Span,
 }
 
@@ -118,10 +120,10 @@ impl Node {
 impl Declared {
     pub fn new(name: &str, ty: Type, span: Span) -> Declared {
         let (order, annotations, lengths) = Default::default();
-        Declared { name: name.into(), ty, order, annotations, lengths, is_transparent: false, span }
+        Declared { name: name.into(), ty, order, annotations, lengths, is_transparent: false, owner: Span::NONE, span }
     }
 
-    fn field(&self, field: &Field) -> Declared {
+    fn field(&self, owner: Span, field: &Field) -> Declared {
         let reaches_inwards = |attr| matches!(attr, Attr::GloballyCoherent | Attr::Volatile | Attr::Format);
         let inherited = self.annotations.0.iter().filter(|annotation| reaches_inwards(annotation.attr));
         Declared {
@@ -135,6 +137,7 @@ impl Declared {
             annotations: Annotations(field.annotations.0.iter().chain(inherited).cloned().collect()),
             lengths: self.lengths.clone(),
             is_transparent: false,
+            owner,
             span: field.span.or(self.span),
         }
     }
@@ -223,7 +226,9 @@ impl<'a> TreeBuilder<'a> {
         match module.types[declared.ty] {
             TypeKind::Struct(id) => {
                 let fields = module.types.structs[id].fields.iter();
-                let fields: Vec<NodeId> = fields.map(|field| self.build(module, declared.field(field))).collect();
+                let fields: Vec<NodeId> = fields
+                    .map(|field| self.build(module, declared.field(module.types.structs[id].span, field)))
+                    .collect();
                 let (size, has_data) = self.line_up(&fields);
                 self.add(declared, Shape::Struct(fields), has_data, size)
             }
@@ -345,7 +350,12 @@ impl<'a> TreeBuilder<'a> {
         self.layouts.extent(module, buffer.element, layout);
         if has_descriptors(self.options.target) && self.holds_resource(module, buffer.element) {
             let message = format!("the elements of `{}` hold a resource, which memory cannot", declared.name);
-            self.diagnostics.error(codes::BAD_BUFFER_CONTENT, declared.span, message);
+            let error = Diagnostic::error(codes::BAD_BUFFER_CONTENT, declared.owner.or(declared.span), message);
+            self.diagnostics.report(if declared.owner.is_user() {
+                error.note(declared.span, "this is the buffer")
+            } else {
+                error
+            });
         }
         let descriptor = self.descriptor(class_of(buffer.access), Space::Storage, Some(layout));
         let counter_follows = counter_follows(module, declared.ty, self.options);

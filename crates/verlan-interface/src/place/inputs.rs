@@ -47,6 +47,14 @@ pub fn place(module: &mut Module, functions: &[FunctionId], options: &Options, d
                 if op != Op::InputAtVertex {
                     return interpolate(module, builder, op, operands, position, address);
                 }
+                let input = module.as_global(builder.function.root_of(address));
+                if input.is_some_and(|input| !module.globals[input].decorations.contains(&Decoration::Flat)) {
+                    diagnostics.error(
+                        codes::NOT_AN_INPUT,
+                        builder.span,
+                        "an input must be `nointerpolation` to be read at a vertex",
+                    );
+                }
                 let address = at_vertex(module, builder, &mut arrays, address, operands[1]);
                 builder.load(module, address)
             }))

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use verlan_base::{Diagnostics, Options};
-use verlan_ir::{Builder, FunctionId, GlobalId, Inst, Module, Op, Type, Value};
+use verlan_base::options::Convention;
+use verlan_base::{Diagnostic, Diagnostics, Options, Stage};
+use verlan_ir::{Builder, FunctionId, GlobalId, Inst, Module, Op, Space, Type, Value};
 
 use crate::codes;
 use crate::stage::signature::{Parts, Varying};
@@ -49,6 +50,27 @@ pub fn place(
         module
             .rewrite(function, &mut |module, builder, inst, operands| placer.rewrite(module, builder, inst, operands));
         verlan_ir::remove_dead_code(module, function);
+    }
+    report_mesh_reads(module, options, diagnostics);
+}
+
+/// Vulkan does not define what a mesh shader reads from its outputs. DXC lets it try.
+fn report_mesh_reads(module: &Module, options: &Options, diagnostics: &Diagnostics) {
+    let roots: Vec<FunctionId> =
+        module.entry_points.iter().filter(|entry| entry.stage == Stage::Mesh).map(|entry| entry.function).collect();
+    let report = if options.convention == Convention::Dxc { Diagnostic::warning } else { Diagnostic::error };
+    for function in module.reachable_from(&roots) {
+        let function = &module.functions[function];
+        for inst in function.walk().filter(|&inst| function.insts[inst].op == Op::Load) {
+            let pointer = module.types.as_pointer(module.type_of(function, function.operands(inst)[0]));
+            if pointer.is_some_and(|pointer| pointer.space == Space::Output) {
+                let message = "a mesh shader cannot read its outputs";
+                diagnostics.report(
+                    report(codes::MESH_OUTPUT_READ, function.insts[inst].span, message)
+                        .help("work on a local variable, and then assign it"),
+                );
+            }
+        }
     }
 }
 

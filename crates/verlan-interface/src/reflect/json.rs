@@ -88,7 +88,9 @@ impl Describer<'_> {
         Kind::ALL.into_iter().for_each(|kind| start[kind] = shifted(self.options, kind.class(), start[kind]));
         // slangc repeats a written binding even where there is no descriptor.
         let mut size = node.size;
-        if size[Kind::ShaderRecord] > 0 && declared.annotations.has(Attr::VkBinding) {
+        if size[Kind::ShaderRecord] > 0
+            && [Attr::VkBinding, Attr::Register].iter().any(|&it| declared.annotations.has(it))
+        {
             size[Kind::Binding] = size[Kind::Binding].max(1);
         }
         let mut bindings = bindings_of(size, start);
