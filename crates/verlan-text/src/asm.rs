@@ -5,10 +5,10 @@ use spirv::{GlslStd450Op, ImageOperands, Op as Spv};
 use verlan_base::{Number, Scalar};
 use verlan_ir::asm::{AsmId, AsmInst, AsmOperand, AsmOperandKind as Operand};
 use verlan_ir::types::Texture;
-use verlan_ir::{Type, TypeKind, Value};
+use verlan_ir::{GlobalId, Type, TypeKind, Value};
 
 use crate::dialect::Dialect;
-use crate::expr::Expr;
+use crate::expr::{Expr, Level, quoted};
 use crate::writer::Writer;
 
 pub struct Instruction<'a> {
@@ -17,6 +17,8 @@ pub struct Instruction<'a> {
     pub ty: Type,
     /// Those after the result.
     pub arguments: Vec<Argument<'a>>,
+    /// Set for the sparse form of an image instruction: the variable that says whether the texels were resident.
+    pub status: Option<Expr>,
 }
 
 #[derive(Clone)]
@@ -38,6 +40,9 @@ pub enum Argument<'a> {
 /// An instruction that reads an image, with its operands sorted out.
 pub struct ImageAccess {
     pub texture: Texture,
+    pub global: Option<GlobalId>,
+    /// Whether there are several offsets, or one that is not constant.
+    pub has_variable_offset: bool,
     pub image: Expr,
     /// For a texture that is not combined with one.
     pub sampler: Option<Expr>,
@@ -48,6 +53,10 @@ pub struct ImageAccess {
 }
 
 impl ImageAccess {
+    pub fn offset(&self) -> Option<Expr> {
+        self.operand(ImageOperands::OFFSET | ImageOperands::CONST_OFFSET)
+    }
+
     /// The first operand of any of these kinds.
     pub fn operand(&self, kinds: ImageOperands) -> Option<Expr> {
         self.operands(kinds).next()
@@ -61,6 +70,7 @@ impl ImageAccess {
 impl<'a, D: Dialect> Writer<'a, D> {
     pub fn translate_asm(&mut self, block: AsmId, values: &[Value]) -> Option<Expr> {
         let mut ids: FxHashMap<&str, Argument> = FxHashMap::default();
+        let writes = self.module.asm_blocks[block].effects.writes;
         for inst in &self.module.asm_blocks[block].insts {
             let operands: Vec<&AsmOperand> =
                 inst.result_type.iter().chain(&inst.result).chain(&inst.operands).collect();
@@ -72,7 +82,14 @@ impl<'a, D: Dialect> Writer<'a, D> {
             let value = self.translate_inst(inst, head.first().filter(|_| head.len() == 2), arguments);
             match (result, value) {
                 (_, Argument::Computed(statement)) if statement.ty == Type::VOID => {
-                    self.effect(format!("{statement};"))
+                    if statement.level != Level::Atom {
+                        self.effect(format!("{statement};"));
+                    }
+                }
+                // It must happen once, however often the block uses it.
+                (Some((name, _)), Argument::Computed(value)) if writes && !name.is_empty() => {
+                    self.settle_reads();
+                    ids.insert(name, Argument::Computed(self.bind(value)));
                 }
                 (Some((name, _)), value) => _ = ids.insert(name, value),
                 _ => {}
@@ -92,6 +109,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
             Operand::String(ref text) | Operand::InstructionSet(ref text) => Argument::Text(text),
             Operand::Value(index) | Operand::ValueAsLiteral(index) => Argument::Value(values[index as usize]),
             Operand::Type(ty) => Argument::Type(ty),
+            Operand::SampledType(texel) if !D::HAS_WIDE_TEXELS => Argument::Type(texel),
             Operand::SampledType(texel) => Argument::Type(self.vector(self.sampled_scalar(texel), 4)),
             Operand::Builtin(ref name, _) => Argument::Builtin(name),
             _ => id_name(operand).and_then(|name| ids.get(name)).cloned().unwrap_or(Argument::Unknown),
@@ -132,17 +150,47 @@ impl<'a, D: Dialect> Writer<'a, D> {
                 .and_then(|whole| self.part(&whole, index))
                 .map_or(Argument::Unknown, Argument::Computed),
             (Spv::ExtInst, _, Some(Argument::Members(members))) => self.split_number(arguments, members),
+            (_, _, Some(Argument::Members(members))) if dense_form(op).is_some() => {
+                let (Some(op), &[_, Argument::Type(ty)]) = (dense_form(op), &members[..]) else {
+                    return Argument::Unknown;
+                };
+                let status = self.temporary(Type::U32);
+                let texel = self.translate(&Instruction { op, ty, arguments, status: Some(status.clone()) });
+                Argument::Members(vec![Argument::Computed(status), Argument::Computed(self.bind(texel))])
+            }
             (_, _, Some(Argument::Members(members))) => {
                 let error = Argument::Computed(self.inexpressible(format!("`Op{op:?}`"), Type::U32));
                 Argument::Members(vec![error; members.len()])
             }
-            _ => Argument::Computed(self.translate(&Instruction { op, ty, arguments })),
+            _ => Argument::Computed(self.translate(&Instruction { op, ty, arguments, status: None })),
         }
     }
 
     pub fn translate(&mut self, instruction: &Instruction<'_>) -> Expr {
-        D::instruction(self, instruction)
-            .unwrap_or_else(|| self.inexpressible(format!("this use of `Op{:?}`", instruction.op), instruction.ty))
+        let known = self.plain_instruction(instruction).or_else(|| D::instruction(self, instruction));
+        known.unwrap_or_else(|| {
+            let what = format!("this use of `Op{:?}`", instruction.op);
+            let detail = if instruction.status.is_some() { " with a residency status" } else { "" };
+            self.inexpressible(what + detail, instruction.ty)
+        })
+    }
+
+    /// An instruction of `GLSL.std.450`, and its operands.
+    pub fn read_extended(&mut self, instruction: &Instruction<'_>) -> Option<(GlslStd450Op, Vec<Expr>)> {
+        let [Argument::Text("GLSL.std.450"), number, rest @ ..] = &instruction.arguments[..] else { return None };
+        Some((GlslStd450Op::from_u32(self.literal(number)?)?, self.arguments(rest)?))
+    }
+
+    /// A call of the dialect's helper that has the name of a packing instruction.
+    pub fn packing_helper(&mut self, function: GlslStd450Op, operands: Vec<Expr>, ty: Type) -> Option<Expr> {
+        let name = format!("{function:?}");
+        crate::helpers::names(D::HELPERS).any(|helper| helper == name).then(|| Expr::call(&name, operands, ty))
+    }
+
+    /// The format and the values of a `printf`.
+    pub fn read_printf(&mut self, instruction: &Instruction<'_>) -> Option<Vec<Expr>> {
+        let [Argument::Text("NonSemantic.DebugPrintf"), _, rest @ ..] = &instruction.arguments[..] else { return None };
+        self.arguments(rest)
     }
 
     /// `ModfStruct` and `FrexpStruct`, by way of the forms that write their second result.
@@ -154,11 +202,10 @@ impl<'a, D: Dialect> Writer<'a, D> {
         };
         let is_modf = *function == GlslStd450Op::ModfStruct as u32;
         *function = if is_modf { GlslStd450Op::Modf } else { GlslStd450Op::Frexp } as u32;
-        let name = self.names.local("t", D::is_reserved);
-        let second = Argument::Computed(self.variable(name, second, None));
+        let second = Argument::Computed(self.temporary(second));
         arguments.push(second.clone());
-        let first = self.translate(&Instruction { op: Spv::ExtInst, ty, arguments });
-        Argument::Members(vec![Argument::Computed(self.copy(&first)), second])
+        let first = self.translate(&Instruction { op: Spv::ExtInst, ty, arguments, status: None });
+        Argument::Members(vec![Argument::Computed(self.bind(first)), second])
     }
 
     fn truncate(&mut self, arguments: &[Argument<'a>], ty: Type) -> Argument<'a> {
@@ -174,7 +221,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
             Argument::Value(value) => Some(self.value(value)),
             Argument::Computed(ref value) => Some(value.clone()),
             Argument::Literal(number) => Some(D::number(self, Number::from_int(Scalar::U32, number.into()))),
-            Argument::Text(text) => Some(Expr::atom(format!("{text:?}"), Type::VOID)),
+            Argument::Text(text) => Some(Expr::atom(quoted(text), Type::VOID)),
             _ => None,
         }
     }
@@ -200,7 +247,12 @@ impl<'a, D: Dialect> Writer<'a, D> {
             _ => return None,
         };
         let TypeKind::Texture(texture) = self.module.types[self.type_of(image)] else { return None };
-        Some((texture, self.value(image), sampler.map(|sampler| self.value(sampler))))
+        let (global, image) = (self.root_global(image), self.value(image));
+        let own = global.and_then(|global| self.samplers.get(&global)).map(|name| {
+            let indices = &image.text[image.text.find('[').unwrap_or(image.text.len())..];
+            Expr::postfix(format!("{name}{indices}"), image.ty)
+        });
+        Some((texture, image, sampler.map(|sampler| self.value(sampler)).or(own)))
     }
 
     pub fn image_access(&mut self, instruction: &Instruction<'_>) -> Option<ImageAccess> {
@@ -215,14 +267,34 @@ impl<'a, D: Dialect> Writer<'a, D> {
             _ => None,
         };
         let mask = arguments.next().map_or(Some(0), |mask| self.literal(mask))?;
-        let mut operands = Vec::new();
+        let (mut operands, mut has_variable_offset) = (Vec::new(), false);
         for kind in ImageOperands::from_bits(mask)?.iter() {
             for _ in 0..if kind == ImageOperands::GRAD { 2 } else { 1 } {
-                operands.push((kind, self.argument(arguments.next()?)?));
+                let argument = arguments.next()?;
+                let is_constant = matches!(argument, Argument::Value(value) if value.as_constant().is_some());
+                has_variable_offset |=
+                    kind == ImageOperands::CONST_OFFSETS || (kind == ImageOperands::OFFSET && !is_constant);
+                operands.push((kind, self.argument(argument)?));
             }
         }
-        Some(ImageAccess { texture, image, sampler, coordinate, extra, operands })
+        let (Argument::Value(source) | Argument::Sampled(source, _)) = instruction.arguments[0] else { return None };
+        let global = self.root_global(source);
+        Some(ImageAccess { texture, global, has_variable_offset, image, sampler, coordinate, extra, operands })
     }
+}
+
+pub fn dense_form(op: Spv) -> Option<Spv> {
+    Some(match op {
+        Spv::ImageSparseSampleImplicitLod => Spv::ImageSampleImplicitLod,
+        Spv::ImageSparseSampleExplicitLod => Spv::ImageSampleExplicitLod,
+        Spv::ImageSparseSampleDrefImplicitLod => Spv::ImageSampleDrefImplicitLod,
+        Spv::ImageSparseSampleDrefExplicitLod => Spv::ImageSampleDrefExplicitLod,
+        Spv::ImageSparseFetch => Spv::ImageFetch,
+        Spv::ImageSparseGather => Spv::ImageGather,
+        Spv::ImageSparseDrefGather => Spv::ImageDrefGather,
+        Spv::ImageSparseRead => Spv::ImageRead,
+        _ => return None,
+    })
 }
 
 /// The name of a block's own id. That of `result` is empty.

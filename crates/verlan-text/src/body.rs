@@ -6,15 +6,15 @@
 use std::fmt::{Display, Write};
 
 use rustc_hash::FxHashMap;
-use verlan_base::{BinaryOp, Code, IdVec, Scalar};
+use verlan_base::IdVec;
 use verlan_ir::{
-    Constant, ConstantKind, ControlId, Function, FunctionId, Inst, Op, RegionId, Space, Type, TypeKind, Value,
+    Constant, ConstantKind, ControlId, Function, FunctionId, Inst, Module, Op, RegionId, Type, TypeKind, Value,
 };
 
 use crate::asm::{Argument, Instruction};
 use crate::control::Construct;
 use crate::dialect::Dialect;
-use crate::expr::{Expr, Level};
+use crate::expr::{Expr, Level, quoted};
 use crate::writer::Writer;
 
 /// An expression longer than this gets a name, which also bounds how deep they nest.
@@ -34,8 +34,10 @@ pub struct Body {
     reads: bool,
     /// The constructs around the current statement, the innermost last.
     pub constructs: Vec<(ControlId, Construct)>,
-    /// Every variable is a constant of the file.
-    pub is_constant: bool,
+    /// Set where every variable is a constant of the file: spells one from its declaration and value.
+    pub declare_constant: Option<fn(&str, &Expr) -> String>,
+    /// What an entry point returns, where the language gives its outputs so.
+    pub outputs: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -46,17 +48,9 @@ enum Uses {
     Many,
 }
 
-impl<'a, D: Dialect> Writer<'a, D> {
-    pub fn function(&self) -> &'a Function {
-        &self.module.functions[self.body.function.expect("a function is being written")]
-    }
-
-    pub fn type_of(&self, value: Value) -> Type {
-        self.module.type_of(self.function(), value)
-    }
-
-    fn fresh_body(&self, id: FunctionId) -> Body {
-        let function = &self.module.functions[id];
+impl Body {
+    pub fn of(module: &Module, id: FunctionId) -> Body {
+        let function = &module.functions[id];
         let mut uses = IdVec::filled(Uses::None, function.insts.len());
         let mut regions = vec![function.body];
         while let Some(region) = regions.pop() {
@@ -64,7 +58,14 @@ impl<'a, D: Dialect> Writer<'a, D> {
                 if let Op::Control(control) = function.insts[inst].op {
                     regions.extend(&function.controls[control].regions);
                 }
-                for used in function.operands(inst).iter().filter_map(|value| value.as_inst()) {
+                // A vector of one scalar spells it once.
+                let operands = function.operands(inst);
+                let is_splat = function.insts[inst].op == Op::Construct
+                    && matches!(module.types[function.insts[inst].ty], TypeKind::Vector(..))
+                    && operands.iter().all(|&operand| operand == operands[0]);
+                for used in
+                    operands.iter().take(if is_splat { 1 } else { usize::MAX }).filter_map(|value| value.as_inst())
+                {
                     uses[used] = if uses[used] == Uses::None { Uses::OnceIn(region) } else { Uses::Many };
                 }
             }
@@ -75,49 +76,23 @@ impl<'a, D: Dialect> Writer<'a, D> {
             values,
             uses,
             source_names: function.names.iter().cloned().collect(),
+            depth: 1,
             ..Body::default()
         }
     }
 
-    pub fn write_function(&mut self, id: FunctionId) {
-        self.body = Body { depth: 1, ..self.fresh_body(id) };
-        let function = self.function();
-        self.span = function.span.or(self.span);
-        if !self.function_names.contains_key(&id) {
-            let name = self.global_name(&function.name);
-            self.function_names.insert(id, name);
-        }
-        let declare = |&param: &Inst| {
-            let (name, ty) = (self.name_for(param, "p"), function.insts[param].ty);
-            self.body.values[param] = Some(Expr::atom(&name, self.referent(ty)));
-            D::declaration(self, &name, ty)
-        };
-        let parameters: Vec<String> = function.params().iter().map(declare).collect();
-        let signature = D::signature(self, &self.function_names[&id].clone(), &parameters, function.result);
-        self.write_region(function.body);
-        _ = write!(self.functions, "\n{signature}\n{{\n{}}}\n", self.body.text);
-        self.names.end_function();
+    pub fn function(&self) -> FunctionId {
+        self.function.expect("a function is being written")
+    }
+}
+
+impl<'a, D: Dialect> Writer<'a, D> {
+    pub fn function(&self) -> &'a Function {
+        &self.module.functions[self.body.function()]
     }
 
-    /// The result of a function of no parameters and no control flow, whose temporaries become constants of the file.
-    pub fn write_constant_function(&mut self, id: FunctionId) -> Option<Expr> {
-        let body = Body { is_constant: true, ..self.fresh_body(id) };
-        let outer = std::mem::replace(&mut self.body, body);
-        let function = self.function();
-        let (&last, rest) = function.regions[function.body].insts.split_last()?;
-        rest.iter().for_each(|&inst| self.write_inst(inst, function.body));
-        let result = function.operands(last).first().map(|&value| self.value(value));
-        self.body = outer;
-        result
-    }
-
-    /// What a pointer points to, unless it is a device address.
-    fn referent(&self, ty: Type) -> Type {
-        self.module
-            .types
-            .as_pointer(ty)
-            .filter(|pointer| pointer.space != Space::Device)
-            .map_or(ty, |pointer| pointer.pointee)
+    pub fn type_of(&self, value: Value) -> Type {
+        self.module.type_of(self.function(), value)
     }
 
     pub fn line(&mut self, text: impl Display) {
@@ -130,23 +105,33 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     /// Declares a variable, with a first value if it is given one.
     pub fn variable(&mut self, name: String, ty: Type, value: Option<&Expr>) -> Expr {
+        self.declare_local("", name, ty, value, true)
+    }
+
+    /// Gives a name to a value that does not change.
+    pub fn define(&mut self, name: String, value: &Expr) -> Expr {
+        self.declare_local("", name, value.ty, Some(value), false)
+    }
+
+    fn declare_local(&mut self, prefix: &str, name: String, ty: Type, value: Option<&Expr>, is_mutable: bool) -> Expr {
+        if let Some((declare, value)) = self.body.declare_constant.zip(value) {
+            let name = self.global_name(&name);
+            let declaration = D::declaration(self, &name, ty);
+            self.declare(declare(&declaration, value));
+            return Expr::atom(name, ty);
+        }
+        let declaration = D::local(self, &name, ty, is_mutable);
         match value {
-            Some(value) if self.body.is_constant => {
-                let name = self.global_name(&name);
-                let declaration = D::declaration(self, &name, ty);
-                self.declare(format!("const {declaration} = {value};"));
-                return Expr::atom(name, ty);
-            }
-            Some(value) => {
-                let declaration = D::declaration(self, &name, ty);
-                self.line(format!("{declaration} = {value};"));
-            }
-            None => {
-                let declaration = D::declaration(self, &name, ty);
-                self.line(format!("{declaration};"));
-            }
+            Some(value) => self.line(format!("{prefix}{declaration} = {value};")),
+            None => self.line(format!("{declaration};")),
         }
         Expr::atom(name, ty)
+    }
+
+    /// A new variable with no value.
+    pub fn temporary(&mut self, ty: Type) -> Expr {
+        let name = self.names.local("t", D::is_reserved);
+        self.variable(name, ty, None)
     }
 
     /// A new variable that holds a value.
@@ -157,7 +142,11 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     /// The value in a form that can be repeated.
     pub fn bind(&mut self, value: Expr) -> Expr {
-        if value.level == Level::Atom { value } else { self.copy(&value) }
+        if value.level == Level::Atom {
+            return value;
+        }
+        let name = self.names.local("t", D::is_reserved);
+        self.define(name, &value)
     }
 
     /// Gives a name to each read of memory that has not been written yet.
@@ -165,7 +154,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
         for inst in std::mem::take(&mut self.body.waiting) {
             if let Some(value) = self.body.values[inst].take() {
                 let name = self.name_for(inst, "t");
-                self.body.values[inst] = Some(self.variable(name, value.ty, Some(&value)));
+                self.body.values[inst] = Some(self.define(name, &value));
             }
         }
     }
@@ -178,11 +167,15 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     pub fn value(&mut self, value: Value) -> Expr {
         let Some(inst) = value.as_inst() else {
-            return self.constant(value.as_constant().expect("a value is an instruction or a constant"));
+            let constant = self.constant(value.as_constant().expect("a value is an instruction or a constant"));
+            return if constant.level == Level::List { self.bind(constant) } else { constant };
         };
         let function = self.function();
         match (function.insts[inst].op, function.operands(inst)) {
-            (Op::Field(_) | Op::Element | Op::Offset, _) => return D::pointer(self, value),
+            (Op::Field(_) | Op::Element | Op::Offset | Op::BufferContent | Op::BufferCounter, _) => {
+                return self.pointer_operand(value);
+            }
+            (Op::NonUniform, &[marked]) if self.is_resource(function.insts[inst].ty) => return self.value(marked),
             (Op::Load, &[from]) if self.is_resource(function.insts[inst].ty) => return D::load(self, from),
             _ => {}
         }
@@ -190,7 +183,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
             self.body.waiting.remove(position);
             self.body.reads = true;
         }
-        self.body.values[inst].clone().unwrap_or_else(|| Expr::atom("", Type::VOID))
+        self.body.values[inst].clone().unwrap_or(Expr::NOTHING)
     }
 
     pub fn values(&mut self, values: &[Value]) -> Vec<Expr> {
@@ -199,7 +192,14 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     fn is_resource(&self, ty: Type) -> bool {
         let inner = self.module.types[self.innermost(ty)];
-        matches!(inner, TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::AccelerationStructure)
+        matches!(
+            inner,
+            TypeKind::Texture(_)
+                | TypeKind::Sampler { .. }
+                | TypeKind::Buffer(_)
+                | TypeKind::Stream { .. }
+                | TypeKind::AccelerationStructure
+        )
     }
 
     pub fn constant(&mut self, constant: Constant) -> Expr {
@@ -209,48 +209,11 @@ impl<'a, D: Dialect> Writer<'a, D> {
             &ConstantKind::Number(number) => D::number(self, number),
             ConstantKind::Zero | ConstantKind::Undefined => D::zero(self, ty),
             &ConstantKind::Global(global) => self.global(global),
-            ConstantKind::String(text) => Expr::atom(format!("{text:?}"), ty),
+            ConstantKind::String(text) => Expr::atom(quoted(text), ty),
             ConstantKind::Composite(parts) => {
                 let parts = parts.iter().map(|&part| self.constant(part)).collect();
                 self.construct(ty, parts)
             }
-        }
-    }
-
-    fn construct(&mut self, ty: Type, mut parts: Vec<Expr>) -> Expr {
-        if self.module.types.as_struct(ty).is_some() {
-            parts.retain(|part| self.has_data(part.ty));
-        }
-        if parts.is_empty() { D::zero(self, ty) } else { D::construct(self, ty, parts) }
-    }
-
-    /// An index into an array, vector or matrix.
-    pub fn index(&mut self, index: Value) -> Expr {
-        if let Some(number) = self.module.as_number(index) {
-            return Expr::atom(number.to_int().to_string(), Type::I32);
-        }
-        let value = self.value(index);
-        if matches!(value.ty, Type::I32 | Type::U32) { value } else { self.cast(value, Scalar::I32) }
-    }
-
-    /// What a chain of fields and elements reaches from `root`, or `None` if that is left out.
-    pub fn follow(&mut self, pointer: Value, root: &mut dyn FnMut(&mut Self, Value) -> Expr) -> Option<Expr> {
-        match self.function().definition(pointer) {
-            Some((Op::Field(index), &[parent])) => {
-                let whole = self.follow(parent, root)?;
-                self.part(&whole, index)
-            }
-            Some((Op::Element, &[parent, position])) => {
-                let (whole, mut index) = (self.follow(parent, root)?, self.index(position));
-                let space = self.module.types.as_pointer(self.type_of(parent)).map(|pointer| pointer.space);
-                let is_descriptor = matches!(space, Some(Space::Handle | Space::Uniform | Space::Storage))
-                    && self.module.as_global(parent).is_some();
-                if is_descriptor && self.body.function.is_some_and(|it| self.non_uniform.contains(it, position)) {
-                    index = D::non_uniform(self, index);
-                }
-                Some(whole.index(index, self.part_type(whole.ty, 0)))
-            }
-            _ => Some(root(self, pointer)),
         }
     }
 
@@ -260,34 +223,29 @@ impl<'a, D: Dialect> Writer<'a, D> {
         self.span = data.span.or(self.span);
         self.body.reads = false;
         let Some(value) = self.expression(inst, operands) else { return };
-        let effects = self.module.effects(function, inst);
+        let effects = self.effects(inst);
         let reads = self.body.reads || effects.reads;
         let uses = self.body.uses[inst];
         if effects.writes {
             self.settle_reads();
         }
         if value.ty == Type::VOID || (uses == Uses::None && effects.writes) {
+            let drop = if value.ty == Type::VOID { "" } else { D::DROP };
             return if value.level != Level::Atom {
-                self.line(format!("{value};"))
+                self.line(format!("{drop}{value};"))
             };
         }
         let is_short = value.text.len() <= MAX_INLINE_LENGTH && !self.body.source_names.contains_key(&inst);
-        let can_wait =
-            uses == Uses::OnceIn(region) && is_short && !effects.writes && !effects.convergent && !data.precise;
-        let value = if uses == Uses::None || (value.level == Level::Atom && !reads) {
+        let is_movable = !effects.writes && !effects.convergent && !data.precise && value.level != Level::List;
+        let is_name = value.level == Level::Atom || (data.op == Op::Load && !value.text.contains(['(', '[', ' ']));
+        let value = if uses == Uses::None || (is_name && !reads) {
             value
-        } else if can_wait {
+        } else if uses == Uses::OnceIn(region) && is_short && is_movable {
             self.body.waiting.extend(reads.then_some(inst));
             value
         } else {
             let name = self.name_for(inst, "t");
-            if data.precise && !self.body.is_constant {
-                let declaration = D::declaration(self, &name, value.ty);
-                self.line(format!("{}{declaration} = {value};", D::PRECISE));
-                Expr::atom(name, value.ty)
-            } else {
-                self.variable(name, value.ty, Some(&value))
-            }
+            self.declare_local(if data.precise { D::PRECISE } else { "" }, name, value.ty, Some(&value), false)
         };
         self.body.values[inst] = Some(value);
     }
@@ -297,7 +255,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
         let data = &self.function().insts[inst];
         let ty = data.ty;
         match data.op {
-            Op::Load if self.is_resource(ty) => {}
+            Op::Load | Op::NonUniform if self.is_resource(ty) => {}
             Op::Load => return Some(D::load(self, operands[0])),
             Op::Store if self.module.is_undefined(operands[1]) => {}
             Op::Store => {
@@ -306,22 +264,34 @@ impl<'a, D: Dialect> Writer<'a, D> {
             }
             Op::Local => {
                 let name = self.name_for(inst, "v");
-                self.body.values[inst] = Some(self.variable(name, self.referent(ty), None));
+                self.body.values[inst] = Some(self.variable(name, self.referent(ty).unwrap_or(ty), None));
             }
             // An address is spelled at each use, so what it is made of must not read memory.
-            Op::Placeholder | Op::Field(_) | Op::Element | Op::Offset | Op::TexelPointer => {
+            Op::Placeholder
+            | Op::Field(_)
+            | Op::Element
+            | Op::Offset
+            | Op::TexelPointer
+            | Op::BufferContent
+            | Op::BufferCounter => {
                 if operands.iter().filter_map(|value| value.as_inst()).any(|used| self.body.waiting.contains(&used)) {
                     self.settle_reads();
                 }
             }
-            Op::ArrayLength => return Some(D::array_length(self, operands[0], ty)),
+            Op::ArrayLength => {
+                let length = D::array_length(self, operands[0]);
+                let length = length.unwrap_or_else(|| self.inexpressible("the length of this array", ty));
+                return Some(self.coerce(length, ty));
+            }
+            Op::Call(callee) => return Some(self.call(callee, operands, ty)),
             Op::Discard => D::discard(self),
             Op::Asm(block) => return self.translate_asm(block, operands),
             Op::EmitVertex | Op::EndPrimitive => {
                 let op = if data.op == Op::EmitVertex { spirv::Op::EmitVertex } else { spirv::Op::EndPrimitive };
                 let arguments = operands.iter().map(|&stream| Argument::Value(stream)).collect();
-                return Some(self.translate(&Instruction { op, ty, arguments }));
+                return Some(self.translate(&Instruction { op, ty, arguments, status: None }));
             }
+            Op::InputAtVertex => return Some(Expr::call("GetAttributeAtVertex", self.values(operands), ty)),
             Op::Control(control) => self.write_control(control, operands),
             Op::Exit(control) => self.write_exit(control, operands),
             Op::Repeat(control) => self.write_repeat(control, operands),
@@ -330,71 +300,8 @@ impl<'a, D: Dialect> Writer<'a, D> {
                 let (whole, index) = (self.value(operands[0]), self.index(operands[1]));
                 return Some(whole.index(index, ty));
             }
-            op => {
-                let values = self.values(operands);
-                return Some(self.operation(op, ty, values, operands));
-            }
+            op => return Some(self.operation(op, ty, operands)),
         }
         None
-    }
-
-    fn operation(&mut self, op: Op, ty: Type, values: Vec<Expr>, operands: &[Value]) -> Expr {
-        let mut rest = values.into_iter();
-        let mut next = || rest.next().expect("the IR gives an operation its operands");
-        match op {
-            Op::NonUniform => next(),
-            Op::Unary(op) => D::unary(self, op, next()),
-            Op::Binary(op) => {
-                let (left, mut right) = (next(), next());
-                let bits = self.shape(left.ty).0.bits();
-                let counts = self.module.as_numbers(operands[1]);
-                if op.is_shift() && !counts.is_some_and(|counts| counts.iter().all(|count| count.bits < bits.into())) {
-                    let mask = self.splat(right.ty, (bits - 1).into());
-                    right = D::binary(self, BinaryOp::BitAnd, right.clone(), mask, right.ty);
-                }
-                D::binary(self, op, left, right, ty)
-            }
-            Op::Convert => D::convert(self, next(), ty),
-            Op::Bitcast => D::bitcast(self, next(), ty),
-            Op::Select => D::select(self, next(), next(), next()),
-            Op::Extract(index) => self.part(&next(), index).unwrap_or_else(|| D::zero(self, ty)),
-            Op::Insert(index) => {
-                let (whole, part) = (self.copy(&next()), next());
-                if let Some(place) = self.part(&whole, index) {
-                    self.line(format!("{place} = {part};"));
-                }
-                whole
-            }
-            Op::Shuffle(picks) => self.shuffle(next(), next(), &picks[..self.shape(ty).1.into()], ty),
-            Op::Math(op) => D::math(self, op, rest.collect(), ty),
-            Op::Construct => self.construct(ty, rest.collect()),
-            Op::Call(callee) => Expr::call(&self.function_names[&callee], rest, ty),
-            Op::Template(template) => self.expand_template(template, &rest.collect::<Vec<_>>(), ty),
-            other => {
-                self.diagnostics.error(Code::INTERNAL, self.span, format!("{other:?} reached a text back end"));
-                Expr::atom("error", ty)
-            }
-        }
-    }
-
-    /// A scalar or vector with `value` in every position.
-    pub fn splat(&mut self, ty: Type, value: i128) -> Expr {
-        let (scalar, count) = self.shape(ty);
-        let element = D::number(self, verlan_base::Number::from_int(scalar, value));
-        if count == 1 { element } else { D::construct(self, ty, vec![element; count.into()]) }
-    }
-
-    fn shuffle(&mut self, first: Expr, second: Expr, picks: &[u8], ty: Type) -> Expr {
-        let (scalar, length) = self.shape(first.ty);
-        if picks.iter().all(|&pick| pick < length) {
-            return first.swizzle(picks.iter().copied(), ty);
-        }
-        let sources = [self.bind(first), self.bind(second)];
-        let runs = picks.chunk_by(|a, b| (*a < length) == (*b < length)).map(|run| {
-            let (source, skipped) = if run[0] < length { (&sources[0], 0) } else { (&sources[1], length) };
-            source.swizzle(run.iter().map(|pick| pick - skipped), self.vector(scalar, run.len() as u8))
-        });
-        let parts = runs.collect();
-        D::construct(self, ty, parts)
     }
 }

@@ -20,7 +20,7 @@ pub struct Construct {
     test: Option<Expr>,
     body_start: usize,
     /// For a loop: the last assignment of each iteration, if it can go in the header.
-    step: Option<String>,
+    step: Option<(Expr, Expr)>,
 }
 
 impl<D: Dialect> Writer<'_, D> {
@@ -52,15 +52,19 @@ impl<D: Dialect> Writer<'_, D> {
         let control = &function.controls[id];
         let values = self.values(operands);
         self.settle_reads();
+        let is_loop = matches!(control.kind, ControlKind::Loop { .. });
+        let counter = if is_loop { self.declare_loop_variables(id, operands, &values) } else { None };
         for &result in &control.results {
-            let name = self.name_for(result, "r");
-            self.body.values[result] = Some(self.variable(name, function.insts[result].ty, None));
+            if self.body.values[result].is_none() {
+                let name = self.name_for(result, "r");
+                self.body.values[result] = Some(self.variable(name, function.insts[result].ty, None));
+            }
         }
         let start = (self.body.text.len(), self.body.depth);
         self.body.constructs.push((id, Construct { start, ..Construct::default() }));
         match &control.kind {
             ControlKind::If => self.write_if(id, values[0].clone()),
-            ControlKind::Loop { .. } => self.write_loop(id, operands, &values),
+            ControlKind::Loop { .. } => self.write_loop(id, counter),
             ControlKind::Switch { labels } => self.write_switch(id, values[0].clone(), labels),
             ControlKind::Block => {
                 self.line(D::BLOCK.0);
@@ -73,7 +77,7 @@ impl<D: Dialect> Writer<'_, D> {
             self.line(format!("if ({flag}) {{ break; }}"));
         }
         if let Some(flag) = construct.flag {
-            let (declaration, (position, depth)) = (D::declaration(self, &flag, Type::BOOL), construct.start);
+            let (declaration, (position, depth)) = (D::local(self, &flag, Type::BOOL, true), construct.start);
             self.body.text.insert_str(position, &format!("{:1$}{declaration} = false;\n", "", depth * 4));
         }
     }
@@ -114,16 +118,13 @@ impl<D: Dialect> Writer<'_, D> {
             if scalar.bits() == 64 { self.narrow_selector(selector, labels) } else { self.cast(selector, wide) };
         self.line(format!("switch ({selector}) {{"));
         for (index, &region) in self.function().controls[id].regions.iter().enumerate() {
-            let case = |writer: &mut Self, number| format!("case {}:", D::number(writer, number));
-            let heads: Vec<String> = match labels.get(index) {
-                None => vec!["default:".into()],
-                Some(_) if scalar.bits() == 64 => vec![case(self, Number::from_int(wide, index as i128))],
-                Some(values) => {
-                    values.iter().map(|&it| case(self, Number::from_int(scalar, it.into()).convert(wide))).collect()
-                }
-            };
-            if !heads.is_empty() {
-                self.line(format!("{} {{", heads.join(" ")));
+            let numbers: Option<Vec<Number>> = labels.get(index).map(|values| match scalar.bits() {
+                64 => vec![Number::from_int(wide, index as i128)],
+                _ => values.iter().map(|&it| Number::from_int(scalar, it.into()).convert(wide)).collect(),
+            });
+            let labels: Option<Vec<Expr>> = numbers.map(|all| all.into_iter().map(|it| D::number(self, it)).collect());
+            if labels.as_ref().is_none_or(|labels| !labels.is_empty()) {
+                self.line(format!("{} {{", labels.map_or("default:".into(), |labels| D::case(&labels))));
                 self.indented(region);
                 self.line("}");
             }
@@ -146,41 +147,94 @@ impl<D: Dialect> Writer<'_, D> {
         chosen
     }
 
-    fn write_loop(&mut self, id: ControlId, operands: &[Value], initial: &[Expr]) {
+    /// The parameter of a loop that moves by a constant, and so can be assigned in the loop's header.
+    fn counter(&self, id: ControlId) -> Option<Inst> {
         let function = self.function();
         let region = function.controls[id].regions[0];
-        for ((&param, first), &operand) in function.regions[region].params.iter().zip(initial).zip(operands) {
-            let (name, first) = (self.name_for(param, "i"), Some(first).filter(|_| !self.module.is_undefined(operand)));
-            self.body.values[param] = Some(self.variable(name, function.insts[param].ty, first));
+        let (Op::Repeat(_), next_values) = function.definition(function.terminator(region).into())? else {
+            return None;
+        };
+        let counts = |&(&param, &next): &(&Inst, &Value)| matches!(function.definition(next), Some((Op::Binary(_), &[left, right])) if left == param.into() && right.as_constant().is_some());
+        function.regions[region].params.iter().zip(next_values).find(counts).map(|(&param, _)| param)
+    }
+
+    /// A result that the loop's test takes from a parameter shares that variable. Gives the declaration of a counter
+    /// that is left for the header.
+    fn declare_loop_variables(&mut self, id: ControlId, operands: &[Value], initial: &[Expr]) -> Option<String> {
+        let function = self.function();
+        let (control, counter) = (&function.controls[id], self.counter(id));
+        let region = &function.regions[control.regions[0]];
+        let test = region.insts.iter().find_map(|&inst| match function.insts[inst].op {
+            Op::Control(test) => Some(&function.controls[test].regions),
+            _ => None,
+        });
+        let mut exits = test.into_iter().flatten().map(|&arm| function.terminator(arm));
+        let passed =
+            exits.find(|&exit| function.insts[exit].op == Op::Exit(id)).map_or(&[][..], |exit| function.operands(exit));
+
+        let mut header = None;
+        for ((&param, first), &operand) in region.params.iter().zip(initial).zip(operands) {
+            let (name, ty) = (self.name_for(param, "i"), function.insts[param].ty);
+            let first = Some(first).filter(|_| !self.module.is_undefined(operand));
+            let result = passed.iter().position(|&value| value == param.into());
+            let variable = match first.filter(|_| counter == Some(param) && result.is_none()) {
+                Some(first) => {
+                    header = Some(format!("{} = {first}", D::local(self, &name, ty, true)));
+                    Expr::atom(name, ty)
+                }
+                None => self.variable(name, ty, first),
+            };
+            if let Some(position) = result {
+                self.body.values[control.results[position]] = Some(variable.clone());
+            }
+            self.body.values[param] = Some(variable);
         }
+        header
+    }
+
+    fn write_loop(&mut self, id: ControlId, counter: Option<String>) {
         let (position, start) = (self.position(id), self.body.text.len());
         self.body.constructs[position].1.body_start = start;
-        let body = self.nested(region);
+        let body = self.nested(self.function().controls[id].regions[0]);
         let construct = &mut self.body.constructs[position].1;
-        match (construct.test.take(), construct.step.take()) {
-            (Some(test), None) => self.line(format!("while ({test}) {{")),
-            (None, None) => self.line("while (true) {"),
-            (test, Some(step)) => {
-                self.line(format!("for (; {}; {step}) {{", test.map(|it| it.text).unwrap_or_default()))
+        let test = construct.test.take().map(|test| test.text);
+        match (counter, construct.step.take().map(|(target, value)| format!("{target} = {value}"))) {
+            (None, None) => self.line(format!("while ({}) {{", test.as_deref().unwrap_or("true"))),
+            (counter, step) => {
+                let [counter, test, step] = [counter, test, step].map(Option::unwrap_or_default);
+                self.line(format!("for ({counter}; {test}; {step}) {{"));
             }
         }
         self.body.text.push_str(&body);
         self.line("}");
     }
 
+    /// All the values are from before the first assignment, so one that reads an earlier target is copied first.
+    fn assign_together(&mut self, mut assignments: Vec<(Expr, Expr)>) {
+        let mut assigned = rustc_hash::FxHashSet::default();
+        for (target, value) in &mut assignments {
+            if words(&value.text).any(|word| assigned.contains(word)) {
+                *value = self.copy(value);
+            }
+            assigned.insert(target.text.clone());
+        }
+        for (target, value) in assignments {
+            self.line(format!("{target} = {value};"));
+        }
+    }
+
     /// The assignments that give `targets` these values, leaving out those that change nothing.
     fn assignments(&mut self, targets: &[Inst], values: &[Value]) -> Vec<(Expr, Expr)> {
-        let changes =
-            |(target, value): &(&Inst, &Value)| **value != Value::from(**target) && !self.module.is_undefined(**value);
-        let pairs: Vec<_> = targets.iter().zip(values).filter(changes).collect();
-        pairs.into_iter().map(|(&target, &value)| (self.value(target.into()), self.value(value))).collect()
+        let defined: Vec<_> =
+            targets.iter().zip(values).filter(|(_, value)| !self.module.is_undefined(**value)).collect();
+        let pairs = defined.into_iter().map(|(&target, &value)| (self.value(target.into()), self.value(value)));
+        pairs.filter(|(target, value)| target.text != value.text).collect()
     }
 
     pub fn write_exit(&mut self, id: ControlId, results: &[Value]) {
         let function = self.function();
-        for (target, value) in self.assignments(&function.controls[id].results, results) {
-            self.line(format!("{target} = {value};"));
-        }
+        let assignments = self.assignments(&function.controls[id].results, results);
+        self.assign_together(assignments);
         let is_if = |control: ControlId| function.controls[control].kind == ControlKind::If;
         if is_if(id) {
             return;
@@ -202,32 +256,15 @@ impl<D: Dialect> Writer<'_, D> {
         let function = self.function();
         let params = &function.regions[function.controls[id].regions[0]].params;
         let mut assignments = self.assignments(params, next_values);
-        // A counter that moves by a constant is assigned last, in the loop's header.
-        let counts = |(&param, &next): (&Inst, &Value)| match function.definition(next) {
-            Some((Op::Binary(_), &[left, right])) if left == param.into() && right.as_constant().is_some() => {
-                self.body.values[param].clone()
-            }
-            _ => None,
-        };
-        if let Some(counter) = params.iter().zip(next_values).find_map(counts)
+        if let Some(counter) = self.counter(id).and_then(|counter| self.body.values[counter].clone())
             && let Some(index) = assignments.iter().position(|(target, value)| {
                 target.text == counter.text && words(&value.text).any(|word| word == counter.text)
             })
         {
-            let ((target, value), position) = (assignments.remove(index), self.position(id));
-            self.body.constructs[position].1.step = Some(format!("{target} = {value}"));
+            let position = self.position(id);
+            self.body.constructs[position].1.step = Some(assignments.remove(index));
         }
-        // All the values are of the iteration that is ending, so one that reads an earlier target is copied first.
-        let mut assigned = rustc_hash::FxHashSet::default();
-        for (target, value) in &mut assignments {
-            if words(&value.text).any(|word| assigned.contains(word)) {
-                *value = self.copy(value);
-            }
-            assigned.insert(target.text.clone());
-        }
-        for (target, value) in assignments {
-            self.line(format!("{target} = {value};"));
-        }
+        self.assign_together(assignments);
     }
 
     /// With no operand in a function that has a result, this is a place that cannot be reached.
@@ -236,6 +273,8 @@ impl<D: Dialect> Writer<'_, D> {
         if result != Type::VOID {
             let value = operands.first().map(|&value| self.value(value)).unwrap_or_else(|| D::zero(self, result));
             self.line(format!("return {value};"));
+        } else if let Some(outputs) = self.body.outputs.clone() {
+            self.line(format!("return {outputs};"));
         } else if !self.body.constructs.is_empty() {
             self.line("return;");
         }

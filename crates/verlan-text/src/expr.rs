@@ -16,6 +16,8 @@ pub enum Level {
     Comparison,
     /// Operators whose order readers do not remember, and some languages do not define.
     Loose,
+    /// A list in braces, which can only be the first value of a variable.
+    List,
 }
 
 #[derive(Clone, Debug)]
@@ -26,6 +28,13 @@ pub struct Expr {
 }
 
 impl Expr {
+    /// The result of what has been written as statements.
+    pub const NOTHING: Expr = Expr { text: String::new(), ty: Type::VOID, level: Level::Atom };
+
+    pub fn literal(text: String, ty: Type) -> Expr {
+        Expr { level: if text.starts_with('-') { Level::Prefix } else { Level::Atom }, text, ty }
+    }
+
     pub fn atom(text: impl Into<String>, ty: Type) -> Expr {
         Expr { text: text.into(), ty, level: Level::Atom }
     }
@@ -35,7 +44,13 @@ impl Expr {
     }
 
     pub fn call<T: fmt::Display>(callee: &str, arguments: impl IntoIterator<Item = T>, ty: Type) -> Expr {
-        Expr::postfix(format!("{callee}({})", joined(arguments)), ty)
+        let mut arguments: Vec<String> = arguments.into_iter().map(|argument| argument.to_string()).collect();
+        // `a < b, c > d` would start the arguments of a template.
+        let last_greater = arguments.iter().rposition(|argument| argument.contains(" >")).unwrap_or(0);
+        for argument in arguments[..last_greater].iter_mut().filter(|argument| argument.contains(" < ")) {
+            *argument = format!("({argument})");
+        }
+        Expr::postfix(format!("{callee}({})", arguments.join(", ")), ty)
     }
 
     pub fn prefix(operator: &str, operand: &Expr) -> Expr {
@@ -62,6 +77,10 @@ impl Expr {
         Expr::postfix(format!("{}.{name}", self.within(Level::Postfix)), ty)
     }
 
+    pub fn method<T: fmt::Display>(&self, name: &str, arguments: impl IntoIterator<Item = T>, ty: Type) -> Expr {
+        Expr::call(&self.member(name, ty).text, arguments, ty)
+    }
+
     pub fn index(&self, index: impl fmt::Display, ty: Type) -> Expr {
         Expr::postfix(format!("{}[{index}]", self.within(Level::Postfix)), ty)
     }
@@ -85,6 +104,17 @@ impl fmt::Display for Expr {
 
 pub fn joined<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// Text as a string literal of C.
+pub fn quoted(text: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'"' | b'\\' => format!("\\{}", char::from(byte)),
+        b'\n' => "\\n".into(),
+        b' '..=b'~' => char::from(byte).into(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.bytes().map(escape).collect::<String>())
 }
 
 /// The identifiers and numbers in `text`.

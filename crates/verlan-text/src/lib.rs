@@ -5,13 +5,22 @@
 
 mod asm;
 mod body;
+mod calls;
 pub mod codes;
 mod control;
 mod dialect;
 mod expr;
+mod function;
 mod glsl;
+mod helpers;
+mod hlsl;
 mod names;
+mod operations;
+mod place;
+mod resources;
+mod storage;
 mod template;
+mod wgsl;
 mod writer;
 
 use verlan_base::options::Target;
@@ -22,6 +31,8 @@ use verlan_ir::Module;
 pub fn emit(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> String {
     match options.target {
         Target::Glsl => writer::write::<glsl::Glsl>(module, options, diagnostics),
+        Target::Hlsl => writer::write::<hlsl::Hlsl>(module, options, diagnostics),
+        Target::Wgsl => writer::write::<wgsl::Wgsl>(module, options, diagnostics),
         other => {
             diagnostics.error(Code::UNSUPPORTED, Span::NONE, format!("the target `{}` is not supported", other.name()));
             String::new()

@@ -12,6 +12,10 @@ pub struct Names {
 }
 
 impl Names {
+    pub fn with_taken<'t>(taken: impl Iterator<Item = &'t str>) -> Names {
+        Names { global: taken.map(|name| (name.to_owned(), 0)).collect(), ..Names::default() }
+    }
+
     pub fn global(&mut self, wanted: &str, is_reserved: fn(&str) -> bool) -> String {
         pick(&mut self.global, &self.local, wanted, is_reserved)
     }

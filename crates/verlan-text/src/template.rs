@@ -14,7 +14,7 @@ impl<D: Dialect> Writer<'_, D> {
         let is_name = |text: &str| !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
         match (template.text.strip_prefix('.'), arguments) {
             (Some(method), [this, rest @ ..]) if is_name(method) => {
-                return Expr::call(&this.member(method, ty).text, rest, ty);
+                return this.method(method, rest, ty);
             }
             _ if is_name(&template.text) => return Expr::call(&template.text, arguments, ty),
             _ => {}

@@ -4,19 +4,23 @@ use std::fmt::{Display, Write};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use verlan_base::{Diagnostics, IdVec, Options, Scalar, Span, Stage};
+use verlan_base::{Attr, Diagnostics, IdVec, Options, Scalar, Span, Stage};
 use verlan_ir::layout::Layouts;
-use verlan_ir::types::{Length, StructId};
+use verlan_ir::types::{Field, Length, StructId};
 use verlan_ir::{FunctionId, GlobalId, Module, NonUniformity, Type, TypeKind};
 
 use crate::body::Body;
 use crate::codes;
 use crate::dialect::Dialect;
 use crate::expr::Expr;
+use crate::function::Callee;
+use crate::helpers;
 use crate::names::Names;
+use crate::storage::{self, Memory, Storage};
 
 pub struct Writer<'a, D> {
     pub module: &'a Module,
+    pub options: &'a Options,
     pub diagnostics: &'a Diagnostics,
     pub non_uniform: NonUniformity,
     pub layouts: Layouts,
@@ -26,12 +30,20 @@ pub struct Writer<'a, D> {
     /// Types, variables and helpers, each after all that it uses.
     pub declarations: String,
     pub functions: String,
-    pub function_names: FxHashMap<FunctionId, String>,
+    pub callees: FxHashMap<FunctionId, Rc<Callee>>,
+    pub storage: Storage,
+    /// The samplers of the combined textures that are split in two.
+    pub samplers: FxHashMap<GlobalId, String>,
+    /// The textures that are sampled with a depth to compare, once someone has asked.
+    pub compared: Option<FxHashSet<GlobalId>>,
     pub body: Body,
     /// The user's text that is being written.
     pub span: Span,
     globals: IdVec<GlobalId, Option<Expr>>,
     field_names: FxHashMap<StructId, Rc<[Option<String>]>>,
+    struct_names: FxHashMap<StructId, String>,
+    /// A field may not hide one of these.
+    type_words: FxHashSet<&'a str>,
     has_data: FxHashMap<Type, bool>,
     /// By element type, and then by length.
     vectors: [[Type; 4]; Scalar::ALL.len()],
@@ -40,44 +52,114 @@ pub struct Writer<'a, D> {
 
 pub fn write<D: Dialect>(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> String {
     let vectors = Scalar::ALL.map(|scalar| [1, 2, 3, 4].map(|count| module.types.vector(scalar, count)));
-    let module = &*module;
-    let [entry] = &module.entry_points[..] else {
-        let span = module.entry_points.get(1).map_or(Span::NONE, |second| second.span);
-        let message =
-            format!("a {} file has exactly one entry point, and there are {}", D::NAME, module.entry_points.len());
-        diagnostics.error(codes::ONE_ENTRY_POINT, span, message);
-        return String::new();
-    };
+    let mut storage = storage::plan(module, D::MEMORY, options.convention);
+    let (module, faults) = (&*module, std::mem::take(&mut storage.faults));
     let mut writer = Writer {
         module,
+        options,
+        storage,
+        samplers: FxHashMap::default(),
+        compared: None,
         diagnostics,
         non_uniform: NonUniformity::of(module),
         layouts: Layouts::new(options.convention),
         dialect: D::default(),
-        stage: entry.stage,
-        names: Names::default(),
+        stage: Stage::Compute,
+        names: Names::with_taken(helpers::names(D::HELPERS)),
         declarations: String::new(),
         functions: String::new(),
-        function_names: FxHashMap::default(),
+        callees: FxHashMap::default(),
         body: Body::default(),
-        span: entry.span,
+        span: Span::NONE,
         globals: IdVec::filled(None, module.globals.len()),
         field_names: FxHashMap::default(),
+        struct_names: FxHashMap::default(),
+        type_words: module.types.structs.items().iter().map(|definition| &*definition.name).collect(),
         has_data: FxHashMap::default(),
         vectors,
         reported: FxHashSet::default(),
     };
-    writer.function_names.insert(entry.function, "main".into());
-    for function in module.reachable_from(&[entry.function]) {
-        writer.write_function(function);
+    for (span, what) in faults {
+        writer.span = span;
+        writer.inexpressible(what, Type::VOID);
     }
-    for &global in &entry.kept {
-        writer.global(global);
+    let names: Vec<String> = module.entry_points.iter().map(|entry| writer.global_name(&entry.name)).collect();
+    for (entry, name) in module.entry_points.iter().zip(names) {
+        (writer.stage, writer.span) = (entry.stage, entry.span);
+        D::entry(&mut writer, entry, &name);
+        entry.kept.iter().for_each(|&global| _ = writer.global(global));
     }
-    D::file(&mut writer, entry)
+    D::file(&mut writer)
 }
 
-impl<D: Dialect> Writer<'_, D> {
+impl<'a, D: Dialect> Writer<'a, D> {
+    /// The definitions from the dialect's library that the file uses.
+    pub fn helpers(&self, more: &str) -> String {
+        helpers::used(D::HELPERS, &[&self.declarations, &self.functions, more])
+    }
+
+    /// The text that the source asks to have at the top of the file.
+    pub fn preludes(&self) -> String {
+        let mut seen = FxHashSet::default();
+        self.module.preludes.iter().filter(|text| seen.insert(*text)).map(|text| format!("{text}\n")).collect()
+    }
+
+    /// The name of a struct, which is declared at its first use. `member` spells one, from its position and name.
+    pub fn struct_name(&mut self, id: StructId, member: impl Fn(&mut Self, usize, &Field, &str) -> String) -> String {
+        if let Some(known) = self.struct_names.get(&id) {
+            return known.clone();
+        }
+        if let Some(given) = self.intrinsic_name(id) {
+            return given.into();
+        }
+        let (definition, names) = (&self.module.types.structs[id], self.field_names(id));
+        let name = self.global_name(&definition.name);
+        self.struct_names.insert(id, name.clone());
+        let fields = definition.fields.iter().zip(names.iter()).enumerate();
+        let mut members: Vec<String> =
+            fields.filter_map(|(index, (field, name))| Some(member(self, index, field, name.as_ref()?))).collect();
+        if members.is_empty() {
+            members.push(D::declaration(self, "unused", Type::I32));
+        }
+        let (separator, end) = if D::MEMORY == Memory::Wgsl { (",", "") } else { (";", ";") };
+        let members: String = members.iter().map(|member| format!("    {member}{separator}\n")).collect();
+        self.declare(format!("struct {name}\n{{\n{members}}}{end}\n"));
+        name
+    }
+
+    /// What `__target_intrinsic` calls a struct in this language.
+    fn intrinsic_name(&self, id: StructId) -> Option<&'a str> {
+        let definition = &self.module.types.structs[id];
+        let mut marks = definition.annotations.all(Attr::TargetIntrinsic);
+        let mark = marks.find(|mark| mark.text(0).is_none_or(|target| target == self.options.target.name()))?;
+        Some(mark.text(1).unwrap_or(&definition.name))
+    }
+
+    /// A global's first value, if it has one.
+    pub fn initial(&mut self, global: GlobalId) -> Option<Expr> {
+        let initial = self.module.globals[global].initial.filter(|&initial| !self.module.is_undefined(initial.into()));
+        initial.map(|initial| self.constant(initial))
+    }
+
+    /// The innermost type, and the lengths that follow a declared name in C.
+    pub fn array_parts(&mut self, mut ty: Type) -> (Type, String) {
+        let mut lengths = String::new();
+        while let TypeKind::Array(element, length) = self.module.types[ty] {
+            lengths += &format!("[{}]", self.length(length));
+            ty = element;
+        }
+        (ty, lengths)
+    }
+
+    /// Empty for an unbounded array.
+    pub fn length(&mut self, length: Length) -> String {
+        match length {
+            Length::Fixed(count) => count.max(1).to_string(),
+            Length::Unbounded => String::new(),
+            Length::Specialized(global) => self.global(global).text,
+        }
+    }
+
     /// Reports that the language has no form for `what`, and gives something to go on with.
     pub fn inexpressible(&mut self, what: impl Display, ty: Type) -> Expr {
         let message = format!("{} cannot express {what}", D::NAME);
@@ -143,6 +225,7 @@ impl<D: Dialect> Writer<'_, D> {
         match self.module.types[ty] {
             TypeKind::Array(_, Length::Fixed(0)) => false,
             TypeKind::Array(element, _) => self.has_data(element),
+            TypeKind::Struct(id) if self.intrinsic_name(id).is_some() => true,
             TypeKind::Struct(id) => {
                 if !self.has_data.contains_key(&ty) {
                     let has_data = self.module.types.structs[id].fields.iter().any(|field| self.has_data(field.ty));
@@ -152,7 +235,8 @@ impl<D: Dialect> Writer<'_, D> {
             }
             TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Matrix { .. } | TypeKind::Pointer(_) => true,
             TypeKind::RayQuery | TypeKind::Spirv(_) => true,
-            _ => false,
+            TypeKind::Void => false,
+            _ => D::MEMORY == Memory::Native,
         }
     }
 
@@ -163,8 +247,12 @@ impl<D: Dialect> Writer<'_, D> {
         }
         let mut names = Names::default();
         let fields = self.module.types.structs[id].fields.iter();
-        let all: Rc<[_]> =
-            fields.map(|field| self.has_data(field.ty).then(|| names.local(&field.name, D::is_reserved))).collect();
+        let name = |field: &Field| {
+            let suffix =
+                if D::MEMORY == Memory::Native && self.type_words.contains(&*field.name) { "_field" } else { "" };
+            self.has_data(field.ty).then(|| names.local(&format!("{}{suffix}", field.name), D::is_reserved))
+        };
+        let all: Rc<[_]> = fields.map(name).collect();
         self.field_names.insert(id, all.clone());
         all
     }
@@ -182,11 +270,10 @@ impl<D: Dialect> Writer<'_, D> {
 
     /// Elements of a scalar or vector.
     pub fn elements(&mut self, value: &Expr, range: std::ops::Range<u8>) -> Expr {
-        let (scalar, count) = self.shape(value.ty);
-        if range == (0..count) {
+        if range == (0..self.shape(value.ty).1) {
             value.clone()
         } else {
-            value.swizzle(range.clone(), self.vector(scalar, range.end - range.start))
+            self.swizzle(value, &range.collect::<Vec<_>>())
         }
     }
 
@@ -202,8 +289,8 @@ impl<D: Dialect> Writer<'_, D> {
         if count <= given {
             return self.elements(&value, 0..count);
         }
-        let mut parts = vec![value];
-        parts.resize(usize::from(count - given) + 1, D::zero(self, Type::scalar(scalar)));
+        let mut parts = if D::HAS_SWIZZLES { vec![value] } else { self.scalars(value) };
+        parts.resize(parts.len() + usize::from(count - given), D::zero(self, Type::scalar(scalar)));
         D::construct(self, self.vector(scalar, count), parts)
     }
 }

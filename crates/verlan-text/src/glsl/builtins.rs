@@ -7,18 +7,12 @@ use verlan_ir::{Global, Op, Space, Type, TypeKind, Value};
 
 use super::Writer;
 use crate::expr::Expr;
+use crate::resources::builtin_name;
 
 const SUBGROUP: &str = "GL_KHR_shader_subgroup_basic";
 const BALLOT: &str = "GL_KHR_shader_subgroup_ballot";
 const BARYCENTRIC: &str = "GL_EXT_fragment_shader_barycentric";
 const SHADING_RATE: &str = "GL_EXT_fragment_shading_rate";
-
-fn builtin_name(global: &Global) -> Option<&str> {
-    global.decorations.iter().find_map(|decoration| match decoration {
-        Decoration::Builtin(name) => Some(&**name),
-        _ => None,
-    })
-}
 
 impl Writer<'_> {
     /// Redeclares a built-in where GLSL needs that. `None` if the global is not one.

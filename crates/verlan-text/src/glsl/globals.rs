@@ -1,26 +1,26 @@
 //! Global variables, and the layout of buffers.
 
-use spirv::ImageFormat;
 use verlan_base::Stage;
 use verlan_base::options::MatrixOrder;
 use verlan_ir::module::Decoration;
 use verlan_ir::types::{Access, LayoutRules, Length, MemoryLayout, Pointer, StructId, TextureShape};
-use verlan_ir::{FunctionId, Global, GlobalId, Op, Space, Type, TypeKind};
+use verlan_ir::{Global, GlobalId, Space, Type, TypeKind};
 
 use super::{Glsl, Writer};
 use crate::dialect::Dialect;
 use crate::expr::{Expr, joined};
+use crate::resources::format_name;
 
 impl Writer<'_> {
     pub(super) fn declare_global(&mut self, id: GlobalId) -> Expr {
         let global = &self.module.globals[id];
-        let pointer = self.module.types.as_pointer(global.pointer).expect("a global's type is a pointer");
+        let pointer = self.pointer_to(id);
         let ty = pointer.pointee;
         if let Some(builtin) = self.declare_builtin(global, ty) {
             return builtin;
         }
         if let Some(function) = global.derivation {
-            return self.derived_constant(function, ty);
+            return self.derived_constant(function, |declaration, value| format!("const {declaration} = {value};"));
         }
         let name = self.global_name(&global.name);
         let (mut layout, mut qualifiers) = self.decorations(global, pointer);
@@ -58,8 +58,7 @@ impl Writer<'_> {
             (TypeKind::Struct(block), Some(memory)) => self.block(&name, ty, block, memory.rules, &mut layout),
             _ => Glsl::declaration(self, &name, ty),
         };
-        let initial = global.initial.filter(|&initial| !self.module.is_undefined(initial.into()));
-        let initial = match initial.map(|initial| self.constant(initial)) {
+        let initial = match self.initial(id) {
             Some(value) if self.dialect.zeros.get(&ty).is_some_and(|zero| value.text.starts_with(zero)) => {
                 " = {}".into()
             }
@@ -71,33 +70,6 @@ impl Writer<'_> {
         let gap = if declaration.contains('\n') { "\n" } else { "" };
         self.declare(format!("{layout}{qualifiers}{declaration}{initial};{gap}"));
         Expr::atom(name, ty)
-    }
-
-    /// GLSL derives specialisation constants from integers and booleans only; anything else is computed where it is used.
-    fn derived_constant(&mut self, id: FunctionId, ty: Type) -> Expr {
-        let function = &self.module.functions[id];
-        let is_simple = |inst| {
-            let data = &function.insts[inst];
-            matches!(data.op, Op::Load | Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Return)
-                && !self.module.types.scalar_of(data.ty).is_some_and(|scalar| scalar.is_float())
-        };
-        if function.walk().all(is_simple)
-            && let Some(value) = self.write_constant_function(id)
-        {
-            let name = self.global_name(&function.name);
-            let declaration = Glsl::declaration(self, &name, ty);
-            self.declare(format!("const {declaration} = {value};"));
-            return Expr::atom(name, ty);
-        }
-        let (body, locals) = (std::mem::take(&mut self.body), self.names.suspend());
-        for callee in self.module.reachable_from(&[id]) {
-            if !self.function_names.contains_key(&callee) {
-                self.write_function(callee);
-            }
-        }
-        self.body = body;
-        self.names.resume(locals);
-        Expr::postfix(format!("{}()", self.function_names[&id]), ty)
     }
 
     /// What goes in `layout(..)`, and the qualifiers that follow it.
@@ -146,9 +118,9 @@ impl Writer<'_> {
                 _ => {}
             }
         }
-        match texture.and_then(|texture| ImageFormat::from_u32(texture.format.into())) {
-            Some(ImageFormat::Unknown) => self.enable("GL_EXT_shader_image_load_formatted"),
-            Some(format) => layout.push(format_name(format)),
+        match texture.map(|texture| format_name(texture.format)) {
+            Some(None) => self.enable("GL_EXT_shader_image_load_formatted"),
+            Some(Some(format)) => layout.push(format),
             None => {}
         }
         (layout, qualifiers)
@@ -181,12 +153,7 @@ impl Writer<'_> {
         if members.is_empty() {
             members.push_str("    int unused;\n");
         }
-        let lengths = match self.module.types[ty] {
-            TypeKind::Array(_, Length::Fixed(count)) => format!("[{count}]"),
-            TypeKind::Array(_, Length::Specialized(global)) => format!("[{}]", self.global(global)),
-            TypeKind::Array(..) => "[]".into(),
-            _ => String::new(),
-        };
+        let lengths = self.array_parts(ty).1;
         format!("{}\n{{\n{members}}} {name}{lengths}", self.global_name(&format!("{name}_Block")))
     }
 
@@ -235,33 +202,16 @@ impl Writer<'_> {
     }
 
     /// GLSL gives one order to all the matrices in a member of a block.
-    pub(super) fn order_qualifier(&mut self, ty: Type, order: MatrixOrder) -> Option<&'static str> {
+    pub(super) fn order_qualifier(&self, ty: Type, order: MatrixOrder) -> Option<&'static str> {
         match self.module.types[self.innermost(ty)] {
             TypeKind::Matrix { scalar, .. } if scalar.is_float() => {
                 Some(if order == MatrixOrder::RowMajor { "column_major" } else { "row_major" })
             }
-            TypeKind::Matrix { .. } if order == MatrixOrder::ColumnMajor => {
-                self.inexpressible("a column-major matrix of integers or booleans in a buffer", ty);
-                None
-            }
-            TypeKind::Struct(id) => {
-                let fields = self.module.types.structs[id].fields.iter();
-                let orders: Vec<_> = fields.filter_map(|field| self.order_qualifier(field.ty, field.order)).collect();
-                if orders.iter().any(|order| *order != orders[0]) {
-                    self.inexpressible("a struct in a buffer whose matrices differ in order", ty);
-                }
-                orders.first().copied()
-            }
+            TypeKind::Struct(id) => self.module.types.structs[id]
+                .fields
+                .iter()
+                .find_map(|field| self.order_qualifier(field.ty, field.order)),
             _ => None,
         }
-    }
-}
-
-fn format_name(format: ImageFormat) -> String {
-    match format {
-        ImageFormat::R11fG11fB10f => "r11f_g11f_b10f".into(),
-        ImageFormat::Rgb10A2 => "rgb10_a2".into(),
-        ImageFormat::Rgb10a2ui => "rgb10_a2ui".into(),
-        _ => format!("{format:?}").replace("Snorm", "_snorm").to_ascii_lowercase(),
     }
 }

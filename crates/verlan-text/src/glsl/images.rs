@@ -12,23 +12,55 @@ use crate::expr::Expr;
 
 const OFFSET: Kinds = Kinds::OFFSET.union(Kinds::CONST_OFFSET);
 
+/// A call of a built-in function, whose sparse form takes the texel between `head` and `tail`.
+struct Call {
+    name: String,
+    head: Vec<Expr>,
+    tail: Vec<Expr>,
+}
+
+impl Call {
+    fn new(name: &str, head: impl IntoIterator<Item = Expr>, tail: impl IntoIterator<Item = Expr>) -> Call {
+        Call { name: name.into(), head: head.into_iter().collect(), tail: tail.into_iter().collect() }
+    }
+}
+
 impl Writer<'_> {
     pub(super) fn image_instruction(&mut self, instruction: &Instruction<'_>) -> Option<Expr> {
         let (op, ty) = (instruction.op, instruction.ty);
         if let Spv::ImageQuerySize | Spv::ImageQuerySizeLod | Spv::ImageQueryLevels | Spv::ImageQuerySamples = op {
             return self.query(instruction);
         }
-        let access = self.image_access(instruction)?;
-        match op {
-            Spv::ImageSampleImplicitLod | Spv::ImageSampleExplicitLod => self.sample(access, ty),
-            Spv::ImageSampleDrefImplicitLod | Spv::ImageSampleDrefExplicitLod => self.sample(access, ty),
-            Spv::ImageGather | Spv::ImageDrefGather => self.gather(access, op == Spv::ImageDrefGather, ty),
-            Spv::ImageQueryLod => {
-                Some(Expr::call("textureQueryLod", [self.combined(&access, None)?, access.coordinate], ty))
-            }
-            Spv::ImageFetch | Spv::ImageRead | Spv::ImageWrite => Some(self.texel_access(access, op, ty)),
-            _ => None,
+        if op == Spv::ImageSparseTexelsResident {
+            self.enable("GL_ARB_sparse_texture2");
+            let status = self.argument(instruction.arguments.first()?);
+            return Some(Expr::call("sparseTexelsResidentARB", self.signed(status), ty));
         }
+        let access = self.image_access(instruction)?;
+        let call = match op {
+            Spv::ImageSampleImplicitLod | Spv::ImageSampleExplicitLod => self.sample(access),
+            Spv::ImageSampleDrefImplicitLod | Spv::ImageSampleDrefExplicitLod => self.sample(access),
+            Spv::ImageGather | Spv::ImageDrefGather => match access.operand(Kinds::CONST_OFFSETS) {
+                Some(offsets) if instruction.status.is_none() => return self.gather_apart(access, op, offsets, ty),
+                Some(offsets) => {
+                    self.gather(&access, op, Some(offsets)).map(|call| Call { name: call.name + "s", ..call })
+                }
+                None => self.gather(&access, op, access.offset()),
+            },
+            Spv::ImageQueryLod => {
+                Some(Call::new("textureQueryLod", [self.combined(&access, None)?, access.coordinate], []))
+            }
+            Spv::ImageFetch | Spv::ImageRead | Spv::ImageWrite => Some(self.texel_access(access, op)),
+            _ => None,
+        };
+        let Call { name, head, tail } = call?;
+        let Some(status) = &instruction.status else { return Some(Expr::call(&name, head.iter().chain(&tail), ty)) };
+        self.enable("GL_ARB_sparse_texture2");
+        let name = format!("sparse{}{}ARB", name[..1].to_ascii_uppercase(), name[1..].trim_end_matches("ARB"));
+        let texel = self.temporary(ty);
+        let code = Expr::call(&name, head.iter().chain([&texel]).chain(&tail), Type::I32);
+        self.effect(format!("{status} = uint({code});"));
+        Some(texel)
     }
 
     /// The texture with its sampler. A combined one must have been declared for comparing, or not, as `compares` says.
@@ -45,7 +77,7 @@ impl Writer<'_> {
         Some(self.cast(value?, Scalar::I32))
     }
 
-    fn sample(&mut self, access: ImageAccess, ty: Type) -> Option<Expr> {
+    fn sample(&mut self, access: ImageAccess) -> Option<Call> {
         let mut arguments = vec![self.combined(&access, Some(access.extra.is_some()))?, access.coordinate.clone()];
         if let Some(reference) = access.extra.clone() {
             // The depth is the coordinate's last element, and never one of its first two.
@@ -66,13 +98,9 @@ impl Writer<'_> {
             }
         }
         let mut name = String::from("texture");
-        for (kinds, suffix) in [
-            (Kinds::LOD, "Lod"),
-            (Kinds::GRAD, "Grad"),
-            (OFFSET, "Offset"),
-            (Kinds::MIN_LOD, "ClampARB"),
-            (Kinds::BIAS, ""),
-        ] {
+        for (kinds, suffix) in
+            [(Kinds::LOD, "Lod"), (Kinds::GRAD, "Grad"), (OFFSET, "Offset"), (Kinds::MIN_LOD, "ClampARB")]
+        {
             if access.operand(kinds).is_some() {
                 name.push_str(suffix);
                 arguments.extend(access.operands(kinds));
@@ -81,29 +109,31 @@ impl Writer<'_> {
         if name.ends_with("ARB") {
             self.enable("GL_ARB_sparse_texture_clamp");
         }
-        Some(Expr::call(&name, arguments, ty))
+        Some(Call::new(&name, arguments, access.operand(Kinds::BIAS)))
     }
 
-    fn gather(&mut self, access: ImageAccess, compares: bool, ty: Type) -> Option<Expr> {
-        let head = [self.combined(&access, Some(compares))?, access.coordinate.clone()];
+    fn gather(&mut self, access: &ImageAccess, op: Spv, offset: Option<Expr>) -> Option<Call> {
+        let compares = op == Spv::ImageDrefGather;
+        let head = [self.combined(access, Some(compares))?, access.coordinate.clone()];
         let (reference, channel) =
             if compares { (access.extra.clone(), None) } else { (None, self.signed(access.extra.clone())) };
-        let gather = |name, head: &[Expr], offset: Option<Expr>| {
-            Expr::call(name, head.iter().chain(&reference).chain(&offset).chain(&channel), ty)
-        };
-        let Some(offsets) = access.operand(Kinds::CONST_OFFSETS) else {
-            let offset = access.operand(OFFSET);
-            return Some(gather(if offset.is_some() { "textureGatherOffset" } else { "textureGather" }, &head, offset));
-        };
-        // Each texel comes from a gather of its own, so the offsets need not be constant.
-        let ([sampler, coordinate], offsets) = (head, self.bind(offsets));
-        let (head, element) = ([sampler, self.bind(coordinate)], self.part_type(ty, 0));
-        let corner =
-            |index: u8| gather("textureGatherOffset", &head, Some(offsets.index(index, ty))).swizzle([index], element);
-        Some(Glsl::construct(self, ty, (0..4).map(corner).collect()))
+        let name = if offset.is_some() { "textureGatherOffset" } else { "textureGather" };
+        Some(Call::new(name, head.into_iter().chain(reference).chain(offset), channel))
     }
 
-    fn texel_access(&mut self, access: ImageAccess, op: Spv, ty: Type) -> Expr {
+    /// Each texel comes from a gather of its own, so the offsets need not be constant.
+    fn gather_apart(&mut self, mut access: ImageAccess, op: Spv, offsets: Expr, ty: Type) -> Option<Expr> {
+        access.coordinate = self.bind(access.coordinate);
+        let (offsets, element) = (self.bind(offsets), self.part_type(ty, 0));
+        let corner = |index: u8| {
+            let Call { name, head, tail } = self.gather(&access, op, Some(offsets.index(index, ty)))?;
+            Some(Expr::call(&name, head.iter().chain(&tail), ty).swizzle([index], element))
+        };
+        let corners = (0..4).map(corner).collect::<Option<_>>()?;
+        Some(Glsl::construct(self, ty, corners))
+    }
+
+    fn texel_access(&mut self, access: ImageAccess, op: Spv) -> Call {
         let offset = access.operand(OFFSET);
         let name = match op {
             Spv::ImageWrite => "imageStore",
@@ -116,7 +146,7 @@ impl Writer<'_> {
         };
         let coordinate = self.signed(Some(access.coordinate.clone())).filter(|_| name != "subpassLoad");
         let level = self.signed(access.operand(Kinds::LOD | Kinds::SAMPLE));
-        Expr::call(name, [Some(access.image), coordinate, level, offset, access.extra].into_iter().flatten(), ty)
+        Call::new(name, [Some(access.image), coordinate, level, offset, access.extra].into_iter().flatten(), [])
     }
 
     fn query(&mut self, instruction: &Instruction<'_>) -> Option<Expr> {

@@ -2,8 +2,8 @@
 
 use verlan_base::Scalar;
 use verlan_base::options::MatrixOrder;
-use verlan_ir::types::{LayoutRules, MemoryLayout, Pointer};
-use verlan_ir::{Op, Space, Type, TypeKind, Value};
+use verlan_ir::types::{LayoutRules, MemoryLayout};
+use verlan_ir::{Op, Type, TypeKind, Value};
 
 use super::{Glsl, Writer};
 use crate::dialect::Dialect;
@@ -12,23 +12,8 @@ use crate::expr::Expr;
 const NATURAL: MemoryLayout = MemoryLayout { rules: LayoutRules::Scalar, order: MatrixOrder::RowMajor };
 
 impl Writer<'_> {
-    pub(super) fn pointer_type(&self, pointer: Value) -> Pointer {
-        self.module.types.as_pointer(self.type_of(pointer)).expect("a pointer")
-    }
-
-    /// What a pointer points to, or `None` if that takes no room.
-    pub(super) fn place(&mut self, pointer: Value) -> Option<Expr> {
-        let target = self.pointer_type(pointer);
-        if target.space == Space::Device && !self.has_data(target.pointee) {
-            return None;
-        }
-        self.follow(pointer, &mut |w, root| match (w.value(root), w.pointer_type(root)) {
-            (address, pointer) if pointer.space == Space::Device => w.dereference(address, pointer),
-            (variable, _) => variable,
-        })
-    }
-
-    fn dereference(&mut self, address: Expr, pointer: Pointer) -> Expr {
+    pub(super) fn dereference(&mut self, address: Value) -> Expr {
+        let (pointer, address) = (self.pointer_type(address), self.value(address));
         if !self.dialect.references.contains_key(&pointer) {
             self.enable("GL_EXT_buffer_reference");
             let layout = pointer.layout.unwrap_or(NATURAL);
@@ -44,12 +29,10 @@ impl Writer<'_> {
         Expr::call(&self.dialect.references[&pointer], [address], pointer.pointee).member("value", pointer.pointee)
     }
 
-    pub(super) fn pointer_operand(&mut self, pointer: Value) -> Expr {
+    pub(super) fn address(&mut self, pointer: Value) -> Expr {
         let ty = self.type_of(pointer);
-        let Some((op, &[parent, ref index @ ..])) =
-            self.function().definition(pointer).filter(|_| self.pointer_type(pointer).space == Space::Device)
-        else {
-            return self.place(pointer).unwrap_or_else(|| self.inexpressible("the address of an empty value", ty));
+        let Some((op, &[parent, ref index @ ..])) = self.function().definition(pointer) else {
+            return self.value(pointer);
         };
         let (whole, base) = (self.pointer_type(parent), self.value(parent));
         let layout = whole.layout.unwrap_or(NATURAL);
@@ -93,23 +76,5 @@ impl Writer<'_> {
         }
         let value = self.coerce(value, place.ty);
         self.effect(format!("{place} = {value};"));
-    }
-
-    /// For an array, the type of `value` may be that of its elements.
-    pub(super) fn coerce(&mut self, value: Expr, ty: Type) -> Expr {
-        match self.module.types[ty] {
-            _ if value.ty == ty => value,
-            TypeKind::Array(element, _) => {
-                let indices = 0..self.module.types.part_count(ty).unwrap_or(0);
-                let parts = indices.map(|index| self.coerce(value.index(index, value.ty), element)).collect();
-                Glsl::construct(self, ty, parts)
-            }
-            TypeKind::Scalar(_) | TypeKind::Vector(..) => {
-                let (scalar, count) = self.shape(ty);
-                let value = self.resize(value, count);
-                self.cast(value, scalar)
-            }
-            _ => Expr { ty, ..value },
-        }
     }
 }

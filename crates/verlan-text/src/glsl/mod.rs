@@ -15,18 +15,21 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use verlan_base::{BinaryOp, Number, UnaryOp};
 use verlan_ir::types::Pointer;
-use verlan_ir::{EntryPoint, GlobalId, MathOp, Space, Type, Value};
+use verlan_ir::{EntryPoint, GlobalId, MathOp, Type, Value};
 
 use crate::asm::Instruction;
+use crate::codes;
 use crate::dialect::Dialect;
-use crate::expr::{Expr, joined};
+use crate::expr::Expr;
+use crate::storage::Memory;
 
 type Writer<'a> = crate::writer::Writer<'a, Glsl>;
 
 #[derive(Default)]
 pub struct Glsl {
     extensions: BTreeSet<&'static str>,
-    structs: FxHashMap<Type, String>,
+    /// The layout qualifiers of the stage.
+    modes: String,
     /// The functions that give a struct or an array of zeros.
     zeros: FxHashMap<Type, String>,
     /// The buffer references through which device pointers are used.
@@ -43,7 +46,7 @@ impl Writer<'_> {
 
 impl Dialect for Glsl {
     const NAME: &'static str = "GLSL";
-    const BLOCK: (&'static str, &'static str) = ("do {", "} while (false);");
+    const MEMORY: Memory = Memory::Glsl;
     const PRECISE: &'static str = "precise ";
 
     fn is_reserved(name: &str) -> bool {
@@ -56,22 +59,31 @@ impl Dialect for Glsl {
     }
 
     fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
-        let referent =
-            w.module.types.as_pointer(ty).filter(|pointer| pointer.space != Space::Device).map(|it| it.pointee);
-        let (base, lengths) = w.type_parts(referent.unwrap_or(ty));
-        let passing = if referent.is_some() && base != "rayQueryEXT" { "inout " } else { "" };
-        format!("{passing}{base} {name}{lengths}")
+        let (base, lengths) = w.type_parts(ty);
+        format!("{base} {name}{lengths}")
     }
 
-    fn signature(w: &mut Writer<'_>, name: &str, parameters: &[String], result: Type) -> String {
-        format!("{} {name}({})", Self::type_name(w, result), joined(parameters))
+    fn reference(w: &mut Writer<'_>, name: &str, ty: Type, _: verlan_ir::Space) -> (String, Expr) {
+        let passing = if w.module.types[ty] == verlan_ir::TypeKind::RayQuery { "" } else { "inout " };
+        (format!("{passing}{}", Self::declaration(w, name, ty)), Expr::atom(name, ty))
     }
 
-    fn file(w: &mut Writer<'_>, entry: &EntryPoint) -> String {
-        let modes = w.stage_layout(entry);
-        let extensions: String =
-            w.dialect.extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
-        format!("#version 460\n{extensions}\n{modes}{}{}", w.declarations, w.functions)
+    fn entry(w: &mut Writer<'_>, entry: &EntryPoint, _: &str) {
+        w.write_callees(entry.function);
+        w.begin_function(entry.function);
+        w.end_function("void main()");
+        w.dialect.modes = w.stage_layout(entry);
+    }
+
+    fn file(w: &mut Writer<'_>) -> String {
+        if let [_, second, ..] = &w.module.entry_points[..] {
+            let message = "a GLSL file has one entry point, and this is a second: choose one";
+            w.diagnostics.error(codes::ONE_ENTRY_POINT, second.span, message);
+        }
+        let mut extensions = w.dialect.extensions.clone();
+        extensions.extend(w.module.extensions.iter().map(|name| &**name));
+        let extensions: String = extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
+        format!("#version 460\n{extensions}{}\n{}{}{}", w.preludes(), w.dialect.modes, w.declarations, w.functions)
     }
 
     fn number(w: &mut Writer<'_>, number: Number) -> Expr {
@@ -83,8 +95,7 @@ impl Dialect for Glsl {
     }
 
     fn construct(w: &mut Writer<'_>, ty: Type, mut parts: Vec<Expr>) -> Expr {
-        let is_vector = matches!(w.module.types[ty], verlan_ir::TypeKind::Vector(..));
-        if is_vector && parts.iter().all(|part| part.text == parts[0].text && w.shape(part.ty).1 == 1) {
+        if w.is_splat(ty, &parts) {
             parts.truncate(1);
         }
         Expr::call(&Self::type_name(w, ty), parts, ty)
@@ -95,15 +106,11 @@ impl Dialect for Glsl {
     }
 
     fn binary(w: &mut Writer<'_>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-        w.binary(op, left, right, ty)
+        w.spell_binary(op, left, right, ty)
     }
 
     fn math(w: &mut Writer<'_>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
-        w.math(op, operands, ty)
-    }
-
-    fn convert(w: &mut Writer<'_>, value: Expr, ty: Type) -> Expr {
-        Expr::call(&Self::type_name(w, ty), [value], ty)
+        w.spell_math(op, operands, ty)
     }
 
     fn bitcast(w: &mut Writer<'_>, value: Expr, ty: Type) -> Expr {
@@ -129,13 +136,16 @@ impl Dialect for Glsl {
         w.store(pointer, value);
     }
 
-    fn pointer(w: &mut Writer<'_>, pointer: Value) -> Expr {
-        w.pointer_operand(pointer)
+    fn dereference(w: &mut Writer<'_>, pointer: Value) -> Expr {
+        w.dereference(pointer)
     }
 
-    fn array_length(w: &mut Writer<'_>, array: Value, ty: Type) -> Expr {
-        let Some(array) = w.place(array) else { return w.zero(ty) };
-        w.cast(array.member("length()", Type::I32), w.shape(ty).0)
+    fn address(w: &mut Writer<'_>, pointer: Value) -> Expr {
+        w.address(pointer)
+    }
+
+    fn array_length(w: &mut Writer<'_>, array: Value) -> Option<Expr> {
+        Some(w.place(array)?.member("length()", Type::I32))
     }
 
     fn non_uniform(w: &mut Writer<'_>, index: Expr) -> Expr {
@@ -143,8 +153,8 @@ impl Dialect for Glsl {
         Expr::call("nonuniformEXT", [&index], index.ty)
     }
 
-    fn discard(w: &mut Writer<'_>) {
-        w.effect("discard;");
+    fn builtin(w: &mut Writer<'_>, name: &str) -> Option<Expr> {
+        Some(w.builtin(name, false))
     }
 
     fn instruction(w: &mut Writer<'_>, instruction: &Instruction<'_>) -> Option<Expr> {

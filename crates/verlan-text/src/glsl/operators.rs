@@ -10,7 +10,6 @@ use crate::expr::Expr;
 impl Writer<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Expr) -> Expr {
         match (op, self.shape(operand.ty)) {
-            (UnaryOp::Negate, (Scalar::Bool, _)) => operand,
             (UnaryOp::Negate, _) => Expr::prefix("-", &operand),
             (_, (Scalar::Bool, 1)) => Expr::prefix("!", &operand),
             (_, (Scalar::Bool, _)) => Expr::call("not", [&operand], operand.ty),
@@ -18,18 +17,10 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
+    pub(super) fn spell_binary(&mut self, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
         let (scalar, count) = self.shape(left.ty);
         match op {
-            BinaryOp::BitXor if scalar == Scalar::Bool => self.binary(BinaryOp::Ne, left, right, ty),
-            BinaryOp::BitAnd if left.ty == Type::BOOL => Expr::infix(&left, "&&", &right, ty),
-            BinaryOp::BitOr if left.ty == Type::BOOL => Expr::infix(&left, "||", &right, ty),
-            _ if scalar == Scalar::Bool && !matches!(op, BinaryOp::Eq | BinaryOp::Ne) => {
-                let (left, right) = (self.cast(left, Scalar::U32), self.cast(right, Scalar::U32));
-                let wide = if op.is_comparison() { ty } else { left.ty };
-                let result = self.binary(op, left, right, wide);
-                self.cast(result, Scalar::Bool)
-            }
+            BinaryOp::BitAnd | BinaryOp::BitOr if scalar == Scalar::Bool => self.binary_of_numbers(op, left, right, ty),
             _ if op.is_comparison() && count > 1 => {
                 let names = ["equal", "notEqual", "lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual"];
                 Expr::call(names[op as usize - BinaryOp::Eq as usize], [left, right], ty)
@@ -45,18 +36,12 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn math(&mut self, op: MathOp, mut operands: Vec<Expr>, ty: Type) -> Expr {
+    pub(super) fn spell_math(&mut self, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
         use MathOp::*;
         let (scalar, count) = self.shape(operands[0].ty);
         let name = match op {
-            Any | All if count == 1 => return operands.remove(0),
-            Abs if !scalar.is_float() && !scalar.is_signed_integer() => return operands.remove(0),
             // Each matrix is the transpose of the source's, so the product runs the other way.
             MatrixProduct => return Expr::infix(&operands[1], "*", &operands[0], ty),
-            Min | Max if scalar == Scalar::Bool => {
-                let op = if op == Min { BinaryOp::BitAnd } else { BinaryOp::BitOr };
-                return self.binary(op, operands.remove(0), operands.remove(0), ty);
-            }
             CountBits | FirstBitLow | FirstBitHigh => {
                 let name = if op == CountBits {
                     "bitCount"
@@ -69,7 +54,7 @@ impl Writer<'_> {
             }
             _ if scalar == Scalar::F64 && (Exp as u8..=Atanh as u8).contains(&(op as u8)) => {
                 let narrow = operands.into_iter().map(|operand| self.cast(operand, Scalar::F32)).collect();
-                let result = self.math(op, narrow, self.vector(Scalar::F32, count));
+                let result = self.spell_math(op, narrow, self.vector(Scalar::F32, count));
                 return self.cast(result, scalar);
             }
             Round => "roundEven",

@@ -1,7 +1,7 @@
 //! Execution modes, as the layout qualifiers of a stage's input and output.
 
 use verlan_base::Stage;
-use verlan_ir::module::{Decoration, ModeOperand};
+use verlan_ir::module::ModeOperand;
 use verlan_ir::{EntryPoint, Type};
 
 use super::Writer;
@@ -61,10 +61,7 @@ impl Writer<'_> {
         };
         let default =
             global.initial.and_then(|initial| self.module.as_number(initial.into())).map_or(1, |it| it.to_int());
-        let id = global
-            .decorations
-            .iter()
-            .find_map(|it| if let Decoration::SpecializationId(id) = it { Some(id) } else { None });
+        let id = crate::resources::decoration!(global, SpecializationId);
         match id {
             Some(id) => format!("local_size_{axis} = {default}, local_size_{axis}_id = {id}"),
             None => {

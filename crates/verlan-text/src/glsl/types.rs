@@ -1,12 +1,12 @@
 //! Types and literals. A matrix that is not of floats is an array of its rows.
 
 use verlan_base::{Number, Scalar};
-use verlan_ir::types::{Access, Length, StructId, Texture, TextureShape};
+use verlan_ir::types::{Access, Texture, TextureShape};
 use verlan_ir::{Space, Type, TypeKind};
 
 use super::{Glsl, Writer};
 use crate::dialect::Dialect;
-use crate::expr::{Expr, Level};
+use crate::expr::Expr;
 
 impl Writer<'_> {
     /// The name of a type, and the array lengths that follow a declared name.
@@ -22,16 +22,12 @@ impl Writer<'_> {
             TypeKind::Matrix { scalar, rows, columns } => {
                 return (self.vector_name(scalar, columns), format!("[{rows}]"));
             }
-            TypeKind::Array(element, length) => {
+            TypeKind::Array(..) => {
+                let (element, lengths) = self.array_parts(ty);
                 let (base, inner) = self.type_parts(element);
-                let length = match length {
-                    Length::Fixed(count) => count.max(1).to_string(),
-                    Length::Unbounded => String::new(),
-                    Length::Specialized(global) => self.global(global).text,
-                };
-                return (base, format!("[{length}]{inner}"));
+                return (base, lengths + &inner);
             }
-            TypeKind::Struct(id) => self.struct_name(ty, id),
+            TypeKind::Struct(id) => self.struct_name(id, |w, _, field, name| Glsl::declaration(w, name, field.ty)),
             TypeKind::Pointer(pointer) if pointer.space == Space::Device => self.vector_name(Scalar::U64, 1),
             TypeKind::Texture(texture) if texture.is_combined => self.sampler_name(texture, texture.is_shadow),
             TypeKind::Texture(texture) if texture.shape == TextureShape::Subpass => {
@@ -83,24 +79,6 @@ impl Writer<'_> {
         format!("{}{kind}{shape}{samples}{layers}", self.scalar_names(scalar).1)
     }
 
-    fn struct_name(&mut self, ty: Type, id: StructId) -> String {
-        if let Some(known) = self.dialect.structs.get(&ty) {
-            return known.clone();
-        }
-        let (definition, names) = (&self.module.types.structs[id], self.field_names(id));
-        let member = |(field, name): (&verlan_ir::types::Field, &Option<String>)| {
-            Some(format!("    {};\n", Glsl::declaration(self, name.as_ref()?, field.ty)))
-        };
-        let mut members: String = definition.fields.iter().zip(names.iter()).filter_map(member).collect();
-        if members.is_empty() {
-            members.push_str("    int unused;\n");
-        }
-        let name = self.global_name(&definition.name);
-        self.declare(format!("struct {name}\n{{\n{members}}};\n"));
-        self.dialect.structs.insert(ty, name.clone());
-        name
-    }
-
     pub(super) fn number(&mut self, number: Number) -> Expr {
         let (ty, name) = (Type::scalar(number.scalar), self.scalar_names(number.scalar).0);
         let (integer, float) = (number.to_int(), number.to_float());
@@ -121,7 +99,7 @@ impl Writer<'_> {
             Scalar::U64 => format!("{integer}ul"),
             _ => return Expr::call(name, [integer], ty),
         };
-        Expr { level: if text.starts_with('-') { Level::Prefix } else { Level::Atom }, text, ty }
+        Expr::literal(text, ty)
     }
 
     pub(super) fn zero(&mut self, ty: Type) -> Expr {

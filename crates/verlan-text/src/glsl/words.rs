@@ -19,7 +19,9 @@ const FAMILIES: &str = "atomic sampler texture texel image subpass subgroup pack
 pub fn is_reserved(name: &str) -> bool {
     // The suffix that makes a name unique has an underscore, as no built-in name has but those of the sized types.
     if name.contains('_') {
-        return name.ends_with("_t") || name == "atomic_uint" || name == "row_major";
+        return (name.ends_with("_t") && ["int", "uint", "float"].iter().any(|start| name.starts_with(start)))
+            || name == "atomic_uint"
+            || name == "row_major";
     }
     let stem =
         name.trim_start_matches(['b', 'd', 'f', 'h', 'i', 'u']).trim_start_matches(|it: char| it.is_ascii_digit());
