@@ -1,6 +1,7 @@
 //! Operators. The IR computes on scalars and vectors, so a matrix goes by rows.
 
 use smallvec::SmallVec;
+use verlan_base::options::Convention;
 use verlan_base::{BinaryOp, Scalar, UnaryOp};
 use verlan_ir::function::Hint;
 use verlan_ir::{Op, Space, Type, TypeKind, Value};
@@ -69,6 +70,14 @@ impl Lowering<'_, '_> {
         if scalar == Scalar::Bool && !op.is_bitwise() && !matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
             let (left, right) = (self.with_scalar(left, Scalar::I32), self.with_scalar(right, Scalar::I32));
             return self.binary(op, left, right).map(|result| self.with_scalar(result, Scalar::Bool));
+        }
+        // slangc folds a constant shift as arithmetic would have it, without masking the count.
+        if op.is_shift()
+            && self.options.convention == Convention::Slangc
+            && let (Some(value), Some(count)) = (self.module.as_number(left), self.module.as_number(right))
+            && count.to_int() >= scalar.bits().into()
+        {
+            return Ok(self.int(scalar, if op == BinaryOp::Shr && value.to_int() < 0 { -1 } else { 0 }));
         }
         let right = if right_scalar == Scalar::Bool { self.with_scalar(right, scalar) } else { right };
         Ok(self.by_rows(&[left, right], |this, rows| this.emit_binary(op, rows[0], rows[1])))

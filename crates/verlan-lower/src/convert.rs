@@ -187,7 +187,8 @@ impl<'a> Lowering<'a, '_> {
         Ok(self.emit(Op::Bitcast, ty, &[value]))
     }
 
-    /// A value in the IR type that its source type lowers to. Only pointers can have another: they know their memory.
+    /// A value in the IR type that its source type lowers to. Only pointers and buffers can have another: they know
+    /// their memory.
     pub(crate) fn as_type(&mut self, value: Value, ty: Type) -> Lowered<Value> {
         match (self.as_pointer(value), self.module.types.as_pointer(ty)) {
             (Some(from), Some(to)) if from == to => Ok(value),
@@ -195,6 +196,12 @@ impl<'a> Lowering<'a, '_> {
                 Ok(self.emit(Op::Bitcast, ty, &[value]))
             }
             (Some(_), Some(_)) => self.fail(Code::UNSUPPORTED, "only a pointer to device memory can be stored"),
+            _ if let (TypeKind::Buffer(from), TypeKind::Buffer(to)) =
+                (self.module.types[self.type_of(value)], self.module.types[ty])
+                && from.order != to.order =>
+            {
+                self.fail(codes::BAD_OPERAND, "these buffers differ in the order of their matrices")
+            }
             _ => Ok(value),
         }
     }

@@ -63,7 +63,8 @@ impl<'a> Lowering<'a, '_> {
         for param in self.checker.signature(function.decl).params {
             let span = self.checker.span(param.decl.unwrap_or(function.decl));
             let source_type = self.checker.substitute(param.ty, function.args);
-            let ty = self.at(span, |this| this.lower_type(source_type))?;
+            let declared = param.decl.and_then(|decl| self.checker.variable(decl).order);
+            let ty = self.at(span, |this| this.declared_type(source_type, declared))?;
             let annotations = match param.decl {
                 Some(decl) => self.annotations_of(DeclRef { decl, ..function })?,
                 None => Annotations::default(),
@@ -76,7 +77,6 @@ impl<'a> Lowering<'a, '_> {
                 ParamRole::Out | ParamRole::InOut => Passed::Address(self.module.types.pointer(ty, outputs)),
                 _ => Passed::Address(self.module.types.pointer(ty, Space::Output)),
             });
-            let declared = param.decl.and_then(|decl| self.checker.variable(decl).order);
             let order = self.matrix_order(source_type, declared);
             signature.params.push(StageParam { name: param.name.into(), ty, role, order, annotations, span });
         }

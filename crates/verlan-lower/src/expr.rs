@@ -3,7 +3,7 @@
 use verlan_base::{Number, Scalar};
 use verlan_ir::function::Hint;
 use verlan_ir::{Op, Space, Type, TypeKind, Value};
-use verlan_sema::tree::{Body, Expr, ExprKind, LocalId, Stmt, StmtKind};
+use verlan_sema::tree::{Body, Expr, ExprKind, Stmt, StmtKind};
 use verlan_sema::ty::{Args, DeclRef, Ty};
 
 use crate::frame::Scope;
@@ -117,7 +117,7 @@ impl<'a> Lowering<'a, '_> {
                 let (place, value) = (self.place(place, Access::Write)?, self.value(value)?);
                 self.write(&place, value).map(|()| value)
             }
-            ExprKind::Update { place, old, value, gives_old } => self.update(place, old, value, gives_old),
+
             ExprKind::SizeOf(of) => self.extent(of, None, false).and_then(|size| self.count(size, expr.ty)),
             ExprKind::AlignOf(of) => self.extent(of, None, true).and_then(|size| self.count(size, expr.ty)),
             ExprKind::ExtentIn { of, layout, is_alignment } => {
@@ -183,15 +183,6 @@ impl<'a> Lowering<'a, '_> {
         let value = self.nested(|this| this.value(value));
         (self.frame.scope, self.frame.hoisted) = (outer, hoisted);
         value
-    }
-
-    fn update(&mut self, place: &'a Expr<'a>, old: LocalId, new: &'a Expr<'a>, gives_old: bool) -> Lowered<Value> {
-        let place = self.place(place, Access::Write)?;
-        let old_value = self.read(&place)?;
-        self.bind(old, Place::Value(old_value))?;
-        let new_value = self.value(new)?;
-        self.write(&place, new_value)?;
-        Ok(if gives_old { old_value } else { new_value })
     }
 
     /// The address of a place as a value of the pointer type `ty`, or else as a pointer into the place's own memory.

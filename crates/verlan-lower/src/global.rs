@@ -79,9 +79,12 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn new_home(&mut self, variable: DeclRef<'a>) -> Lowered<Home> {
-        let declared = self.checked(|this| this.checker.variable(variable.decl))?;
+        let mut declared = self.checked(|this| this.checker.variable(variable.decl))?;
+        if declared.ty == Ty::STRING {
+            declared.storage = Storage::Constant;
+        }
         let source_type = self.checker.substitute(declared.ty, variable.args);
-        let ty = self.lower_type(source_type)?;
+        let ty = self.declared_type(source_type, declared.order)?;
         let name = self.checker.name(variable.decl);
         let annotations = self.annotations_of(variable)?;
         // The stage interface fills and flushes a global that is marked `in` or `out`.

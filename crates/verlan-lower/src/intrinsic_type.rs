@@ -56,6 +56,11 @@ impl<'a> Lowering<'a, '_> {
         Some(Marker::new(self.find_attribute(declaration.decl, Attr::IntrinsicType)?, declaration.args))
     }
 
+    /// Whether this is a struct that is stored as its one field.
+    pub(crate) fn is_wrapper(&mut self, ty: Ty) -> bool {
+        self.marker_of(ty).is_some_and(|marker| marker.name == "wrapper")
+    }
+
     pub(crate) fn intrinsic_type(&mut self, attribute: &'a Attribute<'a>, declaration: DeclRef<'a>) -> Lowered<Type> {
         let marker = Marker::new(attribute, declaration.args);
         let kind = match (marker.name, marker.args) {

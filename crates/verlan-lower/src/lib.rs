@@ -57,6 +57,7 @@ pub fn lower(checker: &mut Checker<'_>) -> Module {
         frame: Frame::outside(),
         nesting: 0,
         types: FxHashMap::default(),
+        enclosing_structs: Vec::new(),
         layouts: Layouts::new(options.convention),
         has_precise_fields: false,
         instances: Instances::default(),
@@ -78,6 +79,8 @@ struct Lowering<'a, 'c> {
     /// How many types, initialisers and functions are being lowered inside one another.
     nesting: u32,
     types: FxHashMap<Ty, Type>,
+    /// The structs whose fields are being lowered, back to the nearest pointer.
+    enclosing_structs: Vec<Ty>,
     layouts: Layouts,
     has_precise_fields: bool,
     instances: Instances<'a>,

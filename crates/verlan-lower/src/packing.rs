@@ -41,8 +41,23 @@ impl Lowering<'_, '_> {
             _ if is_alignment => alignment,
             // HLSL's `sizeof` counts the padding at the end, as C's does.
             Convention::Dxc => size.next_multiple_of(alignment),
+            Convention::Slangc if layout.rules == LayoutRules::Std430 => self.used_size(ty, layout),
             Convention::Slangc => size,
         })
+    }
+
+    /// The size without the padding at the end.
+    fn used_size(&mut self, ty: Type, layout: MemoryLayout) -> u32 {
+        let last = self.module.types.part_count(ty).and_then(|count| count.checked_sub(1));
+        let (offset, last) = match (self.module.types[ty], last) {
+            (TypeKind::Struct(id), Some(last)) => {
+                (self.layouts.of_struct(&self.module, id, layout.rules).offsets[last as usize], last)
+            }
+            (TypeKind::Array(..), Some(last)) => (self.layouts.extent(&self.module, ty, layout).stride * last, last),
+            _ => return self.layouts.extent(&self.module, ty, layout).size,
+        };
+        let part = self.module.types.part(ty, last);
+        offset + self.used_size(part, layout)
     }
 
     pub(crate) fn bit_cast(&mut self, value: Value, to: Type) -> Lowered<Value> {

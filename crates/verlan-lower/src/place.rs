@@ -78,6 +78,7 @@ impl<'a> Lowering<'a, '_> {
                 let variable = self.concrete_ref(variable);
                 self.variable(variable)
             }
+            ExprKind::Field(base, 0) if self.is_wrapper(base.ty) => self.place(base, access),
             ExprKind::Field(base, index) => {
                 let base = self.place(base, access)?;
                 self.part(base, Step::Fixed(index))
@@ -107,6 +108,18 @@ impl<'a> Lowering<'a, '_> {
             ExprKind::Temporary(value) => self.operand(value),
             ExprKind::Convert(inner) | ExprKind::ToInterface(inner) | ExprKind::FromInterface(inner) => {
                 self.conversion(inner, expr.ty, access)
+            }
+            ExprKind::Update { place, old, value, gives_old } => {
+                let place = self.place(place, Access::Write)?;
+                let before = self.read(&place)?;
+                self.bind(old, Place::Value(before))?;
+                let after = self.value(value)?;
+                self.write(&place, after)?;
+                Ok(if access == Access::Read || gives_old {
+                    Place::Value(if gives_old { before } else { after })
+                } else {
+                    place
+                })
             }
             ExprKind::Let { local, value, body } => {
                 let value = self.operand(value)?;

@@ -1,8 +1,8 @@
 //! Source types as IR types. Every `Ty` here is concrete.
 
-use verlan_base::options::{BufferLayout, MatrixOrder};
+use verlan_base::options::{BufferLayout, Convention, MatrixOrder};
 use verlan_base::{Attr, Code, Scalar, Span};
-use verlan_ir::types::{Field, LayoutRules, Length, MemoryLayout, Pointer, Struct};
+use verlan_ir::types::{Buffer, Field, LayoutRules, Length, MemoryLayout, Pointer, Struct};
 use verlan_ir::{Annotations, Space, Type, TypeKind};
 use verlan_sema::ty::{AddressSpace, DeclRef, Flavor, PointerKind, Ty, TyKind, Untyped};
 
@@ -35,6 +35,12 @@ impl Shape {
 impl<'a> Lowering<'a, '_> {
     pub(crate) fn lower_type(&mut self, ty: Ty) -> Lowered<Type> {
         if let Some(&known) = self.types.get(&ty) {
+            if let Some(definition) =
+                self.module.types.as_struct(known).filter(|_| self.enclosing_structs.contains(&ty))
+            {
+                let message = format!("`{}` contains itself", self.checker.type_name(ty));
+                return self.at(definition.span, |this| this.fail(codes::BAD_TYPE, message));
+            }
             return Ok(known);
         }
         let lowered = self.nested(|this| this.lower_new_type(ty));
@@ -67,6 +73,10 @@ impl<'a> Lowering<'a, '_> {
             TyKind::Pointer(pointee, _) => {
                 let pointee = self.lower_type(pointee)?;
                 Ok(self.module.types.pointer(pointee, Space::Workgroup))
+            }
+            TyKind::Struct(_) if self.is_wrapper(ty) => {
+                let Some(only) = self.checker.fields(ty).first() else { return self.fail_again() };
+                self.lower_type(only.ty)
             }
             TyKind::Struct(declaration) => match self.find_attribute(declaration.decl, Attr::IntrinsicType) {
                 Some(marker) => self.intrinsic_type(marker, declaration),
@@ -105,7 +115,7 @@ impl<'a> Lowering<'a, '_> {
             self.has_precise_fields |= annotations.has(Attr::Precise);
             let field = Field {
                 name: field.name.into(),
-                ty: self.at(span, |this| this.lower_type(field.ty))?,
+                ty: self.at(span, |this| this.field_type(ty, field.ty, field.order))?,
                 order: self.matrix_order(field.ty, field.order),
                 is_base: field.is_base,
                 annotations,
@@ -114,6 +124,29 @@ impl<'a> Lowering<'a, '_> {
             self.module.types.structs[id].fields.push(field);
         }
         Ok(lowered)
+    }
+
+    fn field_type(&mut self, owner: Ty, ty: Ty, order: Option<MatrixOrder>) -> Lowered<Type> {
+        self.enclosing_structs.push(owner);
+        let lowered = self.declared_type(ty, order);
+        self.enclosing_structs.pop();
+        lowered
+    }
+
+    /// The type of a variable or field. A buffer's own type holds the order that the declaration gives its matrices.
+    pub(crate) fn declared_type(&mut self, ty: Ty, order: Option<MatrixOrder>) -> Lowered<Type> {
+        let lowered = self.lower_type(ty)?;
+        let kind = match (self.checker.kind(ty), self.module.types[lowered]) {
+            _ if order.is_none() => return Ok(lowered),
+            (TyKind::Array(element, _), TypeKind::Array(_, length)) => {
+                TypeKind::Array(self.declared_type(element, order)?, length)
+            }
+            (TyKind::Struct(DeclRef { args: &[element, ..], .. }), TypeKind::Buffer(buffer)) => {
+                TypeKind::Buffer(Buffer { order: self.matrix_order(element, order), ..buffer })
+            }
+            _ => return Ok(lowered),
+        };
+        Ok(self.module.types.intern(kind))
     }
 
     pub(crate) fn plain_field(&self, name: impl Into<Box<str>>, ty: Type) -> Field {
@@ -133,7 +166,10 @@ impl<'a> Lowering<'a, '_> {
     pub(crate) fn device_pointer(&mut self, pointee: Ty, rules: Option<LayoutRules>) -> Lowered<Type> {
         let usual = if self.options.layout.buffers == BufferLayout::C { LayoutRules::C } else { LayoutRules::Scalar };
         let layout = Some(MemoryLayout { rules: rules.unwrap_or(usual), order: self.matrix_order(pointee, None) });
-        let pointee = if pointee == Ty::VOID { Type::U32 } else { self.lower_type(pointee)? };
+        let enclosing = std::mem::take(&mut self.enclosing_structs);
+        let pointee = self.lower_type(if pointee == Ty::VOID { Ty::UINT } else { pointee });
+        self.enclosing_structs = enclosing;
+        let pointee = pointee?;
         Ok(self.module.types.intern(TypeKind::Pointer(Pointer { pointee, space: Space::Device, layout })))
     }
 
@@ -144,6 +180,14 @@ impl<'a> Lowering<'a, '_> {
         match self.checker.kind(ty) {
             TyKind::Ordered(inner, order) => self.matrix_order(inner, declared.or(Some(order))),
             TyKind::Array(element, _) => self.matrix_order(element, declared),
+            // slangc stores matrices of anything but floats by rows, whatever the default.
+            TyKind::Matrix(element, ..)
+                if declared.is_none()
+                    && self.options.convention == Convention::Slangc
+                    && matches!(self.checker.kind(element), TyKind::Scalar(scalar, _) if !scalar.is_float()) =>
+            {
+                self.matrix_order(ty, Some(MatrixOrder::RowMajor))
+            }
             TyKind::Matrix(_, rows, _) if self.checker.kind(rows) == TyKind::Int(1) => match order {
                 MatrixOrder::RowMajor => MatrixOrder::ColumnMajor,
                 MatrixOrder::ColumnMajor => MatrixOrder::RowMajor,

@@ -13,7 +13,7 @@ use crate::entity::{Entity, Overloads};
 use crate::expr::Values;
 use crate::members::Member;
 use crate::modules::ModuleId;
-use crate::tree::{Body, Expr, ExprKind, Mode, Signature, Stmt, StmtKind};
+use crate::tree::{Body, Expr, ExprKind, Mode, Param, Signature, Stmt, StmtKind};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
 
@@ -139,6 +139,7 @@ impl<'a> Checker<'a> {
                 let signature = checker.substituted_signature(requirement);
                 let params = checker.declare_params(signature, span);
                 let value = checker.forward(requirement, ty, signature, &params, span);
+                checker.check_directions(signature, &value);
                 let kind = match signature.result {
                     Ty::VOID => StmtKind::Expr(checker.alloc(value)),
                     result => {
@@ -149,6 +150,16 @@ impl<'a> Checker<'a> {
                 (signature, checker.finish_body(&[plain(kind, span)]))
             })
         })
+    }
+
+    /// A body can hand its own copy of an `in` parameter to an `out` one, but the two functions do not then agree.
+    fn check_directions(&mut self, required: Signature<'a>, call: &Expr<'a>) {
+        let ExprKind::Call { callee, .. } = call.kind else { return };
+        let writes = |param: &Param<'a>| !matches!(param.mode, Mode::In | Mode::ConstRef);
+        let mut pairs = required.explicit_params().iter().zip(self.signature(callee.decl).explicit_params());
+        if pairs.any(|(required, given)| writes(required) != writes(given)) {
+            self.error(codes::MISSING_REQUIREMENT, call.span, "the directions of the parameters differ");
+        }
     }
 
     fn forward(
@@ -262,7 +273,9 @@ impl<'a> Checker<'a> {
             let args = self.append(it.args, ty);
             for &member in self.decls[it.decl].children {
                 if !self.meets(decl, DeclRef { decl: member, args }, ty) {
-                    self.report_missing(member, ty, span);
+                    // The member that was meant to satisfy it is the likelier fault.
+                    let meant = self.declared(decl, self.decls[member].name.name);
+                    self.report_missing(member, ty, if let [only] = meant[..] { self.span(only) } else { span });
                 }
             }
         }

@@ -140,6 +140,7 @@ impl<'a> Checker<'a> {
             (_, TyKind::Pointer(..)) if from == Ty::NULL => Some((Plan::Zero, cost::PROMOTION)),
             (TyKind::Untyped(_) | TyKind::Void, _) => return None,
             _ if self.is_same_type(from, to) => Some((SAME_STORAGE, cost::LITERAL)),
+            (_, TyKind::Vector(element, _)) if element == from => Some((SAME_STORAGE, cost::SPLAT)),
             (TyKind::Array(a, Some(_)), TyKind::Array(b, None)) if a == b => {
                 Some((Plan::Identity, cost::FITTING_LITERAL))
             }

@@ -52,8 +52,7 @@ impl<'a> Checker<'a> {
             }
             Syntax::Generic { base, args } => {
                 let base = self.entity(base);
-                let args = self.generic_arguments(args);
-                self.apply(base, &args, span)
+                self.apply_to_syntax(base, args, span)
             }
             Syntax::Call { callee, args } => self.call(callee, args, span),
             Syntax::Index { base, args } => self.index_or_array(base, args, span),
@@ -190,6 +189,22 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn generic_arguments(&mut self, args: &'a [ast::Expr<'a>]) -> SmallVec<[Ty; 10]> {
         args.iter().map(|arg| self.generic_argument(arg)).collect()
+    }
+
+    /// The order of a buffer's matrices becomes that of the buffer, as it does for an array.
+    fn apply_to_syntax(&mut self, base: Entity<'a>, syntax: &'a [ast::Expr<'a>], span: Span) -> Entity<'a> {
+        let is_buffer = matches!(base, Entity::Generic(it) if self.is_core(it.decl) && self.name(it.decl).ends_with("Buffer") || self.name(it.decl) == "ParameterBlock");
+        let Some((element, rest)) = syntax.split_first().filter(|_| is_buffer) else {
+            let args = self.generic_arguments(syntax);
+            return self.apply(base, &args, span);
+        };
+        let element = self.ordered_type(element);
+        let (element, order) = self.split_order(element);
+        let args = [&[element], &self.generic_arguments(rest)[..]].concat();
+        match (self.apply(base, &args, span), order) {
+            (Entity::Type(buffer), Some(order)) => Entity::Type(self.intern(TyKind::Ordered(buffer, order))),
+            (entity, _) => entity,
+        }
     }
 
     pub(crate) fn generic_argument(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {

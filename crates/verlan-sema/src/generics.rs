@@ -41,6 +41,12 @@ impl<'a> Checker<'a> {
                         (checker.generic_argument(&syntax.subject), checker.generic_argument(&syntax.bound));
                     if syntax.kind == ConstraintKind::Conforms {
                         checker.check_bound(bound, syntax.bound.span);
+                    } else if syntax.kind == ConstraintKind::Equals && checker.is_interface_value(bound) {
+                        checker.error(
+                            codes::INVALID_TYPE,
+                            syntax.bound.span,
+                            "`==` needs a type; for an interface, write `:`",
+                        );
                     }
                     list.push(Constraint { kind: syntax.kind, subject, bound, optional: syntax.optional });
                     // Later clauses may name associated types that earlier ones bring.

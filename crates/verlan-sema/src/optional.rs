@@ -3,11 +3,11 @@
 use verlan_base::{Number, Span};
 use verlan_syntax::ast;
 
-use crate::Checker;
 use crate::checker::error_expr;
 use crate::entity::{Entity, Overloads};
 use crate::tree::{Expr, ExprKind};
 use crate::ty::{DeclRef, Ty, TyKind};
+use crate::{Checker, codes};
 
 impl<'a> Checker<'a> {
     pub(crate) fn optional_payload(&self, ty: Ty) -> Option<Ty> {
@@ -51,11 +51,18 @@ impl<'a> Checker<'a> {
 
     fn holds(&mut self, value: Expr<'a>, ty: Ty, span: Span) -> Expr<'a> {
         let is_dynamic = self.is_interface_value(value.ty) && !self.is_subtype(value.ty, ty);
-        let kind = if is_dynamic {
-            ExprKind::Holds(self.alloc(value), ty)
-        } else {
-            ExprKind::TypeTest(self.settled(value.ty), ty)
-        };
+        let own = self.settled(value.ty);
+        let is_fixed = [own, ty].iter().all(|&it| !self.is_dependent(it) && !self.is_interface_value(it));
+        if is_fixed
+            && !self.is_core(self.cx.decl)
+            && !self.is_in_instance()
+            && !self.is_subtype(own, ty)
+            && !self.is_subtype(ty, own)
+        {
+            let (own, ty) = (self.type_name(own), self.type_name(ty));
+            self.error(codes::INVALID_OPERANDS, span, format!("a `{own}` is never a `{ty}`"));
+        }
+        let kind = if is_dynamic { ExprKind::Holds(self.alloc(value), ty) } else { ExprKind::TypeTest(own, ty) };
         Expr { kind, ty: Ty::BOOL, span }
     }
 

@@ -205,7 +205,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_prototype(&self, decl: DeclId) -> bool {
-        self.function_syntax(decl).is_some_and(|function| function.body.is_none())
+        self.has(decl, Attr::Extern) || self.function_syntax(decl).is_some_and(|function| function.body.is_none())
     }
 
     /// Lower is better.

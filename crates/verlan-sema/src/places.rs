@@ -135,6 +135,7 @@ impl<'a> Checker<'a> {
                 Some(("what a read-only pointer points to", ""))
             }
             ExprKind::Deref(_) | ExprKind::Temporary(_) => None,
+            ExprKind::Update { gives_old: false, .. } if self.cx.rules.is_hlsl() => None,
             ExprKind::Call { callee, .. } if self.signature(callee.decl).returns_ref => None,
             // HLSL lets a cast that only drops elements name a part of its operand.
             ExprKind::Convert(inner)

@@ -225,7 +225,8 @@ pub enum ExprKind<'a> {
     },
     /// Gives the value.
     Assign(&'a Expr<'a>, &'a Expr<'a>),
-    /// Evaluates the place once, binds `old` to its content, and stores `value`. Gives the old or the new value.
+    /// Evaluates the place once, binds `old` to its content, and stores `value`. Gives the old value, or the
+    /// place.
     Update {
         place: &'a Expr<'a>,
         old: LocalId,

@@ -46,7 +46,7 @@ pub enum TyKind<'a> {
     String,
     /// Of an expression that takes its type from a conversion. It is never in a finished tree.
     Untyped(Untyped),
-    /// A matrix type with its order, as the element of a buffer. Nowhere else is the order part of a type.
+    /// A matrix, or an array or buffer of them, with its order. It is taken off where a declaration uses the type.
     Ordered(Ty, MatrixOrder),
     Int(i64),
     /// An array length that is a specialisation constant.

@@ -1,6 +1,6 @@
 //@ dxc -T cs_6_0 -E main
 //@ buffer results: i32 0*64
-//@ expect results: i32 1 11 4 3 2 1 9 3 2 8 7 5 6 30 20 2 -3 31 100
+//@ expect results: i32 1 11 4 3 2 1 9 3 2 8 7 5 6 30 20 2 -3 31 100 4
 #include "support/put.hlsli"
 
 struct Bits { int low : 3; uint middle : 5; uint high : 24; };
@@ -33,4 +33,7 @@ void main() {
     bits.low = opaque(5);
     bits.middle = opaque(-1);
     put(bits.low); put(bits.middle); put(bits.high);
+
+    ++(++i) += 1;
+    put(i);
 }
