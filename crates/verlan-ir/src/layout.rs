@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use verlan_base::options::{Convention, MatrixOrder};
 use verlan_base::{Attr, Code, Diagnostic, Diagnostics, Scalar};
 
-use crate::types::{Field, LayoutRules, Length, MemoryLayout, StructId};
+use crate::types::{BufferKind, Field, LayoutRules, Length, MemoryLayout, StructId};
 use crate::{Module, Type, TypeKind};
 
 /// Explicit offsets put two fields in the same bytes.
@@ -25,7 +25,7 @@ pub struct Layouts {
     faults: Vec<Diagnostic>,
 }
 
-/// All in bytes. A resource has no size, and an unbounded array counts as having no elements.
+/// All in bytes. Unless the rules make it a handle, a resource has no size, and an unbounded array counts as having no elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent {
     pub size: u32,
@@ -60,13 +60,35 @@ impl LayoutRules {
 
     /// Whether a vector is aligned as its elements are.
     fn packs_vectors(self) -> bool {
-        matches!(self, Self::DxConstantBuffer | Self::DxStructuredBuffer | Self::Scalar | Self::C)
+        matches!(self, Self::DxConstantBuffer | Self::DxStructuredBuffer | Self::Scalar) || self.is_native()
+    }
+
+    /// Whether these are the rules of a C or C++ compiler.
+    fn is_native(self) -> bool {
+        matches!(self, Self::C | Self::Cpp | Self::Cuda)
+    }
+
+    /// The room for a resource or an unbounded array, under the rules where those are handles.
+    fn handle(self, ty: TypeKind) -> Option<Extent> {
+        let size = match ty {
+            _ if !matches!(self, Self::Cpp | Self::Cuda) => return None,
+            TypeKind::Texture(texture) if texture.is_combined && self == Self::Cpp => 16,
+            TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::AccelerationStructure => 8,
+            TypeKind::Buffer(buffer) => match buffer.kind {
+                BufferKind::Constant | BufferKind::Texture | BufferKind::ParameterBlock => 8,
+                BufferKind::Structured | BufferKind::ByteAddress => 16,
+                BufferKind::Append | BufferKind::Consume => 32,
+            },
+            TypeKind::Array(_, Length::Unbounded) => 16,
+            _ => return None,
+        };
+        Some(Extent { size, alignment: 8, stride: 0 })
     }
 
     /// The type that holds a scalar in memory, where there is no `bool`.
     pub fn stored(self, scalar: Scalar) -> Scalar {
         match scalar {
-            Scalar::Bool if self == Self::C => Scalar::U8,
+            Scalar::Bool if self.is_native() => Scalar::U8,
             Scalar::Bool => Scalar::U32,
             _ => scalar,
         }
@@ -74,7 +96,11 @@ impl LayoutRules {
 
     fn vector(self, scalar: Scalar, count: u8) -> Extent {
         let (stride, count) = (self.stored(scalar).bits() / 8, u32::from(count));
-        let alignment = if self.packs_vectors() { stride } else { stride * count.next_power_of_two() };
+        let alignment = match self {
+            Self::Cuda if count != 3 => (stride * count).min(REGISTER),
+            _ if self.packs_vectors() => stride,
+            _ => stride * count.next_power_of_two(),
+        };
         Extent { size: stride * count, alignment, stride }
     }
 }
@@ -86,6 +112,9 @@ impl Layouts {
 
     pub fn extent(&mut self, module: &Module, ty: Type, layout: MemoryLayout) -> Extent {
         let rules = layout.rules;
+        if let Some(handle) = rules.handle(module.types[ty]) {
+            return handle;
+        }
         match module.types[ty] {
             TypeKind::Scalar(scalar) => Extent { stride: 0, ..rules.vector(scalar, 1) },
             TypeKind::Vector(scalar, count) if layout.spreads_vectors() => {

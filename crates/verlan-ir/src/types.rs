@@ -81,6 +81,10 @@ pub enum LayoutRules {
     DxStructuredBuffer,
     Scalar,
     C,
+    /// As `C`, but a resource is a handle that takes room.
+    Cpp,
+    /// As `Cpp`, with CUDA's aligned vectors.
+    Cuda,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

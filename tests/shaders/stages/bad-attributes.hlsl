@@ -9,3 +9,7 @@ float4 curved() : SV_Position { return 0; }
 [shader("compute")]
 [numthreads(1, 1, 1)]
 void writes(out float value : VALUE) { value = 1; } //~ error V0629
+
+[shader("compute")]
+[numthreads(65536, 65536, 1)] //~ error V0628 32 bits
+void vast() {}

@@ -18,6 +18,7 @@ use verlan_ir::{Annotations, GlobalId, Module, Space, Type, TypeKind};
 use crate::codes;
 use crate::ranges::{Ranges, number_argument};
 use crate::stage::Connected;
+use crate::target::has_descriptors;
 use tree::{
     Binding, Declared, Late, NodeId, Nodes, Shape, TreeBuilder, counter_follows, has_own_sampler, innermost,
     special_space,
@@ -111,6 +112,7 @@ pub fn assign(
     let mut bindings = Bindings { nodes, globals, entries, heaps, casts, ..Bindings::default() };
     checks::check(module, &bindings, options, diagnostics);
     match options.convention {
+        _ if !has_descriptors(options.target) => {}
         Convention::Slangc => slangc::assign(module, &mut bindings, options, diagnostics),
         Convention::Dxc => dxc::assign(module, &mut bindings, options, diagnostics),
     }
@@ -169,7 +171,9 @@ impl Collector<'_> {
         };
         self.trees.separates_classes =
             self.options.convention == Convention::Slangc && !global.annotations.has(Attr::VkBinding);
-        let Some(space) = special_space(&global.annotations) else { return self.trees.build(module, declared) };
+        let Some(space) = special_space(&global.annotations).filter(|_| has_descriptors(self.options.target)) else {
+            return self.trees.build(module, declared);
+        };
         match module.types[innermost(module, ty)] {
             TypeKind::Buffer(buffer) if buffer.kind == BufferKind::Constant && innermost(module, ty) == ty => {
                 self.trees.build(module, declared)

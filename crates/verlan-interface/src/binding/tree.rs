@@ -283,7 +283,11 @@ impl<'a> TreeBuilder<'a> {
         (size, has_data)
     }
 
-    fn add(&mut self, declared: Declared, shape: Shape, has_data: bool, size: Usage) -> NodeId {
+    fn add(&mut self, declared: Declared, shape: Shape, mut has_data: bool, mut size: Usage) -> NodeId {
+        // Without descriptors, a resource is data like any other.
+        if !has_descriptors(self.options.target) {
+            (has_data, size) = (has_data || !matches!(shape, Shape::Data), Usage::default());
+        }
         self.nodes.push(Node { declared, shape, has_data, offset: Usage::default(), size })
     }
 
@@ -397,7 +401,9 @@ impl<'a> TreeBuilder<'a> {
         if descriptor.owns_set {
             size.kinds().filter(|kind| kind.is_binding()).for_each(|kind| size[kind] = 0);
         }
-        self.nodes[content].offset = own;
+        if has_descriptors(self.options.target) {
+            self.nodes[content].offset = own;
+        }
         self.add(declared, Shape::Descriptor(descriptor), false, size)
     }
 
@@ -424,6 +430,8 @@ fn default_rules(options: &Options, space: Space, kind: BufferKind) -> LayoutRul
     let is_uniform = space == Space::Uniform;
     let is_dxc = options.convention == Convention::Dxc;
     match options.layout.buffers {
+        _ if options.target == Target::Cpp => LayoutRules::Cpp,
+        _ if options.target == Target::Cuda => LayoutRules::Cuda,
         BufferLayout::Scalar => LayoutRules::Scalar,
         BufferLayout::C => LayoutRules::C,
         BufferLayout::Dx if is_uniform || kind == BufferKind::Texture => LayoutRules::DxConstantBuffer,

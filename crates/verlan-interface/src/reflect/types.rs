@@ -227,10 +227,12 @@ impl Describer<'_> {
         let home = |shift| Home::Parameter { node: Some(content), layout, shift };
         let mut bindings = bindings_of(size, Position::start_of(0) + own);
         bindings.extend(self.uniform(element, layout, 0));
+        let mut container = bindings_of(own, Position::start_of(0));
+        container.extend(node.and_then(|node| self.uniform(node.declared.ty, layout, 0).filter(|_| node.has_data)));
         json!({
             "kind": kind,
             "elementType": self.ty(element, home(own)),
-            "containerVarLayout": with_bindings(json!({}), bindings_of(own, Position::start_of(0))),
+            "containerVarLayout": with_bindings(json!({}), container),
             "elementVarLayout": with_bindings(json!({ "type": self.ty(element, home(Usage::default())) }), bindings),
         })
     }

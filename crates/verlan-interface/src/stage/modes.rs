@@ -165,7 +165,18 @@ impl<'a> Modes<'a> {
             Some((attribute, _)) => ModeOperand::Literal(self.positive(attribute, axis)),
             None => ModeOperand::Literal(1),
         };
-        let operands = (0..3).map(extent).collect();
+        let operands: Vec<ModeOperand> = (0..3).map(extent).collect();
+        let invocations = operands.iter().try_fold(1u32, |product, operand| match *operand {
+            ModeOperand::Literal(extent) => product.checked_mul(extent),
+            ModeOperand::Specialized(_) => Some(product),
+        });
+        if let (None, Some(attribute)) = (invocations, attribute) {
+            self.diagnostics.error(
+                codes::BAD_STAGE_ATTRIBUTE,
+                attribute.span,
+                "the number of invocations in this workgroup does not fit 32 bits",
+            );
+        }
         self.found.push(ExecutionMode { name: "LocalSize", operands });
         if self.entry.annotations.has(Attr::DerivativeGroupQuad) {
             self.add("DerivativeGroupQuadsKHR", &[]);
