@@ -42,4 +42,3 @@
 #include "cooperative_matrix.slang"
 #include "tensor_layout.slang"
 #include "vulkan.slang"
-#include "unavailable.slang"

@@ -108,7 +108,14 @@ SAMPLED(Shape, isArray, 0, IS_COMBINED, Shape : __IGridShape, let isArray : int,
     GATHERED name(UNWRAP parameters, FOUR_OFFSETS) AT_FOUR_OFFSETS(TEXEL, instruction, operand) \
     GATHERED name(UNWRAP parameters, FOUR_OFFSETS, STATUS) AT_FOUR_OFFSETS(SPARSE_TEXEL, instruction, operand)
 
+#define OTHER_CHANNEL(name) \
+    float4 name<each Argument>(expand each Argument arguments) { \
+        static_assert(countof(Argument) < 0, "Vulkan compares only the red channel"); \
+        return 0; \
+    }
+
 #define ALL_GATHERS(OVERLOADS) \
+    OTHER_CHANNEL(GatherCmpGreen) OTHER_CHANNEL(GatherCmpBlue) OTHER_CHANNEL(GatherCmpAlpha) \
     OVERLOADS(Gather, (SAMPLER AT), Gather, $(0)) \
     OVERLOADS(GatherRed, (SAMPLER AT), Gather, $(0)) \
     OVERLOADS(GatherGreen, (SAMPLER AT), Gather, $(1)) \

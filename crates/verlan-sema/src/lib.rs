@@ -48,6 +48,7 @@ mod throwing;
 pub mod tree;
 pub mod ty;
 mod types;
+mod unavailable;
 mod validate;
 mod variables;
 mod visibility;

@@ -20,7 +20,9 @@ impl<'a> Checker<'a> {
         self.find_name(name).unwrap_or_else(|| {
             let text = self.text(name.name);
             let error = Diagnostic::error(codes::UNDEFINED_NAME, name.span, format!("`{text}` is not declared"));
-            self.report(self.with_name_suggestion(error, text));
+            self.report(
+                crate::unavailable::explain(text, name.span).unwrap_or_else(|| self.with_name_suggestion(error, text)),
+            );
             Entity::Error
         })
     }
