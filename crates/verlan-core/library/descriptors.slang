@@ -14,6 +14,8 @@ interface IOpaqueDescriptor {
 }
 
 __intrinsic_op(heapResource) T __heapResource<T>(uint index);
+// A texture's index in the low half, and a sampler's in the high.
+__intrinsic_op(heapResource) T __heapPair<T>(uint64_t indices);
 // From heaps that have a binding for each type of descriptor.
 __intrinsic_op(heapResource) T __typedHeapResource<T>(bool isTyped, uint index);
 
@@ -57,8 +59,14 @@ extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> hand
 }
 
 T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) {
-    if (T is RaytracingAccelerationStructure) return __accelerationStructureAt<T>(handle.__bits);
-    else return __heapResource<T>(handle.__bits.x);
+    __target_switch {
+    case spvDescriptorHeapEXT:
+        if (T.kind == DescriptorKind.CombinedTextureSampler) return __heapPair<T>(__bitcast<uint64_t>(handle.__bits));
+        else return __heapResource<T>(handle.__bits.x);
+    default:
+        if (T is RaytracingAccelerationStructure) return __accelerationStructureAt<T>(handle.__bits);
+        else return __heapResource<T>(handle.__bits.x);
+    }
 }
 
 T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, constexpr BindlessDescriptorOptions options) {

@@ -35,7 +35,21 @@ impl Emitter<'_> {
         self.compute(opcode, ty, &[id])
     }
 
+    /// The float that a vector is made of, if it repeats one.
+    pub fn splatted(&self, vector: Value) -> Option<Value> {
+        let (verlan_ir::Op::Construct, &[first, ref rest @ ..]) = self.function().definition(vector)? else {
+            return None;
+        };
+        let is_floats = self.shape(self.type_of(vector)).is_some_and(|(scalar, _)| scalar.is_float());
+        (is_floats && rest.iter().all(|&part| part == first)).then_some(first)
+    }
+
     pub fn binary(&mut self, op: BinaryOp, ty: Type, left: Value, right: Value) -> Id {
+        let scaled = |vector, other| Some([vector, self.splatted(other).filter(|_| op == BinaryOp::Mul)?]);
+        if let Some(operands) = scaled(left, right).or_else(|| scaled(right, left)) {
+            let (ty, operands) = (self.ty(ty), self.values(&operands));
+            return self.compute(Spv::VectorTimesScalar, ty, &operands);
+        }
         let ((a, scalar, count), (mut b, right_scalar, _)) = (self.numeric(left), self.numeric(right));
         let ty = self.ty(ty);
         if scalar == Scalar::Bool {

@@ -37,7 +37,7 @@ impl Emitter<'_> {
     pub fn start_block(&mut self, label: Id) {
         self.body.code.push(Spv::Label, &[label]);
         self.body.block = Some(label);
-        self.body.chains.clear();
+        self.body.in_block.clear();
         self.lines.start_block();
     }
 

@@ -39,7 +39,8 @@ impl Emitter<'_> {
             module.types.as_pointer(global.pointer).is_some_and(|pointer| pointer.space == Space::Input)
                 && builtin_of(global).is_some()
         };
-        let functions = module.reachable_from(&[entry.function]).into_iter().map(|function| &module.functions[function]);
+        let functions =
+            module.reachable_from(&[entry.function]).into_iter().map(|function| &module.functions[function]);
         let operands = functions.flat_map(|function| function.walk().flat_map(|inst| function.operands(inst)));
         let used = operands.filter_map(|&value| module.as_global(value)).chain(entry.kept.iter().copied());
         for global in used.filter(|&global| is_builtin_input(&module.globals[global])) {

@@ -22,8 +22,8 @@ pub struct Body {
     pub stages: Stages,
     /// Zero for an instruction that has no id.
     pub values: IdVec<Inst, Id>,
-    /// The access chains made in the current block.
-    pub chains: FxHashMap<Inst, Id>,
+    /// The access chains and splats that the current block has made, which it does when it first needs each.
+    pub in_block: FxHashMap<Inst, Id>,
     /// For each value converted after a load, what was loaded and its type. A copy between buffers needs no conversion.
     pub unconverted: FxHashMap<Id, (Id, Id)>,
     pub constructs: FxHashMap<ControlId, Construct>,
@@ -182,6 +182,16 @@ impl<'a> Emitter<'a> {
         };
         match self.function().insts[inst].op {
             Op::Field(_) | Op::Element => self.pointer_value(value),
+            Op::Construct if self.splatted(value).is_some() => {
+                if !self.body.in_block.contains_key(&inst) {
+                    let id = self.construct(self.type_of(value), self.function().operands(inst));
+                    self.body.in_block.insert(inst, id);
+                }
+                self.body.in_block[&inst]
+            }
+            Op::Load if let Some((texture, index)) = self.as_combined_in_heap(value) => {
+                self.combine_from_heaps(texture, index)
+            }
             Op::NonUniform => self.value(self.function().operands(inst)[0]),
             _ => self.body.values[inst],
         }
@@ -257,12 +267,14 @@ impl<'a> Emitter<'a> {
             Op::Convert => self.convert_value(operands[0], ty),
             Op::Bitcast => self.bitcast(operands[0], ty),
             Op::Select => self.select(ty, operands),
+            Op::Construct if self.splatted(inst.into()).is_some() => return,
             Op::Construct => self.construct(ty, operands),
             Op::Extract(index) => self.extract(ty, operands[0], index),
             Op::Insert(index) => self.insert(ty, operands[0], operands[1], index),
             Op::ExtractDynamic => self.extract_dynamic(ty, operands[0], operands[1]),
             Op::Shuffle(picks) => self.shuffle(ty, operands, picks),
             Op::Local => self.local_variable(self.pointer(inst.into()).pointee),
+            Op::Load if self.as_combined_in_heap(inst.into()).is_some() => return,
             Op::Load => self.load(operands[0]),
             Op::Store => return self.store(operands[0], operands[1]),
             Op::Offset => {

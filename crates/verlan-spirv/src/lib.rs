@@ -17,6 +17,7 @@ mod forms;
 mod function;
 mod globals;
 mod grammar;
+mod heap;
 mod images;
 mod interlock;
 mod math;

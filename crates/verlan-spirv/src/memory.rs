@@ -23,11 +23,12 @@ pub struct Place {
     row: Option<Id>,
     /// The descriptor is chosen by an index that is not uniform.
     is_divergent: bool,
+    is_in_heap: bool,
 }
 
 impl Place {
     pub fn at(base: Id) -> Place {
-        Place { base, indices: Words::new(), row: None, is_divergent: false }
+        Place { base, indices: Words::new(), row: None, is_divergent: false, is_in_heap: false }
     }
 }
 
@@ -84,6 +85,10 @@ impl Emitter<'_> {
                 "an atomic operation applies to a whole texel, not to one of its channels",
             );
         }
+        if self.is_heap(parent) {
+            let index = self.index(index);
+            return Some(Place { is_in_heap: true, ..Place::at(self.heap_entry(parent, index)) });
+        }
         let (mut place, id) = (self.place(parent)?, self.index(index));
         if self.is_transposed(pointer.pointee, layout_of(pointer)) {
             place.row = Some(id);
@@ -119,8 +124,11 @@ impl Emitter<'_> {
 
     /// The address of a whole place, which the rest of the block can use again.
     fn address_of(&mut self, pointer: Value, place: &Place) -> Id {
-        if let Some(&known) = pointer.as_inst().and_then(|inst| self.body.chains.get(&inst)) {
+        if let Some(&known) = pointer.as_inst().and_then(|inst| self.body.in_block.get(&inst)) {
             return known;
+        }
+        if place.indices.is_empty() {
+            return place.base;
         }
         let target = self.pointer(pointer);
         let ty = if self.is_wrapped(target) {
@@ -130,7 +138,7 @@ impl Emitter<'_> {
             self.ty(self.type_of(pointer))
         };
         let id = self.address(place, ty);
-        self.body.chains.extend(pointer.as_inst().map(|inst| (inst, id)));
+        self.body.in_block.extend(pointer.as_inst().map(|inst| (inst, id)));
         id
     }
 
@@ -185,6 +193,9 @@ impl Emitter<'_> {
             emitter.compute(Spv::Load, ty, &words)
         };
         let in_memory = self.type_in(ty, layout);
+        if place.is_in_heap && self.module.types[ty] == TypeKind::AccelerationStructure {
+            return self.load_acceleration_structure(place.base, in_memory);
+        }
         let loaded = if let Some(row) = place.row {
             let (addresses, stored) = self.row_addresses(&place, row, pointer);
             let element = self.scalar_type(stored);
@@ -333,6 +344,10 @@ impl Emitter<'_> {
         let sample = operands.get(2).filter(|_| texture.is_multisampled);
         let sample = sample.map(|&sample| self.value(sample)).unwrap_or_else(|| self.uint(0));
         let (ty, words) = (self.ty(ty), [self.value(address), self.value(operands[1]), sample]);
+        if self.is_heap(self.function().root_of(address)) {
+            let image = self.image_type(texture);
+            return self.compute(Spv::UntypedImageTexelPointerEXT, ty, &[&[image], &words[..]].concat());
+        }
         let id = self.compute(Spv::ImageTexelPointer, ty, &words);
         if self.divergent.contains(&words[0]) {
             self.mark_divergent(id);

@@ -439,7 +439,7 @@ impl Emitter<'_> {
         for &operand in &spelled.operands {
             let kind = expected.take();
             words.push(match operand {
-                SpirvTypeOperand::Type(ty) => self.ty(ty),
+                SpirvTypeOperand::Type(ty) => self.decorated_type(ty),
                 SpirvTypeOperand::Constant(constant) => self.constant(constant),
                 SpirvTypeOperand::Literal(value) => {
                     if let Some(kind) = kind.filter(|kind| kind.has_names()) {
@@ -450,6 +450,17 @@ impl Emitter<'_> {
             });
         }
         self.declare_written_type(spelled.opcode, &words)
+    }
+
+    /// Inline SPIR-V sees a struct's logical form, and may lay that out by decorating the fields.
+    fn decorated_type(&mut self, ty: Type) -> Id {
+        let result = self.ty(ty);
+        if let TypeKind::Struct(id) = self.module.types[ty] {
+            for (field, member) in self.module.types.structs[id].fields.iter().zip(self.members(id).iter()) {
+                member.inspect(|&member| self.apply_annotations(Target::Member(result, member), &field.annotations));
+            }
+        }
+        result
     }
 
     /// A type whose instruction the source gives.

@@ -2,12 +2,12 @@
 
 use spirv::{Decoration, Op as Spv};
 use verlan_base::Scalar;
-use verlan_ir::{ConstantKind, Value};
+use verlan_ir::{ConstantKind, Type, TypeKind, Value};
 
 use crate::codes;
 use crate::decorations::Target;
 use crate::emitter::Emitter;
-use crate::writer::{Words, string_words};
+use crate::writer::{Id, Words, string_words};
 
 /// These are newer than the grammar.
 pub const ABORT: u32 = 5121;
@@ -27,11 +27,13 @@ impl Emitter<'_> {
 
         let (mut types, mut parts) = (vec![array], vec![self.declare_constant(Spv::ConstantComposite, array, &text)]);
         let (mut offsets, mut end) = (vec![0], 4 * text.len() as u32);
+        let mut leaves = Vec::new();
         for &argument in &operands[1..] {
-            let Some((scalar, count)) = self.shape(self.type_of(argument)) else {
-                return self.error(codes::NOT_REPRESENTABLE, "an argument of `abort` must be a scalar or a vector");
-            };
-            let (stored, value) = (if scalar == Scalar::Bool { Scalar::U32 } else { scalar }, self.value(argument));
+            let value = self.value(argument);
+            self.flatten(value, self.type_of(argument), &mut leaves);
+        }
+        for (value, scalar, count) in leaves {
+            let stored = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
             types.push(self.vector_type(stored, count));
             parts.push(self.convert(value, scalar, stored, count));
             let offset = end.next_multiple_of(stored.bits() / 8);
@@ -46,5 +48,26 @@ impl Emitter<'_> {
         let message = self.compute(Spv::CompositeConstruct, message_type, &parts);
         self.body.code.push_parts(ABORT, &[message_type, message], &[]);
         self.body.block = None;
+    }
+
+    /// Adds the scalars and vectors in a value to `leaves`, each with its shape.
+    fn flatten(&mut self, value: Id, ty: Type, leaves: &mut Vec<(Id, Scalar, u8)>) {
+        let types = &self.module.types;
+        if let Some((scalar, count)) = self.shape(ty) {
+            return leaves.push((value, scalar, count));
+        }
+        let (Some(count), false) = (types.part_count(ty), matches!(types[ty], TypeKind::Matrix { .. })) else {
+            return self.error(codes::NOT_REPRESENTABLE, "an argument of `abort` must be made of scalars and vectors");
+        };
+        for index in 0..count {
+            let Some(position) = self.part_position(ty, index) else { continue };
+            let part = match types[ty] {
+                TypeKind::Array(element, _) => element,
+                _ => types.as_struct(ty).map_or(ty, |definition| definition.fields[index as usize].ty),
+            };
+            let part_type = self.ty(part);
+            let id = self.compute(Spv::CompositeExtract, part_type, &[value, position]);
+            self.flatten(id, part, leaves);
+        }
     }
 }

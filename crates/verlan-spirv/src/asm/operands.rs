@@ -18,6 +18,8 @@ use crate::writer::{Id, Words, string_words};
 /// One use of a block.
 pub struct Scene<'a> {
     pub arguments: &'a [Value],
+    /// The id of each argument that is not a constant.
+    pub computed: SmallVec<[Option<Id>; 8]>,
     /// The block's own ids, with the IR value that each stands for, if any.
     pub ids: FxHashMap<&'a str, (Id, Option<Value>)>,
 }
@@ -126,7 +128,9 @@ impl<'a> Emitter<'a> {
             Operand::Literal(number) => self.uint(number),
             Operand::String(ref text) => self.out.string(text),
             Operand::InstructionSet(ref name) => self.import(name),
-            Operand::Value(index) | Operand::ValueAsLiteral(index) => self.value(scene.arguments[index as usize]),
+            Operand::Value(index) | Operand::ValueAsLiteral(index) => {
+                scene.computed[index as usize].unwrap_or_else(|| self.value(scene.arguments[index as usize]))
+            }
             Operand::Type(ty) => self.ty(ty),
             Operand::Builtin(ref name, ty) => {
                 self.builtin_input(builtin_number(name).expect("names are resolved"), ty).variable.id

@@ -17,7 +17,9 @@ use crate::writer::{Id, words_to_string};
 impl<'a> Emitter<'a> {
     /// Returns the id of the block's value, which has type `ty`.
     pub fn write_asm(&mut self, block: AsmId, ty: Type, arguments: &'a [Value]) -> Id {
-        let mut scene = Scene { arguments, ids: Default::default() };
+        // Some values are made where they are first used, which must not be behind a label of the block.
+        let computed = arguments.iter().map(|&value| value.as_inst().map(|_| self.value(value))).collect();
+        let mut scene = Scene { arguments, computed, ids: Default::default() };
         let mut annotations = Vec::new();
         for inst in &self.module.asm_blocks[block].insts {
             match inst.opcode.kind {
