@@ -26,7 +26,7 @@ pub const MISSING_ATTACHMENT_INDEX: Code = Code(609);
 pub const BAD_BUFFER_CONTENT: Code = Code(610);
 /// A register's letter is not that of its resource's type.
 pub const WRONG_REGISTER_CLASS: Code = Code(611);
-/// Register shifts put resources of two classes at one binding.
+/// Register shifts put resources of two classes at one binding. A warning, since one may go unused.
 pub const SHIFT_CONFLICT: Code = Code(612);
 
 /// A stage input or output has no semantic.

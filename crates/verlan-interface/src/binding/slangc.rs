@@ -88,7 +88,7 @@ fn report_shift_conflict(Slot { set, binding }: Slot, node: &Node, owner: &Node,
         node.declared.name, owner.declared.name
     );
     diagnostics.report(
-        Diagnostic::error(codes::SHIFT_CONFLICT, node.declared.span, message)
+        Diagnostic::warning(codes::SHIFT_CONFLICT, node.declared.span, message)
             .note(owner.declared.span, "this is the other"),
     );
 }
@@ -107,11 +107,13 @@ fn assign_entry_point(
         sizes.map(|(parameter, explicit)| implicit_part(nodes[parameter.node].size, explicit)).collect();
     let mut offset = scope.block.map_or_else(Usage::default, |block| nodes[block].size);
     let start = allocator.complete(sizes.iter().fold(offset, |sum, &size| sum + size), &Explicit::default());
+    // slangc reflects them as offsets into the run, unless one is placed by hand.
+    let is_relative = explicit.iter().all(|explicit| *explicit == Explicit::default());
     if let Some(block) = scope.block {
         settle(module, nodes, block, start, options);
     }
     for ((parameter, explicit), size) in scope.parameters.iter_mut().zip(explicit).zip(sizes) {
-        parameter.start = overridden(Position::start_of(0) + offset, explicit);
+        parameter.start = overridden(if is_relative { Position::start_of(0) } else { start } + offset, explicit);
         settle(module, nodes, parameter.node, overridden(start + offset, explicit), options);
         offset = offset + size;
     }

@@ -435,6 +435,7 @@ fn default_rules(options: &Options, space: Space, kind: BufferKind) -> LayoutRul
         BufferLayout::Scalar => LayoutRules::Scalar,
         BufferLayout::C => LayoutRules::C,
         BufferLayout::Dx if is_uniform || kind == BufferKind::Texture => LayoutRules::DxConstantBuffer,
+        BufferLayout::Dx if !is_dxc && space == Space::PushConstant => LayoutRules::DxConstantBuffer,
         BufferLayout::Dx if is_dxc || space == Space::Storage => LayoutRules::DxStructuredBuffer,
         BufferLayout::Default if is_dxc && is_uniform => LayoutRules::RelaxedStd140,
         BufferLayout::Default if is_dxc => LayoutRules::RelaxedStd430,

@@ -5,12 +5,13 @@ use serde_json::{Value as Json, json};
 use verlan_base::options::Slot;
 use verlan_base::{Attr, Options, Stage};
 use verlan_ir::layout::Layouts;
-use verlan_ir::module::{Decoration, StageParam};
+use verlan_ir::module::{Decoration, ParamRole, StageParam};
 use verlan_ir::types::MemoryLayout;
 use verlan_ir::{Annotations, EntryPoint, GlobalId, Module, Space, TypeKind};
 
 use super::types::{Describer, Home, binding, bindings_of, payload_size, set_if, with_bindings, with_user_attributes};
 
+use super::varyings::Run;
 use crate::Parameters;
 use crate::binding::tree::{Binding, NodeId};
 use crate::binding::usage::{Kind, Usage};
@@ -135,7 +136,7 @@ impl Describer<'_> {
         let parameters: Json = params.map(|(param, port)| self.port(param, port, stage, scope)).collect();
         let mut described = json!({ "name": stage.name, "parameters": parameters });
         set_if(&mut described, "stage", !entry.stage.is_ray_tracing(), entry.stage.name());
-        if let Some(size) = workgroup_size(self.module, entry).filter(|_| entry.stage != Stage::Amplification) {
+        if let Some(size) = workgroup_size(self.module, entry).filter(|_| entry.stage == Stage::Compute) {
             described["threadGroupSize"] = size.into();
         }
         let mut leaves = stage.leaves.items().iter();
@@ -143,8 +144,14 @@ impl Describer<'_> {
             leaves.any(|leaf| leaf.has_semantic("SV_SAMPLEINDEX") || leaf.source.annotations.has(Attr::Sample));
         set_if(&mut described, "usesAnySampleRateInput", is_per_sample && entry.stage == Stage::Fragment, true);
         if let Some(result) = &stage.main.result {
-            let bindings = Vec::from_iter(self.locations(result, &stage.leaves, 0));
-            let mut result = self.variable("", result.ty, &Annotations::default(), home_of(result, stage), bindings);
+            let bindings = Vec::from_iter(Run::of(self.module, result, stage).map(|run| run.of_parameter(stage)));
+            let mut result = self.variable(
+                "",
+                result.ty,
+                &Annotations::default(),
+                Home::Varying { varying: result, stage },
+                bindings,
+            );
             result.as_object_mut().map(|result| result.remove("name"));
             described["result"] = result;
         }
@@ -166,9 +173,17 @@ impl Describer<'_> {
             Port::Memory(global) => return self.payload(param, space_of(self.module, *global)),
             Port::Invalid => Vec::new(),
         };
-        let bindings = varyings.iter().filter_map(|varying| self.locations(varying, &stage.leaves, 0)).collect();
-        let home = varyings.first().map_or(Home::Nowhere, |varying| home_of(varying, stage));
-        self.variable(&param.name, param.ty, &param.annotations, home, bindings)
+        let bindings = varyings
+            .iter()
+            .filter_map(|varying| Some(Run::of(self.module, varying, stage)?.of_parameter(stage)))
+            .collect();
+        let home = varyings.first().map_or(Home::Nowhere, |&varying| Home::Varying { varying, stage });
+        let mut described = self.variable(&param.name, param.ty, &param.annotations, home, bindings);
+        // slangc does not describe patches or a mesh shader's arrays.
+        let is_opaque = matches!(port, Port::MeshArray { .. })
+            || matches!(param.role, ParamRole::InputPatch | ParamRole::OutputPatch);
+        set_if(&mut described, "type", is_opaque, json!({ "kind": "None" }));
+        described
     }
 
     fn payload(&mut self, param: &StageParam, space: Space) -> Json {
@@ -182,8 +197,4 @@ impl Describer<'_> {
         let bindings = Vec::from_iter((count > 0).then(|| binding(kind, 0, 0, count)));
         self.variable(&param.name, param.ty, &param.annotations, Home::Payload(kind), bindings)
     }
-}
-
-fn home_of<'a>(varying: &'a Varying, stage: &'a Connected) -> Home<'a> {
-    Home::Varying { varying, leaves: &stage.leaves, stage: stage.stage.name() }
 }

@@ -3,6 +3,7 @@
 mod json;
 mod table;
 mod types;
+mod varyings;
 
 pub use json::reflection_json;
 pub use table::{reflection_table, type_name};

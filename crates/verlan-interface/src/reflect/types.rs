@@ -7,10 +7,12 @@ use verlan_ir::layout::Layouts;
 use verlan_ir::types::{Access, Buffer, BufferKind, Length, MemoryLayout, StructId, Texture, TextureShape};
 use verlan_ir::{AnnotationArg, Annotations, Module, Type, TypeKind};
 
+use super::varyings::Run;
 use crate::binding::format;
 use crate::binding::tree::{Node, NodeId, Nodes, innermost, is_untyped};
 use crate::binding::usage::{Kind, Position, Usage};
-use crate::stage::signature::{Leaves, Parts, Side, Varying, location_count};
+use crate::stage::Connected;
+use crate::stage::signature::{Parts, Varying, location_count};
 
 /// Where the value that is being described lives.
 #[derive(Clone, Copy)]
@@ -24,8 +26,7 @@ pub enum Home<'a> {
     },
     Varying {
         varying: &'a Varying,
-        leaves: &'a Leaves,
-        stage: &'static str,
+        stage: &'a Connected,
     },
     /// A payload or the attributes of a hit, by the name of their kind.
     Payload(&'static str),
@@ -57,8 +58,8 @@ impl Describer<'_> {
                 format::of(self.module, Texture { access: Access::ReadWrite, ..texture }, annotations, self.options);
             set_if(&mut variable, "format", format != 0, format::NAMES[usize::from(format)]);
         }
-        if let Home::Varying { varying, leaves, stage } = home {
-            set_if(&mut variable, "stage", span_of(self.module, varying, leaves).is_some(), stage);
+        if let Home::Varying { varying, stage } = home {
+            set_if(&mut variable, "stage", Run::of(self.module, varying, stage).is_some(), stage.stage.name());
             if let Some(semantic) = &varying.semantic {
                 variable["semanticName"] = (*semantic.name).into();
                 set_if(&mut variable, "semanticIndex", semantic.index != 0, semantic.index);
@@ -81,13 +82,6 @@ impl Describer<'_> {
         (size != 0).then(|| json!({ "kind": "uniform", "offset": offset, "size": size, "elementStride": stride }))
     }
 
-    /// The locations of a varying, counted from `origin`.
-    pub fn locations(&self, varying: &Varying, leaves: &Leaves, origin: u32) -> Option<Json> {
-        let (side, first, count) = span_of(self.module, varying, leaves)?;
-        let kind = if side == Side::Input { "varyingInput" } else { "varyingOutput" };
-        Some(binding(kind, 0, first.saturating_sub(origin), count))
-    }
-
     pub fn ty(&mut self, ty: Type, home: Home<'_>) -> Json {
         let module = self.module;
         let (node, layout) = match home {
@@ -108,9 +102,11 @@ impl Describer<'_> {
             TypeKind::Sampler { .. } => json!({ "kind": "samplerState" }),
             TypeKind::Buffer(buffer) => self.buffer(buffer, node),
             TypeKind::AccelerationStructure => json!({ "kind": "resource", "baseShape": "accelerationStructure" }),
-            TypeKind::Stream { vertex, .. } => json!({ "kind": "outputStream", "elementType": self.ty(vertex, home) }),
+            TypeKind::Stream { vertex, .. } => {
+                json!({ "kind": "outputStream", "elementType": self.ty(vertex, home), "containerVarLayout": {}, "elementVarLayout": { "type": { "kind": "None" } } })
+            }
             _ if is_untyped(module, ty) => json!({ "kind": "DynamicResource" }),
-            _ => json!({ "kind": "none" }),
+            _ => json!({ "kind": "None" }),
         };
         let size = node.map_or_else(Usage::default, |node| node.size);
         let mut sizes: Vec<Json> =
@@ -129,8 +125,8 @@ impl Describer<'_> {
                 let node = node.and_then(|node| self.nodes[node].children().first().copied());
                 Home::Parameter { node, layout, shift: Usage::default() }
             }
-            Home::Varying { varying, leaves, stage } if varying.ty == ty => match &varying.parts {
-                Parts::Many(elements) if !elements.is_empty() => Home::Varying { varying: &elements[0], leaves, stage },
+            Home::Varying { varying, stage } if varying.ty == ty => match &varying.parts {
+                Parts::Many(elements) if !elements.is_empty() => Home::Varying { varying: &elements[0], stage },
                 _ => Home::Nowhere,
             },
             _ => home,
@@ -160,11 +156,13 @@ impl Describer<'_> {
                     bindings.extend(self.uniform(field.ty, layout, offset));
                     Home::Parameter { node, layout, shift: Usage::default() }
                 }
-                Home::Varying { varying: whole @ Varying { parts: Parts::Many(parts), .. }, leaves, stage } => {
+                Home::Varying { varying: whole @ Varying { parts: Parts::Many(parts), .. }, stage } => {
                     let is_explicit = definition.fields.iter().any(|field| field.annotations.has(Attr::VkLocation));
-                    let origin = span_of(module, whole, leaves).filter(|_| !is_explicit).map_or(0, |span| span.1);
-                    bindings.extend(self.locations(&parts[index], leaves, origin));
-                    Home::Varying { varying: &parts[index], leaves, stage }
+                    let parent = Run::of(module, whole, stage).map(|run| if is_explicit { run.widened() } else { run });
+                    bindings.extend(
+                        Run::of(module, &parts[index], stage).zip(parent).map(|(run, parent)| run.of_field(parent)),
+                    );
+                    Home::Varying { varying: &parts[index], stage }
                 }
                 Home::Payload(kind) => {
                     let count = payload_size(module, field.ty, field.order);
@@ -174,8 +172,14 @@ impl Describer<'_> {
                 }
                 _ => Home::Nowhere,
             };
-            fields.push(self.variable(&field.name, field.ty, &field.annotations, inner, bindings));
+            let name = if field.is_base { "$base" } else { &field.name };
+            fields.push((
+                !field.annotations.has(Attr::PackOffset),
+                self.variable(name, field.ty, &field.annotations, inner, bindings),
+            ));
         }
+        fields.sort_by_key(|&(follows, _)| follows);
+        let fields: Json = fields.into_iter().map(|(_, field)| field).collect();
         let described = json!({ "kind": "struct", "name": plain_name(&definition.name), "fields": fields });
         with_user_attributes(described, &definition.annotations)
     }
@@ -235,21 +239,6 @@ impl Describer<'_> {
             "containerVarLayout": with_bindings(json!({}), container),
             "elementVarLayout": with_bindings(json!({ "type": self.ty(element, home(Usage::default())) }), bindings),
         })
-    }
-}
-
-/// The side, the first location and the number of locations of a varying that has any.
-fn span_of(module: &Module, varying: &Varying, leaves: &Leaves) -> Option<(Side, u32, u32)> {
-    match &varying.parts {
-        Parts::Leaf(leaf) => {
-            let leaf = &leaves[*leaf];
-            Some((leaf.side, leaf.location?, location_count(module, leaf.stored)))
-        }
-        Parts::Absent => None,
-        Parts::Many(parts) => {
-            let spans = parts.iter().filter_map(|part| span_of(module, part, leaves));
-            spans.reduce(|(side, first, count), other| (side, first.min(other.1), count + other.2))
-        }
     }
 }
 

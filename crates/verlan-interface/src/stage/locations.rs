@@ -27,44 +27,90 @@ pub fn assign(
     leaves.retain(|leaf| leaf.system.is_none());
 
     if is_dxc {
-        check_all_or_none(&leaves, diagnostics);
-        // A hull shader and its domain shader list these in different orders, and still have to agree.
-        let is_tessellation = matches!((stage, side), (Stage::Hull, Side::Output) | (Stage::Domain, Side::Input));
-        if options.stages.alphabetical_locations || is_tessellation {
-            leaves.sort_by_cached_key(|leaf| leaf.semantic.as_ref().map(|semantic| semantic.spelling.clone()));
-        }
+        assign_as_dxc(module, leaves, (stage, side), options, diagnostics);
+    } else {
+        assign_as_slangc(module, &mut leaves, stage, diagnostics);
     }
-    for leaf in leaves.iter_mut().filter(|leaf| is_dxc && leaf.has_semantic("SV_TARGET")) {
+}
+
+/// Each value is placed on its own.
+fn assign_as_dxc(
+    module: &Module,
+    mut leaves: Vec<&mut Leaf>,
+    place: (Stage, Side),
+    options: &Options,
+    diagnostics: &Diagnostics,
+) {
+    check_all_or_none(&leaves, diagnostics);
+    // A hull shader and its domain shader list these in different orders, and still have to agree.
+    let is_tessellation = matches!(place, (Stage::Hull, Side::Output) | (Stage::Domain, Side::Input));
+    if options.stages.alphabetical_locations || is_tessellation {
+        leaves.sort_by_cached_key(|leaf| leaf.semantic.as_ref().map(|semantic| semantic.spelling.clone()));
+    }
+    for leaf in leaves.iter_mut().filter(|leaf| leaf.has_semantic("SV_TARGET")) {
         leaf.location = leaf.location.or(leaf.semantic.as_ref().map(|semantic| semantic.index));
     }
+    let mut taken = check_overlaps(module, &leaves, diagnostics);
+    leaves.retain(|leaf| leaf.location.is_none());
+    if options.stages.pack_signature && place != (Stage::Vertex, Side::Input) {
+        return pack(module, &mut leaves, &mut taken);
+    }
+    for leaf in leaves {
+        leaf.location = Some(taken.take_next(0, location_count(module, leaf.stored)));
+    }
+}
 
+/// Each parameter takes one run of locations.
+fn assign_as_slangc(module: &Module, leaves: &mut [&mut Leaf], stage: Stage, diagnostics: &Diagnostics) {
+    let mut parameters: Vec<_> = leaves.chunk_by_mut(|a, b| a.root == b.root).collect();
+    parameters.sort_by_key(|leaves| leaves[0].origin.is_none());
+    let mut taken = Ranges::default();
+    for leaves in parameters {
+        let is_implicit = leaves.iter().all(|leaf| leaf.origin.is_none() && leaf.location.is_none());
+        let mut size = 0u32;
+        for leaf in leaves.iter_mut() {
+            size = size.max(leaf.location.get_or_insert(size).saturating_add(location_count(module, leaf.stored)));
+        }
+        let size = size.saturating_mul(repeats(leaves[0], stage));
+        let origin = leaves[0].origin.unwrap_or_else(|| taken.first_free(0, size));
+        taken.take(origin, size);
+        for leaf in leaves {
+            let location = origin.saturating_add(leaf.location.unwrap_or(0));
+            (leaf.origin, leaf.location) = (Some(origin), Some(location));
+            let target = leaf.semantic.as_ref().filter(|_| is_implicit && leaf.has_semantic("SV_TARGET"));
+            if let Some(target) = target.filter(|target| target.index != location) {
+                let message = format!(
+                    "`{}` goes to attachment {location}, since slangc numbers outputs in order",
+                    target.spelling
+                );
+                let help = format!("write `[[vk::location({})]]` to choose the attachment", target.index);
+                diagnostics
+                    .report(Diagnostic::warning(codes::TARGET_OUT_OF_ORDER, leaf.source.span, message).help(help));
+            }
+        }
+    }
+    check_overlaps(module, leaves, diagnostics);
+}
+
+/// slangc sets locations aside for each vertex of a geometry shader's input.
+pub fn repeats(leaf: &Leaf, stage: Stage) -> u32 {
+    leaf.rate.count().filter(|_| stage == Stage::Geometry).unwrap_or(1)
+}
+
+/// Gives the locations that are taken so far.
+fn check_overlaps(module: &Module, leaves: &[&mut Leaf], diagnostics: &Diagnostics) -> Ranges {
     // The second source of dual-source blending has locations of its own.
-    let mut taken: FxHashMap<i64, Ranges> = FxHashMap::default();
-    for leaf in &leaves {
+    let mut taken: FxHashMap<u32, Ranges> = FxHashMap::default();
+    for leaf in leaves {
         let Some(location) = leaf.location else { continue };
-        let index = leaf.source.annotations.find(Attr::VkIndex).and_then(|index| index.int(0)).unwrap_or(0);
-        let is_free = taken.entry(index).or_default().take(location, location_count(module, leaf.stored));
+        let is_free = taken.entry(leaf.blend_index()).or_default().take(location, location_count(module, leaf.stored));
         if !is_free && !leaf.source.annotations.has(Attr::VkExtDecorate) {
-            let message = format!("`{}` overlaps another {} at location {location}", leaf.source.name, side.name());
+            let message =
+                format!("`{}` overlaps another {} at location {location}", leaf.source.name, leaf.side.name());
             diagnostics.error(codes::OVERLAPPING_LOCATIONS, leaf.source.span, message);
         }
     }
-    let taken = taken.entry(0).or_default();
-    leaves.retain(|leaf| leaf.location.is_none());
-    if options.stages.pack_signature && (stage, side) != (Stage::Vertex, Side::Input) {
-        return pack(module, &mut leaves, taken);
-    }
-    for leaf in leaves {
-        let location = taken.take_next(0, location_count(module, leaf.stored));
-        leaf.location = Some(location);
-        if let Some(target) = leaf.semantic.as_ref().filter(|it| leaf.has_semantic("SV_TARGET") && it.index != location)
-        {
-            let message =
-                format!("`{}` goes to attachment {location}, since slangc numbers outputs in order", target.spelling);
-            let help = format!("write `[[vk::location({})]]` to choose the attachment", target.index);
-            diagnostics.report(Diagnostic::warning(codes::TARGET_OUT_OF_ORDER, leaf.source.span, message).help(help));
-        }
-    }
+    taken.remove(&0).unwrap_or_default()
 }
 
 /// Lets values share a location if they are interpolated alike.

@@ -18,6 +18,7 @@ use verlan_ir::{Annotations, EntryPoint, FunctionId, GlobalId, Module, Type, Val
 
 use crate::codes;
 use crate::target::is_vulkan;
+pub use locations::repeats;
 pub use modes::workgroup_size;
 pub use ports::Port;
 use signature::{Leaf, Leaves, Rate, Side, Source, Splitter, Varying};

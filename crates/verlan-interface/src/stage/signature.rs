@@ -73,6 +73,10 @@ pub struct Leaf {
     /// Its variable holds columns rather than rows.
     pub is_transposed: bool,
     pub location: Option<u32>,
+    /// The first leaf of its parameter.
+    pub root: LeafId,
+    /// By slangc's rules, the location of its parameter, from which the locations on fields count.
+    pub origin: Option<u32>,
     /// Where it starts in its location, or in the array of clip or cull distances.
     pub component: u32,
     /// The geometry shader's stream that it goes to.
@@ -132,6 +136,10 @@ impl Leaf {
         self.semantic.as_ref().is_some_and(|semantic| &*semantic.name == name)
     }
 
+    pub fn blend_index(&self) -> u32 {
+        self.source.annotations.find(Attr::VkIndex).and_then(|index| u32::try_from(index.int(0)?).ok()).unwrap_or(0)
+    }
+
     pub fn is_distance(&self) -> bool {
         self.system.is_some_and(|system| system.form == Form::Distances)
     }
@@ -173,8 +181,22 @@ pub struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    pub fn split(&mut self, module: &mut Module, source: Source, side: Side, rate: Rate) -> Varying {
-        self.part(module, source, side, rate, &mut Inherited::default())
+    pub fn split(&mut self, module: &mut Module, mut source: Source, side: Side, rate: Rate) -> Varying {
+        let root = LeafId(self.leaves.len() as u32);
+        let mut origin = None;
+        if self.options.convention == Convention::Slangc {
+            origin = self.location_of(&source);
+            source.annotations.0.retain(|annotation| annotation.attr != Attr::VkLocation);
+        }
+        let varying = self.part(module, source, side, rate, &mut Inherited::default());
+        self.leaves.items_mut()[root.0 as usize..]
+            .iter_mut()
+            .for_each(|leaf| (leaf.root, leaf.origin) = (root, origin));
+        varying
+    }
+
+    fn location_of(&self, source: &Source) -> Option<u32> {
+        number_argument(source.annotations.find(Attr::VkLocation)?, 0, self.diagnostics)
     }
 
     /// A varying that is a built-in whatever the source says.
@@ -192,8 +214,7 @@ impl Splitter<'_> {
     }
 
     fn part(&mut self, module: &mut Module, source: Source, side: Side, rate: Rate, outer: &mut Inherited) -> Varying {
-        let location = source.annotations.find(Attr::VkLocation);
-        let location = location.and_then(|attribute| number_argument(attribute, 0, self.diagnostics));
+        let location = self.location_of(&source);
         let mut inner = Inherited {
             semantic: outer.semantic.clone().or_else(|| Semantic::of(&source.annotations)),
             location: location.or(outer.location),
@@ -332,6 +353,8 @@ impl Splitter<'_> {
             stored,
             is_transposed,
             location,
+            root: LeafId(self.leaves.len() as u32),
+            origin: None,
             component,
             stream,
             variable,
