@@ -27,8 +27,7 @@ pub(crate) struct Context<'a> {
     pub label_count: u32,
     /// The name being looked up must be a type or a namespace.
     pub wants_scope: bool,
-    /// The HLSL local whose initialiser is being checked; it may read itself.
-    pub declaring: Option<(Name, Ty)>,
+
     /// How many of `jumps` are outside the innermost `defer`, if there is one.
     pub defer_floor: Option<usize>,
     /// The types of error that can be thrown from here; `None` is any.
@@ -49,6 +48,8 @@ pub(crate) struct Context<'a> {
 pub(crate) struct LocalState<'a> {
     pub local: Local<'a>,
     pub is_read_only: bool,
+    /// Some expression has named it.
+    pub is_named: bool,
     pub is_used: Cell<bool>,
     /// The initialiser of a `const` or `let`, which may turn out to be a compile-time constant.
     pub value: Option<&'a Expr<'a>>,
@@ -87,7 +88,7 @@ impl<'a> Context<'a> {
             jumps: Vec::new(),
             label_count: 0,
             wants_scope: false,
-            declaring: None,
+
             defer_floor: None,
             handlers: Vec::new(),
             tried_calls: None,
@@ -137,7 +138,13 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn add_local(&mut self, name: &'a str, ty: Ty, span: Span) -> LocalId {
         let local = Local { name, ty, is_written: false, attributes: &[], span };
-        self.cx.locals.push(LocalState { local, is_read_only: false, is_used: Cell::new(false), value: None })
+        self.cx.locals.push(LocalState {
+            local,
+            is_read_only: false,
+            is_named: false,
+            is_used: Cell::new(false),
+            value: None,
+        })
     }
 
     /// Adds a read-only copy of each local of the body around a lambda, under the names that are not taken.

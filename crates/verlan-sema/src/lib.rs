@@ -2,6 +2,7 @@
 
 mod access;
 mod asm;
+mod assign;
 mod attributes;
 pub mod autodiff;
 mod body;
@@ -24,6 +25,7 @@ mod generics;
 mod infer;
 mod init_list;
 mod lambda;
+mod locals;
 mod lookup;
 mod members;
 mod modules;
@@ -43,6 +45,7 @@ mod stmt;
 mod structs;
 mod subtyping;
 mod suggest;
+mod switch;
 mod templates;
 mod throwing;
 pub mod tree;

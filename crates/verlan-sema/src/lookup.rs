@@ -29,7 +29,10 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn find_name(&mut self, name: Ident) -> Option<Entity<'a>> {
         match self.cx.binding(name.name) {
-            Some(Binding::Local(local)) => return Some(Entity::Value(self.local_expr(local, name.span))),
+            Some(Binding::Local(local)) => {
+                self.cx.locals[local].is_named = true;
+                return Some(Entity::Value(self.local_expr(local, name.span)));
+            }
             Some(Binding::Decl(decl)) => return Some(self.entity_of(&[self.lexical(decl, 0)], None, name)),
             None => {}
         }
@@ -41,9 +44,7 @@ impl<'a> Checker<'a> {
         }
         let found = self.find_in_scopes(name.name);
         if found.is_empty() {
-            let own = self.cx.declaring.filter(|&(declared, _)| declared == name.name);
-            let unset = own.map(|(_, ty)| Entity::Value(Expr { kind: ExprKind::Zero, ty, span: name.span }));
-            return unset.or_else(|| self.builtin(text, name.span));
+            return self.builtin(text, name.span);
         }
         let this = self.cx.this.filter(|_| self.is_type_scope(self.container(found[0].reference.decl)));
         let this = this.map(|this| self.alloc(self.local_expr(this, name.span)));
@@ -289,7 +290,10 @@ impl<'a> Checker<'a> {
         }
         if let Some(second) = found.get(1).filter(|second| second.distance == first.distance)
             && let [a, b] = [first, *second].map(|member| member.reference.decl)
-            && self.decls[a].module != self.decls[b].module
+            && (self.decls[a].module != self.decls[b].module
+                || self.is_hlsl_decl(a)
+                    && self.decls[a].parent != self.decls[b].parent
+                    && matches!(self.decls[self.decls[a].parent].kind, Kind::Namespace))
             && [a, b].iter().all(|&decl| {
                 self.is_accessible(decl)
                     && !self.has(decl, Attr::Extern)

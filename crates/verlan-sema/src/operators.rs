@@ -1,6 +1,6 @@
 //! Operators: built in for numbers, enums and pointers, and overloads for everything else.
 
-use verlan_base::{Attr, BinaryOp, Diagnostic, Number, Scalar, Span, UnaryOp};
+use verlan_base::{Attr, BinaryOp, Diagnostic, Scalar, Span, UnaryOp};
 use verlan_syntax::ast::{self, Ident};
 
 use crate::checker::error_expr;
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
         Ident { name: self.word(&["operator", symbol].concat()), span }
     }
 
-    fn free_operators(&mut self, symbol: &str, span: Span) -> Overloads<'a> {
+    pub(crate) fn free_operators(&mut self, symbol: &str, span: Span) -> Overloads<'a> {
         let name = self.operator_name(symbol, span);
         let mut found = self.find_in_scopes(name.name);
         found.retain(|member| {
@@ -202,14 +202,14 @@ impl<'a> Checker<'a> {
         Some(self.finish_call(choice.callee, None, operands, span))
     }
 
-    fn overloaded_or_error(&mut self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
+    pub(crate) fn overloaded_or_error(&mut self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
         if operands.iter().any(|operand| operand.ty == Ty::ERROR) {
             return error_expr(span);
         }
         self.overloaded(symbol, operands, span).unwrap_or_else(|| self.operand_error(symbol, operands, span))
     }
 
-    fn operand_error(&self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
+    pub(crate) fn operand_error(&self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
         let types: Vec<String> = operands.iter().map(|operand| format!("`{}`", self.type_name(operand.ty))).collect();
         self.fail(codes::INVALID_OPERANDS, span, format!("`{symbol}` does not apply to {}", types.join(" and ")))
     }
@@ -318,102 +318,5 @@ impl<'a> Checker<'a> {
             _ => return None,
         };
         (!matches!(self.kind(ty), TyKind::Untyped(_))).then_some(ty)
-    }
-
-    fn may_overload_assignment(&self, ty: Ty) -> bool {
-        self.tables.has_user_operators || self.intrinsic_type(ty).is_some_and(|(name, _)| name == "transparent")
-    }
-
-    /// In HLSL, as in C++, an assignment names its left side. Gives the assignment and that place.
-    pub(crate) fn assigned_place(&self, expr: Expr<'a>) -> Option<(Expr<'a>, Expr<'a>)> {
-        match expr.kind {
-            ExprKind::Assign(place, _) | ExprKind::Update { place, gives_old: false, .. }
-                if self.cx.rules.is_hlsl() && !self.may_write(place) =>
-            {
-                Some((expr, *place))
-            }
-            ExprKind::Let { body, .. } | ExprKind::Comma(_, body) => {
-                self.assigned_place(*body).map(|(_, place)| (expr, place))
-            }
-            _ => None,
-        }
-    }
-
-    pub(crate) fn assign(&mut self, place: Expr<'a>, value: Expr<'a>, span: Span) -> Expr<'a> {
-        if let Some((first, place)) = self.assigned_place(place) {
-            let second = self.assign(place, value, span);
-            return self.sequence(first, second);
-        }
-        if self.may_overload_assignment(place.ty)
-            && place.ty != value.ty
-            && let Some(call) = self.overloaded("=", &[place, value], span)
-        {
-            return call;
-        }
-        if !self.require_writable(&place) {
-            return error_expr(span);
-        }
-        let value = self.coerce(value, place.ty);
-        Expr { kind: ExprKind::Assign(self.alloc(place), self.alloc(value)), ty: place.ty, span }
-    }
-
-    pub(crate) fn compound_assign(&mut self, op: BinaryOp, place: Expr<'a>, value: Expr<'a>, span: Span) -> Expr<'a> {
-        if let Some((first, place)) = self.assigned_place(place) {
-            let second = self.compound_assign(op, place, value, span);
-            return self.sequence(first, second);
-        }
-        if self.may_overload_assignment(place.ty)
-            && self.numeric(place.ty).is_none()
-            && let Some(call) = self.overloaded(&[op.symbol(), "="].concat(), &[place, value], span)
-        {
-            return call;
-        }
-        // The right side goes first, since it may write to the place.
-        if self.may_write(&value) {
-            let value = self.typed(value);
-            return self.with_value(value, |checker, value| checker.update(op, place, value, false, span));
-        }
-        self.update(op, place, value, false, span)
-    }
-
-    pub(crate) fn step(&mut self, op: BinaryOp, is_prefix: bool, operand: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
-        let place = self.value(operand);
-        let one = Expr { kind: ExprKind::Number(Number::from_int(Scalar::I64, 1)), ty: Ty::LITERAL_INT, span };
-        let symbol = op.symbol().repeat(2);
-        if matches!(self.kind(place.ty), TyKind::Struct(_)) {
-            let mut overloads = self.free_operators(&symbol, span);
-            let other_side = if is_prefix { Attr::Postfix } else { Attr::Prefix };
-            let fitting: Found<'a> =
-                overloads.candidates.iter().copied().filter(|it| !self.has(it.reference.decl, other_side)).collect();
-            overloads.candidates = self.slice(&fitting);
-            return match self.choose_overload(overloads, &[place]) {
-                Ok(choice) => self.finish_call(choice.callee, None, &[place], span),
-                Err(_) => self.overloaded_or_error(&symbol, &[place], span),
-            };
-        }
-        if (self.element_of(place.ty) == Ty::BOOL || matches!(self.kind(place.ty), TyKind::Enum(_)))
-            && self.cx.rules.is_hlsl()
-        {
-            return self.operand_error(&symbol, &[place], span);
-        }
-        self.update(op, place, one, !is_prefix, span)
-    }
-
-    fn update(&mut self, op: BinaryOp, place: Expr<'a>, operand: Expr<'a>, gives_old: bool, span: Span) -> Expr<'a> {
-        if !self.require_writable(&place) {
-            return error_expr(span);
-        }
-        let old = self.add_local("", place.ty, span);
-        let value = self.binary(op, self.local_expr(old, span), operand, span);
-        let value = if matches!(self.kind(place.ty), TyKind::Enum(_)) {
-            self.cast(value, place.ty, span)
-        } else {
-            self.coerce(value, place.ty)
-        };
-        Expr {
-            kind: ExprKind::Update { place: self.alloc(place), old, value: self.alloc(value), gives_old },
-            ty: place.ty,
-            span,
-        }
     }
 }

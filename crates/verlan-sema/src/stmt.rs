@@ -1,16 +1,14 @@
 //! Statements.
 
-use rustc_hash::FxHashSet;
-use verlan_base::{Attr, Code, Number, Scalar, Span, Stage};
+use verlan_base::{Code, Number, Scalar, Span};
 use verlan_syntax::Name;
-use verlan_syntax::ast::{self, DeclKind, Ident, StmtKind as Syntax};
+use verlan_syntax::ast::{self, Ident, StmtKind as Syntax};
 
 use crate::constant::Constant;
 use crate::context::{Binding, Jump, JumpKind, plain};
 use crate::decl::Kind;
-use crate::optional::boolean;
-use crate::tree::{Case, Expr, ExprKind, LabelId, Loop, Stmt, StmtKind, Storage, Variable};
-use crate::ty::{DeclId, Ty, TyKind};
+use crate::tree::{Expr, ExprKind, LabelId, Loop, Stmt, StmtKind};
+use crate::ty::Ty;
 use crate::{Checker, codes};
 
 /// How many copies of its body a `$for` may make.
@@ -103,100 +101,6 @@ impl<'a> Checker<'a> {
             }
         };
         out.push(Stmt { kind, attributes, span });
-    }
-
-    fn local_declaration(&mut self, syntax: &'a ast::Decl<'a>, out: &mut Vec<Stmt<'a>>) {
-        let has = |attr: Attr| syntax.modifiers.iter().any(|modifier| modifier.attr == attr);
-        let is_const = has(Attr::Const) || has(Attr::Constexpr);
-        match syntax.kind {
-            DeclKind::Variable(variable)
-                if !has(Attr::GroupShared) && (!has(Attr::Static) || is_const && variable.init.is_some()) =>
-            {
-                out.push(self.local_variable(syntax, variable, is_const || variable.immutable));
-            }
-            DeclKind::StaticAssert { condition, message } => {
-                out.extend(self.static_assert(condition, message).map(|kind| plain(kind, syntax.span)))
-            }
-            DeclKind::Function(ast::Function { body: None, .. }) => {
-                let namespace =
-                    self.ancestors(self.cx.decl).find(|&scope| matches!(self.decls[scope].kind, Kind::Namespace));
-                if let Some(prototype) = namespace.and_then(|namespace| self.declare(syntax, namespace, self.cx.module))
-                {
-                    self.bind(syntax.name, Binding::Decl(prototype));
-                }
-            }
-            _ => {
-                let Some(decl) = self.declare(syntax, self.cx.decl, self.cx.module) else { return };
-                if matches!(self.decls[decl].kind, Kind::Alias | Kind::Variable)
-                    && self.decls[decl].params.is_empty()
-                    && self.variable_syntax(decl).is_none_or(|it| it.ty.is_some())
-                {
-                    // Resolved here, where local constants are in scope.
-                    let ty = self.resolve_declared_type(decl);
-                    self.memos.types.insert(decl, Some(ty));
-                }
-                if !self.is_function(decl) && !matches!(self.decls[decl].kind, Kind::Using | Kind::Extension) {
-                    self.bind(syntax.name, Binding::Decl(decl));
-                }
-                if let DeclKind::Variable(ast::Variable { ty: Some(_), init: Some(init), .. }) = syntax.kind
-                    && self.attempt(|checker| checker.within(decl, |checker| checker.value(init))).is_none()
-                {
-                    out.push(self.initialize_once(decl, init));
-                }
-                self.check_types(&[decl]);
-                self.check_declaration(decl);
-            }
-        }
-    }
-
-    /// A static local whose value needs other locals gets it when control first passes its declaration.
-    fn initialize_once(&mut self, decl: DeclId, init: &'a ast::Expr<'a>) -> Stmt<'a> {
-        let (name, span) = (self.decls[decl].name, init.span);
-        let done = self.add_decl(Kind::Variable, name, self.cx.decl, self.cx.module);
-        let unset = self.within(done, |checker| checker.body_of_value(boolean(false, span)));
-        self.memos.variables.insert(done, Some(Variable { ty: Ty::BOOL, storage: Storage::Static, order: None }));
-        self.memos.initializers.extend([(done, Some(Some(unset))), (decl, Some(None))]);
-        let [variable, done] = [decl, done].map(|it| self.variable_expr(self.identity_ref(it), None, span));
-        let value = self.initialize(Some(variable.ty), init);
-        let stores = [(variable, value), (done, boolean(true, span))].map(|(place, value)| {
-            let store = Expr { kind: ExprKind::Assign(self.alloc(place), self.alloc(value)), ..place };
-            plain(StmtKind::Expr(self.alloc(store)), span)
-        });
-        plain(StmtKind::If { condition: self.alloc(done), then: &[], otherwise: self.slice(&stores) }, span)
-    }
-
-    fn local_variable(&mut self, syntax: &'a ast::Decl<'a>, variable: ast::Variable<'a>, is_const: bool) -> Stmt<'a> {
-        let span = syntax.name.span;
-        let declared = variable.ty.map(|ty| self.resolve_type(ty));
-        let value = match (variable.init, declared) {
-            (Some(init), _) => {
-                self.cx.declaring = declared.filter(|_| self.cx.rules.is_hlsl()).map(|ty| (syntax.name.name, ty));
-                let value = self.initialize(declared, init);
-                self.cx.declaring = None;
-                Some(value)
-            }
-            (None, Some(ty)) if self.options().source.zero_initialize => Some(self.default_expr(ty, span)),
-            (None, Some(ty)) => self.implicit_value(ty, span),
-            (None, None) => Some(self.fail(codes::EXPECTED_TYPE, span, "a variable needs a type or a value")),
-        };
-        let mut ty = declared
-            .filter(|&ty| !matches!(self.kind(ty), TyKind::Array(_, None)))
-            .or(value.map(|value| value.ty))
-            .unwrap_or_else(|| self.fail(codes::INVALID_TYPE, span, "a local array needs a length or a value").ty);
-        if let (None, Some(value @ Expr { ty: Ty::VOID, .. })) = (declared, value) {
-            return plain(StmtKind::Expr(self.alloc(value)), syntax.span);
-        }
-        if ty == Ty::VOID {
-            ty = self.fail(codes::INVALID_TYPE, span, "a variable cannot be `void`").ty;
-        }
-        let value = value.map(|value| self.alloc(value));
-        let local = self.add_local(self.text(syntax.name.name), ty, span);
-        self.cx.locals[local].local.attributes = self.evaluate_attributes(syntax.modifiers);
-        self.check_modifiers(syntax.modifiers);
-        self.cx.locals[local].is_read_only = is_const;
-        self.cx.locals[local].value = value.filter(|_| is_const);
-        self.bind(syntax.name, Binding::Local(local));
-        plain(StmtKind::Let(local, value), syntax.span)
     }
 
     /// Decides the assertion now if it can; otherwise gives a statement that lowering decides.
@@ -362,70 +266,6 @@ impl<'a> Checker<'a> {
         StmtKind::Block(None, self.slice(&out))
     }
 
-    fn switch(&mut self, selector: &'a ast::Expr<'a>, body: &'a [ast::Stmt<'a>]) -> StmtKind<'a> {
-        let selector = self.value(selector);
-        let selector = self.typed(selector);
-        let base = self.enum_base(selector.ty);
-        let element = self.element_of(base);
-        let selector = match self.as_scalar(element) {
-            Some(scalar) if scalar.is_integer() && element == base => self.converted(selector, base),
-            Some(scalar) if scalar.is_float() && !self.cx.rules.is_hlsl() => {
-                self.fail(codes::TYPE_MISMATCH, selector.span, "a `switch` needs an integer or an enum")
-            }
-            _ => self.cast(selector, Ty::INT, selector.span),
-        };
-        let (jump, (preamble, cases)) =
-            self.jump_target(JumpKind::Switch, None, |checker| checker.cases(selector.ty, body));
-        let switch = StmtKind::Switch { label: jump.label, selector: self.alloc(selector), cases };
-        if preamble.is_empty() {
-            return switch;
-        }
-        StmtKind::Block(None, self.slice(&[&preamble[..], &[plain(switch, selector.span)]].concat()))
-    }
-
-    /// The cases, and the variables declared before the first of them.
-    fn cases(&mut self, ty: Ty, body: &'a [ast::Stmt<'a>]) -> (Vec<Stmt<'a>>, &'a [Case<'a>]) {
-        let is_label = |statement: &ast::Stmt<'a>| matches!(statement.kind, Syntax::Case(_));
-        let (mut preamble, mut cases, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-        let (mut labels, mut is_default) = (Vec::new(), false);
-        for run in body.chunk_by(|a, b| is_label(a) == is_label(b)) {
-            let mut stmts = Vec::new();
-            for statement in run {
-                let Syntax::Case(label) = statement.kind else {
-                    self.statement(statement, &mut stmts);
-                    continue;
-                };
-                let label = label.map(|label| {
-                    let value = self.value(label);
-                    let value = self.cast(value, ty, label.span);
-                    self.to_term(value)
-                });
-                if !seen.insert(label) && label != Some(Ty::ERROR) {
-                    self.error(codes::REDEFINITION, statement.span, "this `switch` already has this case");
-                }
-                is_default |= label.is_none();
-                labels.extend(label);
-            }
-            if labels.is_empty() && !is_default {
-                let declarations = stmts.iter().filter_map(|stmt| {
-                    if let StmtKind::Let(local, _) = stmt.kind {
-                        Some(plain(StmtKind::Let(local, None), stmt.span))
-                    } else {
-                        None
-                    }
-                });
-                preamble.extend(declarations);
-            } else if !is_label(&run[0]) {
-                cases.push(Case { labels: self.slice(&labels), is_default, body: self.slice(&stmts) });
-                (labels, is_default) = (Vec::new(), false);
-            }
-        }
-        if is_default || !labels.is_empty() {
-            cases.push(Case { labels: self.slice(&labels), is_default, body: &[] });
-        }
-        (preamble, self.slice(&cases))
-    }
-
     pub(crate) fn return_statement(&mut self, value: Option<&'a ast::Expr<'a>>, span: Span) -> StmtKind<'a> {
         if self.cx.defer_floor.is_some() {
             self.error(codes::MISPLACED_STATEMENT, span, "control cannot leave a `defer`");
@@ -457,52 +297,5 @@ impl<'a> Checker<'a> {
             (Some(value), _) => self.coerce(value, self.cx.result),
         };
         StmtKind::Return(Some(self.alloc(value)))
-    }
-
-    /// Only the chosen arm is checked. One that names a capability wins over one that names just the target.
-    fn target_switch(&mut self, arms: &'a [ast::TargetArm<'a>]) -> StmtKind<'a> {
-        let options = self.options();
-        let target = options.target.name();
-        // The text back ends translate the core library's inline SPIR-V.
-        let is_core = arms.first().and_then(|arm| arm.labels.first()).is_some_and(|label| !label.span.is_user());
-        let rank = |label: &str| match label.trim_start_matches('_') {
-            "default" => Some(0),
-            "spirv" if is_core && target != "spirv" && arms.len() == 1 => Some(0),
-            name if name == target => Some(1),
-            name if options.capabilities.iter().any(|capability| capability == name) => Some(2),
-            name => {
-                let (major, minor) = name.strip_prefix("spirv_").filter(|_| target == "spirv")?.split_once('_')?;
-                let version: (u8, u8) = (major.parse().ok()?, minor.parse().ok()?);
-                (version <= options.spirv.version).then_some(2 + version.1)
-            }
-        };
-        let ranked = arms
-            .iter()
-            .rev()
-            .filter_map(|arm| Some((arm.labels.iter().filter_map(|label| rank(self.text(label.name))).max()?, arm)));
-        let Some((_, arm)) = ranked.max_by_key(|&(rank, _)| rank) else { return StmtKind::NoTargetCase };
-        self.arm_body(arm)
-    }
-
-    fn arm_body(&mut self, arm: &'a ast::TargetArm<'a>) -> StmtKind<'a> {
-        let (jump, body) = self.jump_target(JumpKind::Switch, None, |checker| checker.block(arm.body));
-        StmtKind::Block(crate::body::breaks(body, jump.label).then_some(jump.label), body)
-    }
-
-    fn stage_switch(&mut self, arms: &'a [ast::TargetArm<'a>]) -> StmtKind<'a> {
-        let mut checked: Vec<(&'a [Stage], &'a [Stmt<'a>])> = Vec::new();
-        for arm in arms {
-            let is_default = arm.labels.iter().any(|label| self.text(label.name) == "default");
-            let stages: Vec<Stage> = arm
-                .labels
-                .iter()
-                .filter(|_| !is_default)
-                .filter_map(|label| self.stage_named(self.text(label.name), label.span))
-                .collect();
-            let body = plain(self.arm_body(arm), arm.labels.first().map_or(Span::NONE, |label| label.span));
-            checked.push((self.slice(&stages), self.slice(&[body])));
-        }
-        checked.sort_by_key(|(stages, _)| stages.is_empty());
-        StmtKind::StageSwitch(self.slice(&checked))
     }
 }

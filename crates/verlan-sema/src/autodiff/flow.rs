@@ -64,6 +64,7 @@ impl<'a> Checker<'a> {
         self.within(function, |checker| {
             for (index, &local) in body.locals.iter().enumerate() {
                 checker.cx.locals.push(LocalState {
+                    is_named: false,
                     is_used: Default::default(),
                     local,
                     is_read_only: !local.is_written && index >= outputs.len(),

@@ -28,5 +28,6 @@ void main() {
     io[6] = Blue;
     int a = 0;
     (a = 1) += 1;
-    io[7] = a;
+    int same = same = a;
+    io[7] = same;
 }

@@ -1,0 +1,122 @@
+//! `switch`, `__target_switch` and `__stage_switch`.
+
+use crate::context::{JumpKind, plain};
+use crate::tree::{Case, Stmt, StmtKind};
+use crate::ty::Ty;
+use crate::{Checker, codes};
+use rustc_hash::FxHashSet;
+use verlan_base::{Span, Stage};
+use verlan_syntax::ast::{self, StmtKind as Syntax};
+
+impl<'a> Checker<'a> {
+    pub(crate) fn switch(&mut self, selector: &'a ast::Expr<'a>, body: &'a [ast::Stmt<'a>]) -> StmtKind<'a> {
+        let selector = self.value(selector);
+        let selector = self.typed(selector);
+        let base = self.enum_base(selector.ty);
+        let element = self.element_of(base);
+        let selector = match self.as_scalar(element) {
+            Some(scalar) if scalar.is_integer() && element == base => self.converted(selector, base),
+            Some(scalar) if scalar.is_float() && !self.cx.rules.is_hlsl() => {
+                self.fail(codes::TYPE_MISMATCH, selector.span, "a `switch` needs an integer or an enum")
+            }
+            _ => self.cast(selector, Ty::INT, selector.span),
+        };
+        let (jump, (preamble, cases)) =
+            self.jump_target(JumpKind::Switch, None, |checker| checker.cases(selector.ty, body));
+        let switch = StmtKind::Switch { label: jump.label, selector: self.alloc(selector), cases };
+        if preamble.is_empty() {
+            return switch;
+        }
+        StmtKind::Block(None, self.slice(&[&preamble[..], &[plain(switch, selector.span)]].concat()))
+    }
+
+    /// The cases, and the variables declared before the first of them.
+    fn cases(&mut self, ty: Ty, body: &'a [ast::Stmt<'a>]) -> (Vec<Stmt<'a>>, &'a [Case<'a>]) {
+        let is_label = |statement: &ast::Stmt<'a>| matches!(statement.kind, Syntax::Case(_));
+        let (mut preamble, mut cases, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let (mut labels, mut is_default) = (Vec::new(), false);
+        for run in body.chunk_by(|a, b| is_label(a) == is_label(b)) {
+            let mut stmts = Vec::new();
+            for statement in run {
+                let Syntax::Case(label) = statement.kind else {
+                    self.statement(statement, &mut stmts);
+                    continue;
+                };
+                let label = label.map(|label| {
+                    let value = self.value(label);
+                    let value = self.cast(value, ty, label.span);
+                    self.to_term(value)
+                });
+                if !seen.insert(label) && label != Some(Ty::ERROR) {
+                    self.error(codes::REDEFINITION, statement.span, "this `switch` already has this case");
+                }
+                is_default |= label.is_none();
+                labels.extend(label);
+            }
+            if labels.is_empty() && !is_default {
+                let declarations = stmts.iter().filter_map(|stmt| {
+                    if let StmtKind::Let(local, _) = stmt.kind {
+                        Some(plain(StmtKind::Let(local, None), stmt.span))
+                    } else {
+                        None
+                    }
+                });
+                preamble.extend(declarations);
+            } else if !is_label(&run[0]) {
+                cases.push(Case { labels: self.slice(&labels), is_default, body: self.slice(&stmts) });
+                (labels, is_default) = (Vec::new(), false);
+            }
+        }
+        if is_default || !labels.is_empty() {
+            cases.push(Case { labels: self.slice(&labels), is_default, body: &[] });
+        }
+        (preamble, self.slice(&cases))
+    }
+
+    /// Only the chosen arm is checked. One that names a capability wins over one that names just the target.
+    pub(crate) fn target_switch(&mut self, arms: &'a [ast::TargetArm<'a>]) -> StmtKind<'a> {
+        let options = self.options();
+        let target = options.target.name();
+        // The text back ends translate the core library's inline SPIR-V.
+        let is_core = arms.first().and_then(|arm| arm.labels.first()).is_some_and(|label| !label.span.is_user());
+        let rank = |label: &str| match label.trim_start_matches('_') {
+            "default" => Some(0),
+            "spirv" if is_core && target != "spirv" && arms.len() == 1 => Some(0),
+            name if name == target => Some(1),
+            name if options.capabilities.iter().any(|capability| capability == name) => Some(2),
+            name => {
+                let (major, minor) = name.strip_prefix("spirv_").filter(|_| target == "spirv")?.split_once('_')?;
+                let version: (u8, u8) = (major.parse().ok()?, minor.parse().ok()?);
+                (version <= options.spirv.version).then_some(2 + version.1)
+            }
+        };
+        let ranked = arms
+            .iter()
+            .rev()
+            .filter_map(|arm| Some((arm.labels.iter().filter_map(|label| rank(self.text(label.name))).max()?, arm)));
+        let Some((_, arm)) = ranked.max_by_key(|&(rank, _)| rank) else { return StmtKind::NoTargetCase };
+        self.arm_body(arm)
+    }
+
+    fn arm_body(&mut self, arm: &'a ast::TargetArm<'a>) -> StmtKind<'a> {
+        let (jump, body) = self.jump_target(JumpKind::Switch, None, |checker| checker.block(arm.body));
+        StmtKind::Block(crate::body::breaks(body, jump.label).then_some(jump.label), body)
+    }
+
+    pub(crate) fn stage_switch(&mut self, arms: &'a [ast::TargetArm<'a>]) -> StmtKind<'a> {
+        let mut checked: Vec<(&'a [Stage], &'a [Stmt<'a>])> = Vec::new();
+        for arm in arms {
+            let is_default = arm.labels.iter().any(|label| self.text(label.name) == "default");
+            let stages: Vec<Stage> = arm
+                .labels
+                .iter()
+                .filter(|_| !is_default)
+                .filter_map(|label| self.stage_named(self.text(label.name), label.span))
+                .collect();
+            let body = plain(self.arm_body(arm), arm.labels.first().map_or(Span::NONE, |label| label.span));
+            checked.push((self.slice(&stages), self.slice(&[body])));
+        }
+        checked.sort_by_key(|(stages, _)| stages.is_empty());
+        StmtKind::StageSwitch(self.slice(&checked))
+    }
+}
