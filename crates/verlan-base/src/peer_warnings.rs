@@ -2,16 +2,16 @@
 
 use crate::Code;
 
-/// A code, with DXC's `-W` names, slangc's numbers and FXC's numbers for it.
+/// A code, with DXC's `-W` names and slangc's numbers for it.
 const PEER_NAMES: [(u16, &[&str]); 11] = [
     (101, &["nonportable-include-path"]),
-    (114, &["macro-redefined", "15400", "1519"]),
+    (114, &["macro-redefined", "15400"]),
     (116, &["#warnings", "15901"]),
-    (117, &["unknown-pragmas", "ignored-pragmas", "15601", "3568"]),
+    (117, &["unknown-pragmas", "ignored-pragmas", "15601"]),
     (133, &["effects-syntax"]),
-    (227, &["conversion", "3206"]),
+    (227, &["conversion"]),
     (241, &["return-type", "41010"]),
-    (251, &["unknown-attributes", "ignored-attributes", "attributes", "31000", "3554"]),
+    (251, &["unknown-attributes", "ignored-attributes", "attributes", "31000"]),
     (253, &["deprecated", "deprecated-declarations", "31200"]),
     (255, &["unused-result"]),
     (601, &["39001"]),

@@ -2,6 +2,7 @@
 
 use half::f16;
 
+/// A type of number, named as in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,

@@ -1,7 +1,7 @@
 //! verlan's own command line.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use verlan::{BufferLayout, Code, Convention, Language, MatrixOrder, Options, Stage};
@@ -214,7 +214,7 @@ impl Source {
         if let Some((major, minor)) = self.target_env {
             options = options.spirv_version(major, minor);
         }
-        let stage = self.stage.or_else(|| stage_in_name(&self.inputs[0]).filter(|_| is_hlsl));
+        let stage = self.stage.or_else(|| Stage::of_path(&self.inputs[0]).filter(|_| is_hlsl));
         if self.entry.is_empty() && stage.is_some() {
             options = options.entry_point("main", stage);
         }
@@ -235,18 +235,4 @@ impl Source {
         settings.source.slang_version = self.slang_version;
         Ok(Job { inputs: self.inputs, options, format: self.diagnostic_format, ..Job::default() })
     }
-}
-
-/// The stage in a name such as `sky.frag.hlsl` or `sky_ps.hlsl`.
-fn stage_in_name(path: &Path) -> Option<Stage> {
-    let (_, tag) = path.file_stem()?.to_str()?.rsplit_once(['.', '_'])?;
-    shared_flags::profile_stage(match tag {
-        "vert" => "vs",
-        "tesc" => "hs",
-        "tese" => "ds",
-        "geom" => "gs",
-        "frag" => "ps",
-        "comp" => "cs",
-        letters => letters,
-    })
 }

@@ -63,27 +63,11 @@ pub struct Profile {
     pub shader_model: (u8, u8),
 }
 
-const PROFILE_STAGES: [(&str, Stage); 8] = [
-    ("vs", Stage::Vertex),
-    ("hs", Stage::Hull),
-    ("ds", Stage::Domain),
-    ("gs", Stage::Geometry),
-    ("ps", Stage::Fragment),
-    ("cs", Stage::Compute),
-    ("ms", Stage::Mesh),
-    ("as", Stage::Amplification),
-];
-
-/// The stage of a profile's two letters.
-pub fn profile_stage(letters: &str) -> Option<Stage> {
-    PROFILE_STAGES.iter().find(|known| known.0.eq_ignore_ascii_case(letters)).map(|known| known.1)
-}
-
 pub fn profile(name: &str) -> Option<Profile> {
     let (prefix, version) = name.split_once('_')?;
     let (major, minor) = version.split('_').next().zip(version.split('_').nth(1))?;
     let shader_model = (major.parse().ok()?, if minor == "x" { 9 } else { minor.parse().ok()? });
-    let (stage, is_library) = (profile_stage(prefix), prefix == "lib");
+    let (stage, is_library) = (Stage::of_profile(prefix), prefix == "lib");
     let is_known = (stage.is_some() || is_library || prefix == "sm") && ((4, 0)..=(6, 10)).contains(&shader_model);
     is_known.then_some(Profile { stage, is_library, shader_model })
 }

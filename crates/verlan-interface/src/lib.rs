@@ -17,7 +17,7 @@ use verlan_base::{Diagnostics, Options};
 use verlan_ir::Module;
 
 pub use place::place;
-pub use reflect::{reflection_json, reflection_table};
+pub use reflect::{reflection_json, reflection_table, typed};
 
 /// What [`connect`] has decided.
 #[derive(Debug)]

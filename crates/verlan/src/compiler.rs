@@ -9,6 +9,7 @@ use bumpalo::Bump;
 use verlan_syntax::{FileId, Session};
 
 use crate::pipeline::Compiled;
+use crate::reflection::Interface;
 use crate::scratch::Pool;
 use crate::{Code, Diagnostic, Error, FileSystem, Options, Severity, pipeline, report};
 
@@ -41,6 +42,8 @@ pub struct Output {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Reflection {
+    /// As data.
+    pub interface: Interface,
     /// In the format of `slangc -reflection-json`.
     pub json: String,
     /// As a table for people.

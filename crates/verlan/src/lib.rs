@@ -39,6 +39,12 @@ pub use verlan_base::options::{BufferLayout, Convention, Language, MatrixOrder, 
 pub use verlan_base::{Code, Severity, Stage};
 pub use verlan_syntax::{FileSystem, MemoryFileSystem};
 
+/// A module's resources and entry points, as data.
+pub mod reflection {
+    pub use verlan_base::Scalar;
+    pub use verlan_interface::typed::{Data, DataShape, EntryPoint, Field, Interface, Resource, ResourceKind};
+}
+
 /// What verlan's own command line needs. It has no stable interface.
 #[doc(hidden)]
 pub mod internal {

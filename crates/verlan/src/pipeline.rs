@@ -82,6 +82,7 @@ impl<'o, 'a> Pipeline<'o, 'a> {
         self.after("optimize", Some(module))?;
         verlan_interface::place(module, &parameters, settings, diagnostics);
         let reflection = self.options.reflect.then(|| Reflection {
+            interface: verlan_interface::typed::reflect(module, &parameters, settings),
             json: verlan_interface::reflection_json(module, &parameters, settings),
             table: verlan_interface::reflection_table(module, &parameters, settings),
         });

@@ -2,6 +2,7 @@
 
 mod json;
 mod table;
+pub mod typed;
 mod types;
 mod varyings;
 

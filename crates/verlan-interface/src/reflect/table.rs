@@ -6,6 +6,7 @@ use verlan_ir::module::Decoration;
 use verlan_ir::types::{Access, BufferKind, Length, MemoryLayout, TextureShape};
 use verlan_ir::{Module, Space, Type, TypeKind};
 
+use super::typed::ResourceKind;
 use crate::Parameters;
 use crate::binding::pointee_of;
 use crate::binding::tree::{Binding, Descriptor, Node, Nodes};
@@ -19,14 +20,8 @@ pub fn reflection_table(module: &Module, parameters: &Parameters, options: &Opti
     let mut sections = Vec::new();
     let mut layouts = Layouts::new(binding_options(options).convention);
     let nodes = &parameters.bindings.nodes;
-    let mut bound: Vec<_> = nodes.items().iter().filter_map(|node| Some((node, node.descriptor()?))).collect();
-    bound.retain(|(_, descriptor)| descriptor.kind.is_some());
-    bound.sort_by_key(|(_, descriptor)| match descriptor.binding {
-        Some(Binding::At(slot)) => (slot.set, slot.binding),
-        _ => (u32::MAX, 0),
-    });
     let mut rows = Vec::new();
-    for (node, descriptor) in bound {
+    for (node, descriptor) in bound_descriptors(nodes) {
         add_descriptor(module, nodes, &mut layouts, node, descriptor, &mut rows);
     }
     sections.extend(table(&["set", "binding", "name", "type", "offset", "size"], &rows));
@@ -60,6 +55,31 @@ pub fn reflection_table(module: &Module, parameters: &Parameters, options: &Opti
     sections.join("\n")
 }
 
+/// By set and binding.
+pub(super) fn bound_descriptors(nodes: &Nodes) -> Vec<(&Node, &Descriptor)> {
+    let mut bound: Vec<_> = nodes.items().iter().filter_map(|node| Some((node, node.descriptor()?))).collect();
+    bound.retain(|(_, descriptor)| descriptor.kind.is_some());
+    bound.sort_by_key(|(_, descriptor)| match descriptor.binding {
+        Some(Binding::At(slot)) => (slot.set, slot.binding),
+        _ => (u32::MAX, 0),
+    });
+    bound
+}
+
+/// What a constant buffer holds, or an element of a structured buffer.
+pub(super) fn contents(
+    module: &Module,
+    nodes: &Nodes,
+    node: &Node,
+    descriptor: &Descriptor,
+) -> Option<(Type, MemoryLayout)> {
+    let element = match module.types[node.declared.ty] {
+        TypeKind::Buffer(buffer) if buffer.kind != BufferKind::ByteAddress => Some(buffer.element),
+        _ => descriptor.content.map(|content| nodes[content].declared.ty),
+    };
+    element.zip(descriptor.layout)
+}
+
 fn add_descriptor(
     module: &Module,
     nodes: &Nodes,
@@ -74,12 +94,8 @@ fn add_descriptor(
         None => ("-".to_owned(), "-".to_owned()),
     };
     let lengths: String = node.declared.lengths.iter().map(|&length| brackets(length)).collect();
-    let kind = format!("{}{lengths}", descriptor_name(module, node.declared.ty, descriptor.space));
-    let element = match module.types[node.declared.ty] {
-        TypeKind::Buffer(buffer) if buffer.kind != BufferKind::ByteAddress => Some(buffer.element),
-        _ => descriptor.content.map(|content| nodes[content].declared.ty),
-    };
-    let contents = element.zip(descriptor.layout);
+    let kind = format!("{}{lengths}", descriptor_kind(module, node.declared.ty, descriptor.space).name());
+    let contents = contents(module, nodes, node, descriptor);
     let size = contents.map(|(element, layout)| match descriptor.content {
         Some(_) => layouts.extent(module, element, layout).size.to_string(),
         None => format!("{} each", layouts.array_stride(module, element, layout)),
@@ -118,24 +134,23 @@ fn add_fields(
     }
 }
 
-/// Vulkan's name for the kind of descriptor.
-fn descriptor_name(module: &Module, ty: Type, space: Space) -> &'static str {
+pub(super) fn descriptor_kind(module: &Module, ty: Type, space: Space) -> ResourceKind {
     match (space, module.types[ty]) {
-        (Space::PushConstant, _) => "push constants",
-        (Space::ShaderRecord, _) => "shader record",
-        (Space::Uniform, _) => "uniform buffer",
-        (Space::Storage, _) => "storage buffer",
-        (_, TypeKind::Sampler { .. }) => "sampler",
-        (_, TypeKind::AccelerationStructure) => "acceleration structure",
+        (Space::PushConstant, _) => ResourceKind::PushConstants,
+        (Space::ShaderRecord, _) => ResourceKind::ShaderRecord,
+        (Space::Uniform, _) => ResourceKind::UniformBuffer,
+        (Space::Storage, _) => ResourceKind::StorageBuffer,
+        (_, TypeKind::Sampler { .. }) => ResourceKind::Sampler,
+        (_, TypeKind::AccelerationStructure) => ResourceKind::AccelerationStructure,
         (_, TypeKind::Texture(texture)) => match (texture.shape, texture.access) {
-            (TextureShape::Subpass, _) => "input attachment",
-            (TextureShape::Buffer, Access::Read) => "uniform texel buffer",
-            (TextureShape::Buffer, _) => "storage texel buffer",
-            _ if texture.is_combined => "combined image sampler",
-            (_, Access::Read) => "sampled image",
-            _ => "storage image",
+            (TextureShape::Subpass, _) => ResourceKind::InputAttachment,
+            (TextureShape::Buffer, Access::Read) => ResourceKind::UniformTexelBuffer,
+            (TextureShape::Buffer, _) => ResourceKind::StorageTexelBuffer,
+            _ if texture.is_combined => ResourceKind::CombinedImageSampler,
+            (_, Access::Read) => ResourceKind::SampledImage,
+            _ => ResourceKind::StorageImage,
         },
-        _ => "opaque",
+        _ => ResourceKind::Opaque,
     }
 }
 
@@ -151,7 +166,7 @@ pub fn type_name(module: &Module, ty: Type) -> String {
         }
         TypeKind::Struct(id) => module.types.structs[id].name.to_string(),
         TypeKind::Pointer(pointer) => format!("{}*", type_name(module, pointer.pointee)),
-        _ => descriptor_name(module, ty, Space::Handle).to_owned(),
+        _ => descriptor_kind(module, ty, Space::Handle).name().to_owned(),
     }
 }
 
