@@ -30,7 +30,7 @@ pub struct Options {
     pub spirv: SpirvOptions,
 }
 
-/// What a compile produces. A target that has no back end is an error.
+/// What a compile produces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Target {
     /// A SPIR-V module for Vulkan.

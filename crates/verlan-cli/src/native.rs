@@ -30,12 +30,12 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Compile shaders into one SPIR-V module
+    /// Compile shaders into one module
     Compile {
         /// Where to write; `-` is standard output [default: the first input's name with .spv, or for text, `-`]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
-        /// spirv, spirv-asm or glsl [default: by the output's extension, or else spirv]
+        /// spirv, spirv-asm, glsl, hlsl, wgsl, cpp or cuda [default: by the output's extension, or else spirv]
         #[arg(short, long, value_parser = OutputFormat::named)]
         target: Option<OutputFormat>,
         /// Write the source after preprocessing, and do not compile it

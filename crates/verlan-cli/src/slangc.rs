@@ -39,7 +39,7 @@ const DIALECT: Dialect<Slangc> =
 
 #[rustfmt::skip]
 const FLAGS: &[Flag<Slangc>] = &[
-    Flag("-target FORMAT", "spirv, spirv-asm or glsl", |s, v| set(&mut s.target, Some(OutputFormat::named(v[0])?))),
+    Flag("-target FORMAT", "spirv, spirv-asm, glsl, hlsl, wgsl, cpp or cuda", |s, v| set(&mut s.target, Some(OutputFormat::named(v[0])?))),
     Flag("-o FILE", "Write the module; one after each -entry writes a module for each", Slangc::add_output),
     Flag("-entry NAME", "Add an entry point", |s, v| push(&mut s.settings().entry_points, EntryRequest { name: v[0].into(), ..EntryRequest::default() })),
     Flag("-stage STAGE", "The stage of the last entry point, or of main", |s, v| s.set_stage(shared_flags::stage(v[0])?)),

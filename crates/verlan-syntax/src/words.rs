@@ -39,8 +39,8 @@ words! {
     STAGE_SWITCH "__stage_switch" INTRINSIC_ASM "__intrinsic_asm"
 
     // Written like calls, but they may give types.
-    DECLTYPE "decltype" FIRST "__first" LAST "__last" TRIM_FIRST "__trimFirst" TRIM_LAST "__trimLast"
-    PACK_BRANCH "__packBranch"
+    DECLTYPE "decltype" GNU_DECLTYPE "__decltype" FIRST "__first" LAST "__last" TRIM_FIRST "__trimFirst"
+    TRIM_LAST "__trimLast" PACK_BRANCH "__packBranch"
 }
 
 /// Whether the word can never name anything.

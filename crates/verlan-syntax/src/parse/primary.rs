@@ -47,6 +47,10 @@ impl<'a> Parser<'_, 'a> {
                 ));
             }
             (_, words::UNSIGNED | words::SIGNED | words::TYPENAME) if self.at_type_word() => return self.named_type(),
+            (_, words::GNU_DECLTYPE) => {
+                self.position += 1;
+                ExprKind::Name(words::DECLTYPE)
+            }
             (_, words::SCOPE) => {
                 self.position += 1;
                 ExprKind::GlobalName(self.name_or_operator()?.name)

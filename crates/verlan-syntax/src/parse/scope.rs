@@ -22,8 +22,9 @@ impl Parser<'_, '_> {
 
     pub(super) fn declare_decl(&mut self, decl: &Decl) {
         let kind = match decl.kind {
-            DeclKind::Variable(_) => NameKind::Value,
-            DeclKind::Function(_) => NameKind::Function,
+            DeclKind::Variable(_) if decl.generics.is_none() => NameKind::Value,
+            // A variable template takes `<..>` as a function does.
+            DeclKind::Function(_) | DeclKind::Variable(_) => NameKind::Function,
             DeclKind::Struct { .. } | DeclKind::Interface { .. } | DeclKind::Enum { .. } | DeclKind::Alias { .. } => {
                 if decl.span.is_user() {
                     self.session.type_names.borrow_mut().insert(decl.name.name);

@@ -132,7 +132,13 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn is_type_operator(&self, name: Name) -> bool {
         matches!(
             name,
-            words::DECLTYPE | words::FIRST | words::LAST | words::TRIM_FIRST | words::TRIM_LAST | words::PACK_BRANCH
+            words::DECLTYPE
+                | words::GNU_DECLTYPE
+                | words::FIRST
+                | words::LAST
+                | words::TRIM_FIRST
+                | words::TRIM_LAST
+                | words::PACK_BRANCH
         )
     }
 
@@ -201,6 +207,13 @@ impl<'a> Parser<'_, 'a> {
         };
         let is_swizzle = self.text(name).bytes().all(|byte| b"xyzwrgba".contains(&byte));
         Ok(match kind {
+            // Nothing is less than a type, so this is a variable template.
+            NameKind::Value
+                if matches!(self.ahead(2).text, words::GREATER | words::COMMA)
+                    && self.kind_of(self.ahead(1).text) == NameKind::Type =>
+            {
+                self.attempt(Attempt::GenericArguments, Self::generic_arguments)
+            }
             NameKind::Value => None,
             NameKind::Type => Some(self.generic_arguments()?),
             NameKind::Function => self.attempt(Attempt::GenericArguments, Self::generic_arguments),
@@ -208,7 +221,8 @@ impl<'a> Parser<'_, 'a> {
                 let args = parser.generic_arguments()?;
                 // `a.x < 0 || a.x > (b)` and `f(a.x < b, c > (d))` compare.
                 let compares = args.iter().any(is_condition) || is_swizzle && args.len() > 1;
-                if parser.ends_generic_arguments(compares) { Ok(args) } else { Err(Failed) }
+                let is_sum = matches!(parser.peek().text, words::PLUS | words::MINUS) && args.len() == 1 && !compares;
+                if is_sum || parser.ends_generic_arguments(compares) { Ok(args) } else { Err(Failed) }
             }),
         })
     }

@@ -150,6 +150,18 @@ fn templates_and_generics_keep_their_parameters() {
 }
 
 #[test]
+fn variable_templates_take_arguments() {
+    let source =
+        "template <template <class> class, class T> bool v; bool a = v<int> || n::w<int> - 1; using U = __decltype(a);";
+    file_is(
+        "a.hlsl",
+        source,
+        "(var v<(anonymous 1), T> bool) (var a bool (|| v<int> (- n.w<int> 1))) (alias U decltype(a))",
+    );
+    body_is("a.hlsl", "v<A, 1> && v < a;", "(&& v<A, 1> (< v a))");
+}
+
+#[test]
 fn slang_words_are_names_in_hlsl() {
     body_is("a.hlsl", "int let, as; defer = as;", "(var let int) (var as int) (= defer as)");
     body_is("a.slang", "let x = (int y) => y as A;", "(var x (lambda ((var y int)) (return (as y A))))");
