@@ -15,6 +15,7 @@ mod glsl;
 mod helpers;
 mod hlsl;
 mod names;
+mod native;
 mod operations;
 mod place;
 mod resources;
@@ -24,7 +25,7 @@ mod wgsl;
 mod writer;
 
 use verlan_base::options::Target;
-use verlan_base::{Code, Diagnostics, Options, Span};
+use verlan_base::{Diagnostics, Options};
 use verlan_ir::Module;
 
 /// Writes a finished module in the language of `options.target`. The text means nothing if an error was reported.
@@ -33,9 +34,8 @@ pub fn emit(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -
         Target::Glsl => writer::write::<glsl::Glsl>(module, options, diagnostics),
         Target::Hlsl => writer::write::<hlsl::Hlsl>(module, options, diagnostics),
         Target::Wgsl => writer::write::<wgsl::Wgsl>(module, options, diagnostics),
-        other => {
-            diagnostics.error(Code::UNSUPPORTED, Span::NONE, format!("the target `{}` is not supported", other.name()));
-            String::new()
-        }
+        Target::Cpp => writer::write::<native::Cpp>(module, options, diagnostics),
+        Target::Cuda => writer::write::<native::Cuda>(module, options, diagnostics),
+        Target::Spirv => unreachable!("SPIR-V is not text"),
     }
 }

@@ -42,6 +42,7 @@ pub struct Writer<'a, D> {
     globals: IdVec<GlobalId, Option<Expr>>,
     field_names: FxHashMap<StructId, Rc<[Option<String>]>>,
     struct_names: FxHashMap<StructId, String>,
+    declared_structs: FxHashSet<StructId>,
     /// A field may not hide one of these.
     type_words: FxHashSet<&'a str>,
     has_data: FxHashMap<Type, bool>,
@@ -54,6 +55,9 @@ pub fn write<D: Dialect>(module: &mut Module, options: &Options, diagnostics: &D
     let vectors = Scalar::ALL.map(|scalar| [1, 2, 3, 4].map(|count| module.types.vector(scalar, count)));
     let mut storage = storage::plan(module, D::MEMORY, options.convention);
     let (module, faults) = (&*module, std::mem::take(&mut storage.faults));
+    let mut type_words: FxHashSet<&str> =
+        helpers::names(D::HELPERS).filter(|name| name.starts_with(char::is_uppercase)).collect();
+    type_words.extend(module.types.structs.items().iter().map(|definition| &*definition.name));
     let mut writer = Writer {
         module,
         options,
@@ -74,11 +78,15 @@ pub fn write<D: Dialect>(module: &mut Module, options: &Options, diagnostics: &D
         globals: IdVec::filled(None, module.globals.len()),
         field_names: FxHashMap::default(),
         struct_names: FxHashMap::default(),
-        type_words: module.types.structs.items().iter().map(|definition| &*definition.name).collect(),
+        declared_structs: FxHashSet::default(),
+        type_words,
         has_data: FxHashMap::default(),
         vectors,
         reported: FxHashSet::default(),
     };
+    if module.entry_points.is_empty() {
+        diagnostics.error(codes::ONE_ENTRY_POINT, Span::NONE, format!("a {} file needs an entry point", D::NAME));
+    }
     for (span, what) in faults {
         writer.span = span;
         writer.inexpressible(what, Type::VOID);
@@ -106,15 +114,14 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     /// The name of a struct, which is declared at its first use. `member` spells one, from its position and name.
     pub fn struct_name(&mut self, id: StructId, member: impl Fn(&mut Self, usize, &Field, &str) -> String) -> String {
-        if let Some(known) = self.struct_names.get(&id) {
-            return known.clone();
-        }
         if let Some(given) = self.intrinsic_name(id) {
             return given.into();
         }
+        let name = self.name_of_struct(id);
+        if !self.declared_structs.insert(id) {
+            return name;
+        }
         let (definition, names) = (&self.module.types.structs[id], self.field_names(id));
-        let name = self.global_name(&definition.name);
-        self.struct_names.insert(id, name.clone());
         let fields = definition.fields.iter().zip(names.iter()).enumerate();
         let mut members: Vec<String> =
             fields.filter_map(|(index, (field, name))| Some(member(self, index, field, name.as_ref()?))).collect();
@@ -127,8 +134,14 @@ impl<'a, D: Dialect> Writer<'a, D> {
         name
     }
 
+    /// Does not declare the struct.
+    pub fn name_of_struct(&mut self, id: StructId) -> String {
+        let name = || self.names.global(&self.module.types.structs[id].name, D::is_reserved);
+        self.struct_names.entry(id).or_insert_with(name).clone()
+    }
+
     /// What `__target_intrinsic` calls a struct in this language.
-    fn intrinsic_name(&self, id: StructId) -> Option<&'a str> {
+    pub fn intrinsic_name(&self, id: StructId) -> Option<&'a str> {
         let definition = &self.module.types.structs[id];
         let mut marks = definition.annotations.all(Attr::TargetIntrinsic);
         let mark = marks.find(|mark| mark.text(0).is_none_or(|target| target == self.options.target.name()))?;

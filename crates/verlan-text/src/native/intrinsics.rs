@@ -1,0 +1,165 @@
+//! SPIR-V instructions as calls of the helpers, and of CUDA's built-in functions.
+
+use spirv::{GlslStd450Op as Extended, GroupOperation as Grouping, Op as Spv, Scope};
+use verlan_base::{BinaryOp, Scalar};
+use verlan_ir::Type;
+
+use super::{Native, Writer};
+use crate::asm::Instruction;
+use crate::calls::{Atomic, Barrier, Wave};
+use crate::dialect::Dialect;
+use crate::expr::Expr;
+
+impl<const CUDA: bool> Writer<'_, CUDA> {
+    pub(super) fn instruction(&mut self, instruction: &Instruction<'_>) -> Option<Expr> {
+        let ty = instruction.ty;
+        if format!("{:?}", instruction.op).starts_with("Image") {
+            self.image_instruction(instruction)
+        } else if let Some(atomic) = self.read_atomic(instruction) {
+            self.atomic(atomic, ty)
+        } else if let Some(wave) = self.read_wave(instruction).filter(|_| CUDA) {
+            self.wave(wave, ty)
+        } else if let Some((function, operands)) = self.read_extended(instruction) {
+            match function {
+                Extended::Modf => Some(Expr::call("modf", operands, ty)),
+                Extended::Frexp => Some(Expr::call("frexp", operands, ty)),
+                _ => self.packing_helper(function, operands, ty),
+            }
+        } else if let Some(operands) = self.read_printf(instruction) {
+            let widen = |it: Expr| if it.ty == Type::scalar(Scalar::F16) { self.cast(it, Scalar::F32) } else { it };
+            let operands: Vec<Expr> = operands.into_iter().map(widen).collect();
+            operands.iter().all(|it| self.shape(it.ty).1 == 1).then(|| Expr::call("printf", &operands, Type::VOID))
+        } else if matches!(instruction.op, Spv::ControlBarrier | Spv::MemoryBarrier) {
+            self.barrier(&self.read_barrier(instruction)?)
+        } else if instruction.op == Spv::ReadClockKHR && CUDA {
+            Some(Native::bitcast(self, Expr::postfix("clock64()", Type::scalar(Scalar::I64)), ty))
+        } else {
+            None
+        }
+    }
+
+    fn barrier(&mut self, barrier: &Barrier) -> Option<Expr> {
+        let call = match (CUDA, barrier.meeting) {
+            (true, meeting) => {
+                if barrier.orders_device_memory() {
+                    self.effect("__threadfence();");
+                }
+                match meeting {
+                    Some(Scope::Workgroup) => "__syncthreads()",
+                    Some(_) => "__syncwarp(__activemask())",
+                    None => "__threadfence_block()",
+                }
+            }
+            (false, Some(Scope::Workgroup)) => {
+                self.dialect.kernel.has_barrier = true;
+                "workgroup->barrier.wait()"
+            }
+            (false, Some(_)) => return None,
+            (false, None) => "std::atomic_thread_fence(std::memory_order_seq_cst)",
+        };
+        Some(Expr::postfix(call, Type::VOID))
+    }
+
+    /// A lambda that combines `a`, its parameter, with `b`.
+    fn combiner(&mut self, name: &str, b: &Expr, parameters: &str) -> Option<String> {
+        let a = Expr::atom("old_value", b.ty);
+        let op = match name {
+            "Min" | "Max" => {
+                return Some(format!("[&]({parameters}) {{ return {}({a}, {b}); }}", name.to_ascii_lowercase()));
+            }
+            "Add" => BinaryOp::Add,
+            "Mul" => BinaryOp::Mul,
+            "And" => BinaryOp::BitAnd,
+            "Or" => BinaryOp::BitOr,
+            "Xor" => BinaryOp::BitXor,
+            _ => return None,
+        };
+        Some(format!("[&]({parameters}) {{ return {}; }}", self.binary(op, a, b.clone(), b.ty)))
+    }
+
+    fn atomic(&mut self, Atomic { name, pointer, operands, orders, .. }: Atomic, ty: Type) -> Option<Expr> {
+        if self.texel_of(pointer).is_some() {
+            return Some(self.inexpressible("an atomic operation on a texture", ty));
+        }
+        let place = self.place(pointer)?;
+        let is_word = matches!(place.ty, Type::I32 | Type::U32) || (place.ty == Type::F32 && name == "Add");
+        let call = if CUDA && is_word && !operands.is_empty() {
+            let name = match name {
+                "Store" | "Exchange" => "Exch",
+                "CompareExchange" => "CAS",
+                other => other,
+            };
+            Expr::call(&format!("atomic{name}"), [Expr::prefix("&", &place)].iter().chain(&operands), ty)
+        } else {
+            let operands: Vec<Expr> = operands.into_iter().map(|operand| self.bind(operand)).collect();
+            let parameter = Native::declaration(self, "old_value", place.ty);
+            let lambda = |result: String| format!("[&]({parameter}) {{ return {result}; }}");
+            let update = match (name, &operands[..]) {
+                (_, []) => lambda("old_value".into()),
+                ("Store" | "Exchange", [value]) => lambda(value.text.clone()),
+                (_, [value]) => self.combiner(name, value, &parameter)?,
+                (_, [expected, value, ..]) => lambda(format!("old_value == {expected} ? {value} : old_value")),
+            };
+            Expr::call("atomic_update", [place.text, update], ty)
+        };
+        // CUDA's atomics are relaxed, so a fence on each side gives any other order.
+        if !CUDA || orders.iter().all(|order| order.is_empty()) {
+            return Some(call);
+        }
+        self.effect("__threadfence();");
+        let result = if ty == Type::VOID {
+            self.line(format!("{call};"));
+            Expr::NOTHING
+        } else {
+            self.bind(call)
+        };
+        self.line("__threadfence();");
+        Some(result)
+    }
+
+    fn wave(&mut self, Wave { name, grouping, mut operands, selector }: Wave, ty: Type) -> Option<Expr> {
+        let number = |text: &str| Expr::postfix(text, Type::U32);
+        let lane = match (&*name, grouping, operands.first()) {
+            ("Elect", ..) => return Some(Expr::infix(&number("lane_index()"), "==", &number("first_lane()"), ty)),
+            ("Any" | "All", _, Some(condition)) => {
+                return Some(Expr::postfix(
+                    format!("bool(__{}_sync(__activemask(), {condition}))", name.to_ascii_lowercase()),
+                    ty,
+                ));
+            }
+            ("Ballot", _, Some(condition)) => {
+                return Some(self.coerce(number(&format!("__ballot_sync(__activemask(), {condition})")), ty));
+            }
+            ("AllEqual", ..) => return Some(Expr::call("wave_all_equal", operands, ty)),
+            ("BallotBitCount", Some(grouping @ (Grouping::Reduce | Grouping::ExclusiveScan)), Some(ballot)) => {
+                let mask = if grouping == Grouping::Reduce { "" } else { " & lanes_below()" };
+                return Some(Expr::call("countbits", [format!("{}{mask}", ballot.member("x", ty))], ty));
+            }
+            (_, Some(grouping), Some(_)) => return self.wave_fold(&name, grouping, operands, ty),
+            ("BroadcastFirst", ..) => "first_lane()".into(),
+            ("Broadcast" | "Shuffle", ..) => operands.get(1)?.text.clone(),
+            ("QuadBroadcast", ..) => format!("(lane_index() & ~3u) + ({})", operands.get(1)?),
+            ("QuadSwap", ..) => format!("lane_index() ^ {}u", selector? + 1),
+            ("RotateKHR", ..) if operands.len() == 2 => format!("(lane_index() + ({})) % 32u", operands[1]),
+            _ => return None,
+        };
+        operands.truncate(1);
+        Some(Expr::call("wave_read", [operands.pop()?.text, lane], ty))
+    }
+
+    fn wave_fold(&mut self, name: &str, grouping: Grouping, operands: Vec<Expr>, ty: Type) -> Option<Expr> {
+        let type_name = self.type_name(ty);
+        let combine = self.combiner(
+            name,
+            &Expr::atom("new_value", ty),
+            &format!("{type_name} old_value, {type_name} new_value"),
+        )?;
+        let lanes = match grouping {
+            Grouping::Reduce => "~0u",
+            Grouping::ExclusiveScan if !matches!(name, "Min" | "Max") => "lanes_below()",
+            _ => return None,
+        };
+        let identity = self.splat(ty, if name == "And" { -1 } else { (name == "Mul").into() });
+        Some(Expr::call("wave_fold", [&operands.first()?.text, lanes, &identity.text, &combine], ty))
+    }
+}

@@ -1,0 +1,208 @@
+//! C++ and CUDA. Resources are data, and every function is a member of one struct that holds an invocation's state.
+
+mod images;
+mod intrinsics;
+mod kernel;
+mod operators;
+mod types;
+mod words;
+
+use std::collections::BTreeMap;
+
+use verlan_base::{BinaryOp, Number, UnaryOp};
+use verlan_ir::types::{BufferKind, StructId};
+use verlan_ir::{EntryPoint, GlobalId, MathOp, Op, Space, Type, TypeKind, Value};
+
+use crate::asm::Instruction;
+use crate::dialect::Dialect;
+use crate::expr::{Expr, Level, joined};
+use crate::storage::Memory;
+
+type Writer<'a, const CUDA: bool> = crate::writer::Writer<'a, Native<CUDA>>;
+
+pub type Cpp = Native<false>;
+pub type Cuda = Native<true>;
+
+#[derive(Default)]
+pub struct Native<const CUDA: bool> {
+    /// The short names of vectors and matrices.
+    aliases: BTreeMap<Type, String>,
+    /// Structs that so far are only pointed to.
+    undefined: Vec<StructId>,
+    kernel: kernel::Kernel,
+}
+
+impl<const CUDA: bool> Dialect for Native<CUDA> {
+    const NAME: &'static str = if CUDA { "CUDA" } else { "C++" };
+    const MEMORY: Memory = Memory::Native;
+    const HAS_SWIZZLES: bool = false;
+    const HELPERS: &'static [&'static str] =
+        &[include_str!("common.h"), if CUDA { include_str!("cuda.h") } else { include_str!("cpu.h") }];
+
+    fn is_reserved(name: &str) -> bool {
+        words::is_reserved(name)
+    }
+
+    fn type_name(w: &mut Writer<'_, CUDA>, ty: Type) -> String {
+        w.type_name(ty)
+    }
+
+    fn declaration(w: &mut Writer<'_, CUDA>, name: &str, ty: Type) -> String {
+        format!("{} {name}", w.type_name(ty))
+    }
+
+    fn reference(w: &mut Writer<'_, CUDA>, name: &str, ty: Type, _: Space) -> (String, Expr) {
+        (format!("{}& {name}", w.type_name(ty)), Expr::atom(name, ty))
+    }
+
+    fn signature(w: &mut Writer<'_, CUDA>, name: &str, parameters: &[String], result: Type) -> String {
+        format!("{}{} {name}({})", if CUDA { "__device__ " } else { "" }, w.type_name(result), joined(parameters))
+    }
+
+    fn entry(w: &mut Writer<'_, CUDA>, entry: &EntryPoint, name: &str) {
+        w.write_entry(entry, name);
+    }
+
+    fn file(w: &mut Writer<'_, CUDA>) -> String {
+        w.file()
+    }
+
+    fn number(w: &mut Writer<'_, CUDA>, number: Number) -> Expr {
+        w.number(number)
+    }
+
+    fn zero(w: &mut Writer<'_, CUDA>, ty: Type) -> Expr {
+        match w.module.types[ty] {
+            TypeKind::Void => Expr::NOTHING,
+            TypeKind::Scalar(_) => w.splat(ty, 0),
+            TypeKind::Pointer(_) => Expr::call(&format!("static_cast<{}>", w.type_name(ty)), ["nullptr"], ty),
+            _ => Expr::postfix(w.type_name(ty) + "{}", ty),
+        }
+    }
+
+    fn construct(w: &mut Writer<'_, CUDA>, ty: Type, parts: Vec<Expr>) -> Expr {
+        let name = w.type_name(ty);
+        match w.module.types[ty] {
+            _ if w.is_splat(ty, &parts) && parts[0].level != Level::Atom => {
+                Expr::call(&format!("splat<{}>", parts.len()), &parts[..1], ty)
+            }
+            TypeKind::Array(..) | TypeKind::Matrix { .. } => {
+                Expr::postfix(format!("{name}{{{{{}}}}}", joined(parts)), ty)
+            }
+            _ => Expr::postfix(format!("{name}{{{}}}", joined(parts)), ty),
+        }
+    }
+
+    fn unary(w: &mut Writer<'_, CUDA>, op: UnaryOp, operand: Expr) -> Expr {
+        w.spell_unary(op, &operand)
+    }
+
+    fn binary(w: &mut Writer<'_, CUDA>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
+        w.spell_binary(op, &left, &right, ty)
+    }
+
+    fn math(w: &mut Writer<'_, CUDA>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
+        w.spell_math(op, operands, ty)
+    }
+
+    fn convert(w: &mut Writer<'_, CUDA>, value: Expr, ty: Type) -> Expr {
+        let (scalar, count) = w.shape(ty);
+        let name = w.type_name(Type::scalar(scalar));
+        Expr::call(&if count == 1 { name } else { format!("convert<{name}>") }, [value], ty)
+    }
+
+    fn bitcast(w: &mut Writer<'_, CUDA>, value: Expr, ty: Type) -> Expr {
+        Expr::call(&format!("bit_cast<{}>", w.type_name(ty)), [value], ty)
+    }
+
+    fn select(_: &mut Writer<'_, CUDA>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+        match condition.ty {
+            Type::BOOL => Expr::conditional(&condition, &then, &otherwise),
+            _ => Expr::call("select", [&condition, &then, &otherwise], then.ty),
+        }
+    }
+
+    fn global(w: &mut Writer<'_, CUDA>, global: GlobalId) -> Expr {
+        w.declare_global(global)
+    }
+
+    fn step(w: &mut Writer<'_, CUDA>, whole: &Expr, pointer: Value) -> Option<Expr> {
+        let address = whole.text.strip_prefix('*').filter(|_| whole.level == Level::Prefix)?;
+        let ((Op::Field(index), _), TypeKind::Struct(id)) =
+            (w.function().definition(pointer)?, w.module.types[whole.ty])
+        else {
+            return None;
+        };
+        let name = w.field_names(id)[index as usize].clone()?;
+        Some(Expr::postfix(format!("{address}->{name}"), w.part_type(whole.ty, index)))
+    }
+
+    fn dereference(w: &mut Writer<'_, CUDA>, pointer: Value) -> Expr {
+        let ty = w.pointer_type(pointer).pointee;
+        // The members of a struct can be named only once it is defined.
+        w.type_name(ty);
+        Expr { ty, ..Expr::prefix("*", &w.value(pointer)) }
+    }
+
+    fn address(w: &mut Writer<'_, CUDA>, pointer: Value) -> Expr {
+        let ty = w.type_of(pointer);
+        if let Some((Op::Offset, &[base, count])) = w.function().definition(pointer) {
+            return Expr::infix(&w.value(base), "+", &w.value(count), ty);
+        }
+        match w.place(pointer) {
+            Some(place) => Expr { ty, ..Expr::prefix("&", &place) },
+            None => Self::zero(w, ty),
+        }
+    }
+
+    fn content(w: &mut Writer<'_, CUDA>, op: Op, buffer: Expr, ty: Type) -> Expr {
+        let TypeKind::Buffer(declared) = w.module.types[buffer.ty] else { return w.inexpressible("this buffer", ty) };
+        match (declared.kind, op == Op::BufferCounter) {
+            (BufferKind::Append | BufferKind::Consume, true) => buffer.member("counter.data[0]", ty),
+            (_, true) => w.inexpressible("the counter of a structured buffer", ty),
+            (BufferKind::Append | BufferKind::Consume, _) => buffer.member("elements.data", ty),
+            (BufferKind::ByteAddress, _) if w.part_type(ty, 0) != Type::U32 => {
+                let unit = w.type_name(w.part_type(ty, 0));
+                Expr::call(&format!("reinterpret_cast<{unit}*>"), [buffer.member("data", ty)], ty)
+            }
+            (BufferKind::Structured | BufferKind::ByteAddress, _) => buffer.member("data", ty),
+            _ => Expr { ty, ..Expr::prefix("*", &buffer) },
+        }
+    }
+
+    fn load(w: &mut Writer<'_, CUDA>, pointer: Value) -> Expr {
+        let ty = w.pointer_type(pointer).pointee;
+        if w.has_data(ty) { w.load_place(pointer) } else { Self::zero(w, ty) }
+    }
+
+    fn store(w: &mut Writer<'_, CUDA>, pointer: Value, value: Expr) {
+        if w.has_data(value.ty) {
+            w.store_place(pointer, &value);
+        }
+    }
+
+    fn array_length(w: &mut Writer<'_, CUDA>, array: Value) -> Option<Expr> {
+        let (Op::BufferContent, &[buffer]) = w.function().definition(array)? else { return None };
+        let (buffer, size) = (w.value(buffer), Type::scalar(verlan_base::Scalar::U64));
+        let TypeKind::Buffer(declared) = w.module.types[buffer.ty] else { return None };
+        Some(match declared.kind {
+            BufferKind::ByteAddress => {
+                Expr::infix(&buffer.member("sizeInBytes", size), "/", &Expr::atom("4", size), size)
+            }
+            BufferKind::Structured => buffer.member("count", size),
+            _ => buffer.member("elements.count", size),
+        })
+    }
+
+    fn discard(w: &mut Writer<'_, CUDA>) {
+        w.inexpressible("`discard`", Type::VOID);
+    }
+
+    fn builtin(w: &mut Writer<'_, CUDA>, name: &str) -> Option<Expr> {
+        w.builtin(name)
+    }
+
+    fn instruction(w: &mut Writer<'_, CUDA>, instruction: &Instruction<'_>) -> Option<Expr> {
+        w.instruction(instruction).filter(|_| instruction.status.is_none())
+    }
+}
