@@ -75,8 +75,7 @@ fn check_module(case: &Case, path: &Path, match_patterns: bool) -> Result<()> {
     if case.results.is_empty() {
         return Ok(());
     }
-    let module = rspirv::dr::load_words(&words).map_err(|error| anyhow!("cannot read the module: {error}"))?;
-    let contents = gpu::execute(&words, &reflect::Interface::of(&module)?, &case.job)?;
+    let contents = dispatch(&words, case)?;
     for (index, (name, wanted)) in case.results.iter().enumerate() {
         let element = case.results[..index].iter().filter(|earlier| earlier.0 == *name).count();
         let found = contents.iter().filter(|content| content.0 == name).nth(element);
@@ -84,6 +83,11 @@ fn check_module(case: &Case, path: &Path, match_patterns: bool) -> Result<()> {
         wanted.compare(bytes, case.tolerance.unwrap_or(DEFAULT_TOLERANCE)).with_context(|| format!("in `{name}`"))?;
     }
     Ok(())
+}
+
+pub fn dispatch<'a>(words: &[u32], case: &'a Case) -> Result<Vec<(&'a str, Vec<u8>)>> {
+    let module = rspirv::dr::load_words(words).map_err(|error| anyhow!("cannot read the module: {error}"))?;
+    gpu::execute(words, &reflect::Interface::of(&module)?, &case.job)
 }
 
 /// `...` in the pattern stands for any text.

@@ -31,3 +31,14 @@ pub fn run(compiler: &'static str, root: &Path) -> ExitCode {
         .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
+
+/// Executes a compiled module with the inputs of a test shader, and gives each resource's name and final content.
+///
+/// Call this first in `main`: it sets environment variables.
+pub fn execute(test: &Path, module: &Path) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
+    tools::choose_driver();
+    let case = case::Case::parse(&std::fs::read_to_string(test)?)?;
+    let words = ash::util::read_spv(&mut std::fs::File::open(module)?)?;
+    let contents = check::dispatch(&words, &case)?;
+    Ok(contents.into_iter().map(|(name, bytes)| (name.into(), bytes)).collect())
+}

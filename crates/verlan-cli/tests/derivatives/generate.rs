@@ -1,5 +1,7 @@
 //! Writes a random differentiable program: branches, loops, early exits, arrays, structs, calls, `out` and `inout`.
 
+use std::ops::Range;
+
 const HELPERS: usize = 2;
 const MAX_DEPTH: usize = 3;
 
@@ -20,13 +22,13 @@ pub fn program(seed: u64) -> String {
     let mut text = String::new();
     for index in 0..HELPERS {
         let params = "double a, inout double b, out double c, inout Record r, int n";
-        text += &generator.function(&format!("helper{index}({params})"), "c = a * b;", 2);
+        text += &generator.function(&format!("helper{index}({params})"), "c = a * b;", MAX_DEPTH - 1..MAX_DEPTH + 1);
         generator.helpers += 1;
     }
     text + &generator.function(
         "run(double a, double b, double c, int n)",
         "Record r = { double2(b, c), { a, 0.5l, c }, 1 };",
-        5,
+        0..MAX_DEPTH + 1,
     )
 }
 
@@ -38,8 +40,9 @@ impl Generator {
         (self.state >> 20) as usize % limit
     }
 
-    fn function(&mut self, head: &str, start: &str, length: usize) -> String {
-        let body: String = (0..length).map(|_| self.statement(0)).collect();
+    /// It has a statement for each depth, which is how deeply that one counts as nested already.
+    fn function(&mut self, head: &str, start: &str, depths: Range<usize>) -> String {
+        let body: String = depths.map(|depth| self.statement(depth)).collect();
         let result = "a + b * c + dot(r.pair, v.yx) + r.items[n % 3] + list[(n + 1) % 3] * v.z";
         format!(
             "[Differentiable] static double {head} {{\n{start}\ndouble3 v = double3(a, b, 0.25l);\n\
@@ -100,7 +103,11 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: usize) -> String {
-        match self.below(if depth < MAX_DEPTH { 14 } else { 8 }) {
+        let choice = match depth {
+            0 => 8 + self.below(6),
+            _ => self.below(if depth < MAX_DEPTH { 14 } else { 8 }),
+        };
+        match choice {
             0 => format!("{} += {};\n", self.place(), self.value(1)),
             1 => format!("v.zx = r.pair * squash({}) + v.xy * 0.5l;\n", self.value(1)),
             2 => ["list = r.items;\n", "r.items = list;\n", "v = normalize(cross(v, double3(a, b, 1.5l)) + 3.0l);\n"]

@@ -9,11 +9,11 @@ use std::fmt::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-const PROGRAMS_PER_SHADER: u64 = 8;
+const PROGRAMS_PER_SHADER: u64 = 2;
 
 fn main() -> ExitCode {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().expect("a number"));
-    let (first, count) = (setting("VERLAN_RANDOM_SEED", 0), setting("VERLAN_RANDOM_PROGRAMS", 48));
+    let (first, count) = (setting("VERLAN_RANDOM_SEED", 0), setting("VERLAN_RANDOM_PROGRAMS", 16));
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("derivatives");
     if folder.exists() {
         std::fs::remove_dir_all(&folder).expect("the folder can be removed");

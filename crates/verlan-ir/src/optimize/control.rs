@@ -81,7 +81,7 @@ impl<'a> Simplifier<'a> {
     }
 
     pub fn set_slots(&mut self, slots: &[u32], values: &[Value]) {
-        slots.iter().zip(values).for_each(|(&slot, &value)| self.slots[slot as usize] = value);
+        slots.iter().zip(values).for_each(|(&slot, &value)| self.set_slot(slot as usize, value));
     }
 
     pub fn current(&mut self) -> &mut Vec<Inst> {

@@ -1,6 +1,6 @@
 //! The simplifier's handling of variables, and of loads whose parts can be read in place.
 
-use verlan_base::{BinaryOp, Number};
+use verlan_base::{BinaryOp, Number, Scalar};
 
 use super::simplify::{Frame, Simplifier, Values};
 use super::variables::{PartId, Plan, Role};
@@ -94,7 +94,7 @@ impl<'a> Simplifier<'a> {
                 }
             }
             Role::Memory => _ = self.operation(Op::Store, Type::VOID, &[self.slots[part.slots.start as usize], value]),
-            _ => self.slots[part.slots.start as usize] = value,
+            _ => self.set_slot(part.slots.start as usize, value),
         }
     }
 
@@ -106,7 +106,8 @@ impl<'a> Simplifier<'a> {
         let count = self.module.types.part_count(ty).expect("a vector");
         if let Some(index) = self.module.as_number(index) {
             if index.bits < count.into() {
-                self.slots[slot] = self.operation(Op::Insert(index.bits as u32), ty, &[vector, value]);
+                let changed = self.operation(Op::Insert(index.bits as u32), ty, &[vector, value]);
+                self.set_slot(slot, changed);
             }
             return;
         }
@@ -117,13 +118,20 @@ impl<'a> Simplifier<'a> {
         let index = self.out.splat(self.module, indices, index);
         let is_chosen = self.out.binary(self.module, BinaryOp::Eq, index, positions.into());
         let value = self.out.splat(self.module, ty, value);
-        self.slots[slot] = self.operation(Op::Select, ty, &[is_chosen, value, vector]);
+        let changed = self.operation(Op::Select, ty, &[is_chosen, value, vector]);
+        self.set_slot(slot, changed);
     }
 
     /// A better form for an operation on memory, or on a value loaded from it.
     pub fn simplify_access(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         match (op, operands) {
             (Op::Extract(_) | Op::ExtractDynamic, _) => self.narrow_load(op, ty, operands),
+            // A target may refuse a negative constant, though not the same index unsigned.
+            (Op::Element, &[pointer, index]) => {
+                let index = self.module.as_number(index).filter(|index| index.to_int() < 0)?;
+                let index = self.module.constants.number(index.convert(Scalar::U32));
+                Some(self.numbered(op, ty, &[pointer, index.into()]))
+            }
             (Op::Load, &[pointer]) if self.is_in_constant_global(pointer) => Some(self.read_constant_global(pointer)),
             (Op::Store, &[pointer, value])
                 if self.module.is_undefined(value) || self.is_in_constant_global(pointer) =>
@@ -153,7 +161,7 @@ impl<'a> Simplifier<'a> {
         }
         let (step, index) = match (op, whole) {
             (Op::Extract(field), TypeKind::Struct(_)) => (Op::Field(field), None),
-            (Op::Extract(index), _) => (Op::Element, Some(self.module.int(verlan_base::Scalar::I32, index.into()))),
+            (Op::Extract(index), _) => (Op::Element, Some(self.module.int(Scalar::I32, index.into()))),
             _ => (Op::Element, Some(operands[1])),
         };
         let part_pointer = self.module.types.follow(step, pointer_type)?;

@@ -6,6 +6,7 @@
 mod control;
 mod globals;
 mod memory;
+mod names;
 mod objects;
 mod requirements;
 mod resources;
@@ -16,7 +17,7 @@ mod unroll;
 mod variables;
 
 use rustc_hash::FxHashSet;
-use verlan_base::options::Optimization;
+use verlan_base::options::{DebugInfo, Optimization};
 use verlan_base::{Code, Diagnostic, Diagnostics, IdVec, Options, Stage};
 
 use self::summary::Summary;
@@ -109,6 +110,8 @@ pub(crate) struct Context {
     /// Whether to inline and unroll at all.
     is_expanding: bool,
     is_optimizing: bool,
+    /// Values keep the names of the variables that held them.
+    names_values: bool,
     /// Marks are kept, and a function keeps its one `Return`.
     is_for_derivatives: bool,
     unroll_budget: usize,
@@ -133,6 +136,7 @@ impl Context {
             constant_globals: FxHashSet::default(),
             is_expanding,
             is_optimizing,
+            names_values: options.debug_info >= DebugInfo::Variables,
             is_for_derivatives: false,
             unroll_budget,
             needed_loops: Vec::new(),

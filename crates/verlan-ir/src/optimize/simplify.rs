@@ -4,7 +4,7 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use verlan_base::{Attr, Id, IdVec, Span};
 
@@ -25,6 +25,9 @@ pub(super) struct Simplifier<'a> {
     pub out: Builder,
     /// The current content of each of the plan's slots.
     pub slots: Vec<Value>,
+    /// Empty unless values are named for debuggers.
+    pub slot_names: FxHashMap<usize, &'a str>,
+    pub named: FxHashSet<(Inst, &'a str)>,
     /// The constructs and inlined calls that enclose the current instruction, outermost first.
     pub targets: Vec<Target<'a>>,
     /// Instructions of regions that have ended.
@@ -91,6 +94,8 @@ pub(super) fn simplify(
         id,
         out: Builder::new(function),
         slots: vec![nothing; plan.slot_count as usize],
+        slot_names: FxHashMap::default(),
+        named: FxHashSet::default(),
         targets: Vec::new(),
         hidden: Vec::new(),
         numbered: FxHashMap::with_capacity_and_hasher(source.insts.len() / 2, FxBuildHasher),
@@ -106,6 +111,7 @@ pub(super) fn simplify(
         simplifier.out.span = source.insts[param].span;
         frame.values[param] = simplifier.out.add_param(source.insts[param].ty);
     }
+    simplifier.name_slots(&frame);
     simplifier.region(&mut frame, source.body);
     simplifier.copy_names(&frame);
     simplifier.out.function.replace_uses(&simplifier.aliases);
@@ -276,7 +282,7 @@ impl<'a> Simplifier<'a> {
     fn inline(&mut self, caller: &mut Frame<'a>, call: Inst, callee: FunctionId, returns: bool) -> bool {
         let source = &self.functions[callee];
         let inlined = InlinedCall { target: self.targets.len(), span: self.out.span, precise: self.out.precise };
-        let mut frame = Frame::new(source, caller.plan, caller.values[call], Some(inlined));
+        let mut frame = Frame::new(source, caller.plan, self.module.undefined(Type::VOID).into(), Some(inlined));
         for (&param, argument) in source.params().iter().zip(caller.operands(call)) {
             frame.values[param] = argument;
         }
@@ -300,18 +306,6 @@ impl<'a> Simplifier<'a> {
                 && !own.iter().any(|other| (other.attr, other.span) == (annotation.attr, annotation.span))
             {
                 own.push(annotation.clone());
-            }
-        }
-    }
-
-    fn copy_names(&mut self, frame: &Frame<'a>) {
-        for (inst, name) in &frame.source.names {
-            let op = frame.source.insts[*inst].op;
-            if let Some(copy) = frame.values[*inst].as_inst()
-                && self.out.function.insts[copy].op == op
-                && (op == Op::Local || (op == Op::Placeholder && frame.call.is_none()))
-            {
-                self.out.function.names.push((copy, name.clone()));
             }
         }
     }
