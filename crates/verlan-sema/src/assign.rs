@@ -57,6 +57,9 @@ impl<'a> Checker<'a> {
         {
             return call;
         }
+        if self.cx.rules.is_hlsl() && !op.is_bitwise() && self.element_of(place.ty) == Ty::BOOL {
+            return self.operand_error(&[op.symbol(), "="].concat(), &[place, value], span);
+        }
         // The right side goes first, since it may write to the place.
         if self.may_write(&value) {
             let value = self.typed(value);

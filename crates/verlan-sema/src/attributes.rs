@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use verlan_base::{Attr, AttrForm, Diagnostic, Span};
-use verlan_syntax::ast::{self, ExprKind as Syntax, Ident};
+use verlan_syntax::ast::{self, ExprKind as Syntax};
 
 use crate::constant::Constant;
 use crate::entity::Entity;
@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
     fn evaluate_attribute(&mut self, modifier: &'a ast::Modifier<'a>) -> Option<Attribute<'a>> {
         let &ast::Modifier { attr, span, .. } = modifier;
         let name = self.text(modifier.name);
-        if attr == Attr::User && !self.is_user_attribute(name, span) {
+        if attr == Attr::User && !self.is_user_attribute(name) {
             self.warning(
                 codes::UNKNOWN_ATTRIBUTE,
                 span,
@@ -118,11 +118,13 @@ impl<'a> Checker<'a> {
         Some(Attribute { attr, name, args: self.slice(&args), span })
     }
 
-    /// A struct `NameAttribute` defines `[Name]`.
-    fn is_user_attribute(&mut self, name: &str, span: Span) -> bool {
+    /// A struct `Name` or `NameAttribute` that is marked `[__AttributeUsage]` defines `[Name]`.
+    fn is_user_attribute(&mut self, name: &str) -> bool {
         let last = name.rsplit("::").next().unwrap_or(name);
-        let definition = self.word(&format!("{last}Attribute"));
-        !self.cx.rules.is_hlsl() && self.find_name(Ident { name: definition, span }).is_some()
+        [format!("{last}Attribute"), last.to_owned()].iter().any(|text| {
+            let found = self.find_in_scopes(self.word(text));
+            found.iter().any(|member| self.has(member.reference.decl, Attr::AttributeUsage))
+        })
     }
 
     fn attribute_arg(&mut self, attr: Attr, index: usize, syntax: &'a ast::Expr<'a>) -> Option<AttributeArg<'a>> {

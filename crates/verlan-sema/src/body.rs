@@ -63,7 +63,14 @@ impl<'a> Checker<'a> {
         let errors = self.diagnostics().error_count();
         let block = session.parse_body(tokens, &mut |name| self.classify(name));
         let ast::StmtKind::Block(statements) = block.kind else { return self.finish_body(&stmts) };
-        self.scoped(|checker| statements.iter().for_each(|statement| checker.statement(statement, &mut stmts)));
+        let mut check_all =
+            |checker: &mut Self| statements.iter().for_each(|statement| checker.statement(statement, &mut stmts));
+        // In HLSL, as in C, the parameters share the body's outermost scope.
+        if self.cx.rules.is_hlsl() {
+            check_all(self)
+        } else {
+            self.scoped(check_all)
+        }
         if is_constructor {
             stmts.push(plain(self.return_statement(None, span), span));
         } else if signature.result != Ty::VOID

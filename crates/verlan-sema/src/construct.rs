@@ -112,7 +112,9 @@ impl<'a> Checker<'a> {
 
     fn construct_numeric(&mut self, ty: Ty, numeric: Numeric, args: &[Expr<'a>], span: Span) -> Option<Expr<'a>> {
         match *args {
-            [] => return Some(Expr { kind: ExprKind::Zero, ty, span }),
+            [] if !self.cx.rules.is_hlsl() || self.is_in_instance() => {
+                return Some(Expr { kind: ExprKind::Zero, ty, span });
+            }
             [only] if let Some(value) = self.try_cast_to(only, ty, span) => return Some(value),
             _ => {}
         }

@@ -259,7 +259,7 @@ impl<'a> Checker<'a> {
                 return (explicit || self.cx.rules.truncation).then_some((cost::TO_OTHER_FLOAT, false));
             }
             (Shape::Vector(_), Shape::Matrix(rows, columns)) | (Shape::Matrix(rows, columns), Shape::Vector(_)) => {
-                need < have && is_flat(rows, columns)
+                need < have && (need == Some(1) || is_flat(rows, columns))
             }
             _ => need < have,
         };

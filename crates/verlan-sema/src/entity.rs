@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `T[2][3]` is two arrays of three, so the subscripts of a type apply from the right.
+    /// A subscript of a value, or an array of a type.
     fn index_or_array(&mut self, base: &'a ast::Expr<'a>, args: &'a [ast::Expr<'a>], span: Span) -> Entity<'a> {
         match self.entity(base) {
             Entity::Value(value) => Entity::Value(self.index(value, args, span)),

@@ -198,7 +198,7 @@ if subject.decl == it.decl && matches!(subject.args.last().map(|&of| self.kind(o
             }
         }
         let reference = DeclRef { decl: generic.decl, args: self.slice(&args) };
-        if !self.is_core(self.cx.decl) {
+        if !self.is_core(self.cx.decl) && !args.iter().any(|&argument| self.is_pattern(argument)) {
             self.pending_constraints.push((reference, span, self.cx.decl));
         }
         self.entity_of_decl(reference, None, span)

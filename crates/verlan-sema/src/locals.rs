@@ -31,6 +31,9 @@ impl<'a> Checker<'a> {
                 }
             }
             _ => {
+                if matches!(syntax.kind, DeclKind::Struct { .. } | DeclKind::Enum { .. }) {
+                    self.share_local_constants();
+                }
                 let Some(decl) = self.declare(syntax, self.cx.decl, self.cx.module) else { return };
                 if matches!(self.decls[decl].kind, Kind::Alias | Kind::Variable)
                     && self.decls[decl].params.is_empty()
@@ -52,6 +55,23 @@ impl<'a> Checker<'a> {
                 self.check_declaration(decl);
             }
         }
+    }
+
+    /// A local type is checked apart from its function, so it sees the integer constants in scope as declarations.
+    fn share_local_constants(&mut self) {
+        for name in self.cx.bound_names().collect::<Vec<_>>() {
+            let Some(Binding::Local(local)) = self.cx.binding(name) else { continue };
+            let value = self.local_expr(local, self.cx.locals[local].local.span);
+            if let Some(argument) = self.evaluate(&value, &[]).and_then(|constant| self.constant_term(constant)) {
+                let kind = Kind::Bound { argument, ty: Some(value.ty) };
+                let constant = self.add_decl(kind, ast::Ident { name, span: value.span }, self.cx.decl, self.cx.module);
+                self.tables.scopes.insert((self.cx.decl, name), constant);
+            }
+        }
+    }
+
+    fn is_incomplete(&self, ty: Ty) -> bool {
+        matches!(self.kind(ty), TyKind::Struct(it) if self.is_forward(it.decl) && self.is_hlsl_decl(it.decl))
     }
 
     /// A static local whose value needs other locals gets it when control first passes its declaration.
@@ -98,6 +118,9 @@ impl<'a> Checker<'a> {
                 return out.push(plain(StmtKind::Expr(call), syntax.span));
             }
             Some(Ty::VOID) => self.fail(codes::INVALID_TYPE, span, "a variable cannot be `void`").ty,
+            Some(ty) if self.is_incomplete(ty) => {
+                self.fail(codes::INVALID_TYPE, span, format!("`{}` is declared but not defined", self.type_name(ty))).ty
+            }
             Some(ty) => ty,
             None => self.fail(codes::INVALID_TYPE, span, "a local array needs a length or a value").ty,
         };

@@ -272,16 +272,17 @@ impl<'a> Checker<'a> {
         self.entity_of_decl(reference, this, name.span)
     }
 
+    pub(crate) fn is_forward(&self, decl: DeclId) -> bool {
+        matches!(self.decls[decl].syntax.kind, DeclKind::Struct { members: None, alias: None, .. })
+    }
+
     /// Passes over forward declarations, and reports two imports of one name.
     fn definition_among(&mut self, found: &[Member<'a>], name: Ident) -> DeclRef<'a> {
         let first = found[0];
-        let is_forward = |checker: &Self, decl: DeclId| {
-            matches!(checker.decls[decl].syntax.kind, DeclKind::Struct { members: None, alias: None, .. })
-        };
-        if is_forward(self, first.reference.decl) || self.has(first.reference.decl, Attr::Extern) {
+        if self.is_forward(first.reference.decl) || self.has(first.reference.decl, Attr::Extern) {
             let mut all = self.declared(self.decls[first.reference.decl].parent, name.name).into_iter();
             let definition = all.find(|&decl| {
-                !is_forward(self, decl)
+                !self.is_forward(decl)
                     && !self.has(decl, Attr::Extern)
                     && !self.is_core(decl)
                     && !self.is_function(decl)

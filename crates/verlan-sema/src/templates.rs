@@ -142,7 +142,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a type mentions a parameter of a template, rather than of a Slang generic.
-    fn is_pattern(&self, ty: Ty) -> bool {
+    pub(crate) fn is_pattern(&self, ty: Ty) -> bool {
         match self.kind(ty) {
             _ if !self.is_dependent(ty) => false,
             TyKind::Param(param) => matches!(self.decls[self.decls[param].parent].kind, Kind::Template),
@@ -283,6 +283,9 @@ impl<'a> Checker<'a> {
             let instance = checker.declare_instance(key.decl, key.args, span);
             (instance, checker.within(instance, |checker| checker.resolve_signature(instance)))
         })?;
+        if signature.result == Ty::ERROR || signature.params.iter().any(|param| param.ty == Ty::ERROR) {
+            return None;
+        }
         self.memos.signatures.insert(instance, Some(signature));
         self.tables.origins.insert(instance, key);
         let specialized = self.specializations_of(key.decl).into_iter().find_map(|candidate| {

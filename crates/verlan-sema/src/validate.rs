@@ -289,6 +289,20 @@ impl<'a> Checker<'a> {
                     && !checker.has(decl, Attr::Extern)
             }
         };
+        let is_plain_function = |it: DeclId| {
+            matches!(self.decls[it].kind, Kind::Function)
+                && self.decls[it].syntax.generics.is_none()
+                && self.name(it) != "operator"
+        };
+        if is_plain_function(decl)
+            && is_plain_function(other)
+            && self.is_hlsl_decl(decl)
+            && self.has_same_params(decl, other)
+            && !self.is_type_scope(self.container(decl))
+            && self.signature(decl).result != self.signature(other).result
+        {
+            return true;
+        }
         if !is_definition(self, decl) || !is_definition(self, other) || matches!(self.decls[other].kind, Kind::Template)
         {
             return false;

@@ -24,15 +24,28 @@ pub struct Session<'a> {
     pub(crate) anonymous_names: Cell<u32>,
     /// The names of all the types declared so far in any scope, to guess whether `(A::B)-x` is a cast.
     pub(crate) type_names: RefCell<FxHashSet<Name>>,
+    /// Likewise of templates, to tell that `A::b<c> >= d` has arguments.
+    pub(crate) template_names: RefCell<FxHashSet<Name>>,
     /// Scratch space, reused for each piece of the core library.
     core_tokens: RefCell<Vec<Token>>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(arena: &'a Bump, options: &'a Options, file_system: &'a dyn FileSystem) -> Self {
-        let (diagnostics, sources, anonymous_names, type_names, core_tokens) = Default::default();
+        let (diagnostics, sources, anonymous_names, type_names, template_names, core_tokens) = Default::default();
         let names = Names::new(arena);
-        Self { arena, names, options, diagnostics, file_system, sources, anonymous_names, type_names, core_tokens }
+        Self {
+            arena,
+            names,
+            options,
+            diagnostics,
+            file_system,
+            sources,
+            anonymous_names,
+            type_names,
+            template_names,
+            core_tokens,
+        }
     }
 
     pub fn sources(&self) -> Ref<'_, Sources<'a>> {

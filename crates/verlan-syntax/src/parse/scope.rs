@@ -21,6 +21,9 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn declare_decl(&mut self, decl: &Decl) {
+        if decl.generics.is_some_and(|generics| generics.is_template) {
+            self.session.template_names.borrow_mut().insert(decl.name.name);
+        }
         let kind = match decl.kind {
             DeclKind::Variable(_) if decl.generics.is_none() => NameKind::Value,
             // A variable template takes `<..>` as a function does.

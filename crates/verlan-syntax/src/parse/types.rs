@@ -205,6 +205,7 @@ impl<'a> Parser<'_, 'a> {
             ExprKind::Member { name, .. } => (NameKind::Unknown, name.name),
             _ => return Ok(None),
         };
+        let is_field = matches!(base.kind, ExprKind::Member { is_scope: false, .. });
         let is_swizzle = self.text(name).bytes().all(|byte| b"xyzwrgba".contains(&byte));
         Ok(match kind {
             // Nothing is less than a type, so this is a variable template.
@@ -217,6 +218,9 @@ impl<'a> Parser<'_, 'a> {
             NameKind::Value => None,
             NameKind::Type => Some(self.generic_arguments()?),
             NameKind::Function => self.attempt(Attempt::GenericArguments, Self::generic_arguments),
+            NameKind::Unknown if !is_field && self.session.template_names.borrow().contains(&name) => {
+                self.attempt(Attempt::GenericArguments, Self::generic_arguments)
+            }
             NameKind::Unknown => self.attempt(Attempt::GenericArguments, |parser| {
                 let args = parser.generic_arguments()?;
                 // `a.x < 0 || a.x > (b)` and `f(a.x < b, c > (d))` compare.
