@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use verlan_base::options::Convention;
-use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Span, Stage};
+use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Scalar, Span, Stage};
 use verlan_ir::{Module, TypeKind};
 
 use super::signature::{Leaf, Leaves, Side, location_count};
@@ -53,7 +53,7 @@ fn assign_as_dxc(
     let mut taken = check_overlaps(module, &leaves, diagnostics);
     leaves.retain(|leaf| leaf.location.is_none());
     if options.stages.pack_signature && place != (Stage::Vertex, Side::Input) {
-        return pack(module, &mut leaves, &mut taken);
+        return pack(module, &mut leaves, &mut taken, is_tessellation);
     }
     for leaf in leaves {
         leaf.location = Some(taken.take_next(0, location_count(module, leaf.stored)));
@@ -114,13 +114,15 @@ fn check_overlaps(module: &Module, leaves: &[&mut Leaf], diagnostics: &Diagnosti
 }
 
 /// Lets values share a location if they are interpolated alike.
-fn pack(module: &Module, leaves: &mut [&mut Leaf], taken: &mut Ranges) {
+fn pack(module: &Module, leaves: &mut [&mut Leaf], taken: &mut Ranges, is_tessellation: bool) {
     let modifiers = [Attr::NoInterpolation, Attr::NoPerspective, Attr::Centroid, Attr::Sample];
     let mut filled = Vec::new();
     for leaf in leaves {
         let element = innermost(module, leaf.stored);
         let unit = module.types.scalar_of(element).map_or(1, |scalar| scalar.bits().div_ceil(32));
-        let class = (leaf.rate, modifiers.map(|modifier| leaf.source.annotations.has(modifier)));
+        // Integers are never interpolated, which matters only where a fragment shader may follow.
+        let is_integer = !is_tessellation && module.types.scalar_of(element).is_some_and(Scalar::is_integer);
+        let class = (leaf.rate, is_integer, modifiers.map(|modifier| leaf.source.annotations.has(modifier)));
         let width = match module.types[element] {
             TypeKind::Scalar(_) => unit,
             TypeKind::Vector(_, count) => (unit * u32::from(count)).min(COMPONENTS),
@@ -135,8 +137,9 @@ fn pack(module: &Module, leaves: &mut [&mut Leaf], taken: &mut Ranges) {
         let fits = |start: usize| {
             Some((start, (start..start + count).map(used).max()?)).filter(|fit| fit.1 + width <= COMPONENTS)
         };
-        let (start, component) =
-            (0..filled.len()).find_map(fits).unwrap_or((taken.first_free(0, count as u32) as usize, 0));
+        let (start, component) = (0..(filled.len() + 1).saturating_sub(count))
+            .find_map(fits)
+            .unwrap_or((taken.first_free(0, count as u32) as usize, 0));
         filled.resize(filled.len().max(start + count), None);
         filled[start..start + count].fill(Some((class, component + width)));
         taken.take(start as u32, count as u32);
