@@ -62,7 +62,9 @@ impl<'a> Checker<'a> {
         for arg in args {
             let (TyKind::Struct(it) | TyKind::Enum(it)) = self.kind(arg.ty) else { continue };
             let namespace = self.ancestors(it.decl).find(|&scope| matches!(self.decls[scope].kind, Kind::Namespace));
-            if let Some(namespace) = namespace.filter(|&namespace| namespace != ROOT) {
+            if let Some(namespace) =
+                namespace.filter(|&namespace| namespace != ROOT || self.is_in_instance() && !self.is_core(it.decl))
+            {
                 let functions = self.declared(namespace, name).into_iter().filter(|&decl| self.is_function(decl));
                 found.extend(
                     functions.map(|decl| Member { reference: DeclRef { decl, args: &[] }, distance: u16::MAX }),

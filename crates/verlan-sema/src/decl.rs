@@ -28,6 +28,8 @@ pub(crate) struct DeclData<'a> {
     pub syntax: &'a ast::Decl<'a>,
     pub parent: DeclId,
     pub module: ModuleId,
+    /// The declaration at namespace level that holds its text. Ids follow the source's order, so this says what precedes it.
+    pub position: DeclId,
     /// An earlier declaration of the same name in the same scope.
     pub previous: Option<DeclId>,
     /// Each generic parameter in scope, as the argument for itself.
@@ -148,6 +150,7 @@ impl<'a> Checker<'a> {
             name: NO_SYNTAX.name,
             syntax: &NO_SYNTAX,
             parent: ROOT,
+            position: ROOT,
             module: ModuleId::CORE,
             previous: None,
             identity: &[],
@@ -160,7 +163,21 @@ impl<'a> Checker<'a> {
     pub(crate) fn add_decl(&mut self, kind: Kind<'a>, name: Ident, parent: DeclId, module: ModuleId) -> DeclId {
         let identity = self.decls[parent].identity;
         let (syntax, previous) = (&NO_SYNTAX, None);
-        self.decls.push(DeclData { kind, name, syntax, parent, module, previous, identity, params: &[], children: &[] })
+        let outer = &self.decls[parent];
+        let position =
+            if matches!(outer.kind, Kind::Namespace) { DeclId(self.decls.len() as u32) } else { outer.position };
+        self.decls.push(DeclData {
+            kind,
+            name,
+            syntax,
+            parent,
+            position,
+            module,
+            previous,
+            identity,
+            params: &[],
+            children: &[],
+        })
     }
 
     /// Makes a declaration findable by its name in `scope`.
@@ -200,10 +217,7 @@ impl<'a> Checker<'a> {
         self.tables.has_user_operators |= module != ModuleId::CORE && self.text(name).starts_with("operator");
         if syntax.qualifier.is_some() {
             self.tables.out_of_line.entry(name).or_default().push(decl);
-        } else if syntax
-            .generics
-            .is_some_and(|generics| generics.specialization.is_some() || is_template && generics.params.is_empty())
-        {
+        } else if is_specialization(syntax) {
             self.tables.specializations.entry((parent, name)).or_default().push(decl);
         } else {
             match (self.decls[decl].kind, syntax.kind) {
@@ -282,6 +296,7 @@ impl<'a> Checker<'a> {
         let DeclData { name, module, .. } = self.decls[member];
         let alias = self.add_decl(Kind::Using, name, scope, module);
         self.decls[alias].children = self.slice(&[member]);
+        self.decls[alias].position = self.decls[member].position;
         self.enter(scope, alias);
     }
 
@@ -321,6 +336,10 @@ impl<'a> Checker<'a> {
     pub(crate) fn is_value_param(&self, param: DeclId) -> bool {
         self.generic_param_syntax(param).is_some_and(|syntax| matches!(syntax.kind, GenericParamKind::Value(_)))
     }
+}
+
+pub(crate) fn is_specialization(syntax: &ast::Decl<'_>) -> bool {
+    syntax.generics.is_some_and(|it| it.specialization.is_some() || it.is_template && it.params.is_empty())
 }
 
 fn kind_and_members<'a>(syntax: &'a ast::Decl<'a>) -> (Kind<'a>, &'a [ast::Decl<'a>]) {

@@ -99,6 +99,9 @@ impl<'a> Checker<'a> {
                 let values =
                     self.parts(ty).into_iter().map(|part| match rest.is_empty() || self.is_hidden_part(ty, part) {
                         true => self.default_part(part, span),
+                        false if part.field.is_none() && ![part.ty, Ty::LIST].contains(&rest[0].ty) => {
+                            self.take_parts(part.ty, rest, span)
+                        }
                         false => self.take_value(part.ty, rest, span),
                     });
                 let values: Vec<_> = values.collect();

@@ -27,6 +27,7 @@ impl<'a> Checker<'a> {
                     self.ancestors(self.cx.decl).find(|&scope| matches!(self.decls[scope].kind, Kind::Namespace));
                 if let Some(prototype) = namespace.and_then(|namespace| self.declare(syntax, namespace, self.cx.module))
                 {
+                    self.decls[prototype].position = self.decls[self.cx.decl].position;
                     self.bind(syntax.name, Binding::Decl(prototype));
                 }
             }

@@ -90,6 +90,10 @@ impl<'a> Checker<'a> {
         loop {
             let before = found.len();
             self.find_in_scope(scope, name, &mut found);
+            // A case of an enum is declared only after its value.
+            found.retain(|member| {
+                member.reference.decl != self.cx.decl || !matches!(self.decls[self.cx.decl].kind, Kind::EnumCase)
+            });
             if self.cx.wants_scope {
                 found.retain(|member| self.can_be_scope(member.reference.decl));
             }

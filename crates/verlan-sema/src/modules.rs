@@ -130,7 +130,8 @@ impl<'a> Checker<'a> {
     /// Whether the current module can find a declaration of a namespace.
     pub(crate) fn is_visible(&self, decl: DeclId) -> bool {
         let data = &self.decls[decl];
-        if matches!(data.kind, Kind::Namespace) {
+        // A namespace belongs to no one module, but in HLSL it too comes into being where it is first opened.
+        if matches!(data.kind, Kind::Namespace) && data.module != self.cx.module {
             return true;
         }
         if data.module == ModuleId::CORE {
@@ -138,17 +139,8 @@ impl<'a> Checker<'a> {
             return self.cx.module == ModuleId::CORE || !self.has(decl, hidden_by);
         }
         if data.module == self.cx.module {
-            // Ids follow the source's order, and instances of templates come after all of it.
-            return !self.cx.rules.declaration_order
-                || decl <= self.cx.decl
-                || decl <= self.last_declared_with(self.cx.decl);
+            return !self.cx.rules.declaration_order || data.position <= self.decls[self.cx.decl].position;
         }
         self.modules[self.cx.module].visible.contains(&data.module)
-    }
-
-    /// Members of a `cbuffer` or an unscoped enum are exposed after all of them are declared, yet see each other.
-    fn last_declared_with(&self, decl: DeclId) -> DeclId {
-        let siblings = self.decls[self.decls[decl].parent].children;
-        siblings.last().map_or(decl, |last| DeclId(last.0 + siblings.len() as u32))
     }
 }

@@ -222,6 +222,9 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Expr<'a> {
         let (left, right) = (self.value(left), self.value(right));
+        if left.ty == Ty::ERROR || right.ty == Ty::ERROR {
+            return error_expr(span);
+        }
         let (symbol, op) = if is_and { ("&&", BinaryOp::BitAnd) } else { ("||", BinaryOp::BitOr) };
         let shapes = [left, right].map(|side| match self.numeric(side.ty) {
             Some(numeric) => Some(numeric.shape),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use verlan_syntax::FileId;
 use verlan_syntax::ast::DeclKind;
 
-use crate::decl::{Kind, ROOT};
+use crate::decl::{Kind, ROOT, is_specialization};
 use crate::entity::Entity;
 use crate::modules::ModuleId;
 
@@ -96,10 +96,13 @@ impl<'a> Checker<'a> {
         definitions.sort_unstable();
         for decl in definitions {
             let data = self.decls[decl];
-            let Some(qualifier) = data.syntax.qualifier.filter(|_| !matches!(data.kind, Kind::Template)) else {
+            let is_specialization = is_specialization(data.syntax);
+            let Some(qualifier) =
+                data.syntax.qualifier.filter(|_| is_specialization || !matches!(data.kind, Kind::Template))
+            else {
                 continue;
             };
-            let scope = match self.within(decl, |checker| checker.entity(qualifier)) {
+            let scope = match self.within(decl, |checker| checker.scope_entity(qualifier)) {
                 Entity::Namespace(namespace) => namespace,
                 Entity::Type(ty) if let TyKind::Struct(it) = self.kind(ty) => it.decl,
                 Entity::Error => continue,
@@ -116,6 +119,10 @@ impl<'a> Checker<'a> {
                     self.decls[declared].syntax = self.alloc(syntax);
                     self.decls[decl].kind = Kind::Synthetic;
                 }
+                (_, Some(_)) if is_specialization => {
+                    self.tables.specializations.entry((scope, data.name.name)).or_default().push(decl)
+                }
+                (Kind::Struct, Some(_)) => self.enter(scope, decl),
                 (_, Some(_)) => {}
                 (_, None) => self.error(
                     codes::NO_MEMBER,

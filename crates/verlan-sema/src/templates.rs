@@ -59,6 +59,7 @@ impl<'a> Checker<'a> {
     ) -> DeclId {
         let data = self.decls[template];
         let scope = self.add_decl(Kind::TemplateScope, ast::Ident { span, ..data.name }, parent, data.module);
+        self.decls[scope].position = data.position;
         let mut bound = SmallVec::<[DeclId; 4]>::new();
         for (param, &argument) in params.into_iter().zip(args) {
             let ty = match param.kind {

@@ -281,8 +281,11 @@ impl<'a> Parser<'_, 'a> {
         if scoped && !self.peek().is_word() {
             self.error(codes::UNEXPECTED_TOKEN, self.previous_span(), "a scoped enum needs a name");
         }
-        let (qualifier, name) =
-            if self.peek().is_word() { self.qualified_name()? } else { (None, self.anonymous(keyword.span)) };
+        let (qualifier, name) = if self.peek().is_word() || self.at(words::SCOPE) {
+            self.qualified_name()?
+        } else {
+            (None, self.anonymous(keyword.span))
+        };
         self.declare(name.name, NameKind::Type);
         self.generics_suffix(&mut start.header)?;
         if self.text(self.peek().text) == "final" {

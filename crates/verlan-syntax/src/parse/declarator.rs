@@ -125,6 +125,7 @@ impl<'a> Parser<'_, 'a> {
     /// `name`, or `A::B<T>::name`.
     pub(super) fn qualified_name(&mut self) -> Parsed<(Option<&'a Expr<'a>>, Ident)> {
         let mut qualifier: Option<&'a Expr<'a>> = None;
+        let first = if self.eat(words::SCOPE) { ExprKind::GlobalName } else { ExprKind::Name };
         loop {
             let name = self.name_or_operator()?;
             let mut args = None;
@@ -143,8 +144,7 @@ impl<'a> Parser<'_, 'a> {
             }
             self.deepen()?;
             let start = qualifier.map_or(name.span, |outer| outer.span);
-            let kind =
-                qualifier.map_or(ExprKind::Name(name.name), |base| ExprKind::Member { base, name, is_scope: true });
+            let kind = qualifier.map_or(first(name.name), |base| ExprKind::Member { base, name, is_scope: true });
             let base = self.alloc(self.expr(kind, start));
             qualifier = Some(args.map_or(base, |args| self.alloc(self.expr(ExprKind::Generic { base, args }, start))));
             self.position += 1;

@@ -52,6 +52,9 @@ impl<'a> Parser<'_, 'a> {
                 throws = Some(self.boxed_type()?);
             } else if !is_const && self.eat(words::CONST) {
                 is_const = true;
+            } else if let Some(&element) = result.filter(|_| self.at(words::OPEN_BRACKET) && !self.is_slang()) {
+                let array = self.dimensions(element)?;
+                result = Some(self.alloc(array));
             } else if self.at(words::COLON) {
                 if let Some(width) = self.annotations(&mut start.modifiers)? {
                     return Err(self.error(codes::BAD_ANNOTATION, width.span, "expected a semantic"));

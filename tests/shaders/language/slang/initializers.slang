@@ -1,5 +1,5 @@
-//@ buffer io: i32 0*11
-//@ expect io: i32 5 1 5 6 0 9 3 4 -128 2 10
+//@ buffer io: i32 0*12
+//@ expect io: i32 5 1 5 6 0 9 3 4 -128 2 10 8
 RWStructuredBuffer<int> io;
 
 struct Defaults { int a; int b = 5; }
@@ -8,6 +8,8 @@ struct Built {
     __init() { total += 5; }
     __init(int a, int b) { total = a * b; }
 }
+struct Empty {}
+struct OnEmpty : Empty { int first; }
 [Flags] enum Bits : int8_t { Low = 0x40, High, Wrapped, Next }
 
 [numthreads(1, 1, 1)]
@@ -30,4 +32,6 @@ void main() {
     io[9] = int(Bits.Next);
     Defaults many[3] = {};
     io[10] = many[0].b + many[2].b;
+    OnEmpty derived = { 8 };
+    io[11] = derived.first;
 }
