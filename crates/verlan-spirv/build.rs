@@ -43,13 +43,17 @@ struct Group {
     entries: Vec<Entry>,
 }
 
+fn name_of_none(kind: &str) -> &'static str {
+    if matches!(kind, "RayFlags" | "CooperativeMatrixOperands") { "NoneKHR" } else { "None" }
+}
+
 fn enumerants(kind: &'static str, is_mask: bool, operand: impl Fn(u32) -> Option<Operand>) -> Group {
     let values: Vec<u32> =
         if is_mask { [0].into_iter().chain((0..32).map(|bit| 1 << bit)).collect() } else { (0..VALUE_LIMIT).collect() };
     let entry = |value| {
         let operand = operand(value)?;
         Some(Entry {
-            name: if is_mask && value == 0 { "None".into() } else { operand.disassemble() },
+            name: if is_mask && value == 0 { name_of_none(kind).into() } else { operand.disassemble() },
             value,
             operands: operand.additional_operands(),
             capabilities: operand.required_capabilities(),

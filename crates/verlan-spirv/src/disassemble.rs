@@ -173,3 +173,39 @@ fn enumerant(kind: Kind, value: u32) -> String {
     }
     entries.iter().map(|entry| entry.name()).collect::<Vec<_>>().join("|")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::writer::Section;
+
+    #[test]
+    fn operands_are_printed_by_their_kind() {
+        let mut module = Section { words: vec![spirv::MAGIC_NUMBER, 0x0001_0500, 0, 9, 0], overflowed: false };
+        module.push_text(Op::Name, &[4], "a \"b\"");
+        module.push(Op::TypeFloat, &[1, 32]);
+        module.push(Op::TypeInt, &[2, 64, 1]);
+        module.push(Op::Constant, &[1, 3, (-1.5f32).to_bits()]);
+        module.push(Op::Constant, &[2, 4, u32::MAX, u32::MAX]);
+        module.push(Op::Store, &[5, 3, 3, 16]);
+        module.push(Op::Switch, &[4, 6, 0, 1, 7]);
+        let text = disassemble(&module.words);
+        let lines: Vec<&str> = text.lines().skip(HEADER_WORDS).map(str::trim).collect();
+        let expected = [
+            r#"OpName %a__b_ "a \"b\"""#,
+            "%float = OpTypeFloat 32",
+            "%int64_t = OpTypeInt 64 1",
+            "%float_n1_5 = OpConstant %float -1.5",
+            "%a__b_ = OpConstant %int64_t -1",
+            "OpStore %5 %float_n1_5 Volatile|Aligned 16",
+            "OpSwitch %a__b_ %6 4294967296 %7",
+        ];
+        assert_eq!(lines, expected);
+    }
+
+    #[test]
+    fn a_cut_module_prints_as_far_as_it_goes() {
+        assert_eq!(disassemble(&[spirv::MAGIC_NUMBER]), "");
+        assert_eq!(disassemble(&[spirv::MAGIC_NUMBER, 0, 0, 1, 0, 9 << 16, 1]).lines().count(), HEADER_WORDS);
+    }
+}

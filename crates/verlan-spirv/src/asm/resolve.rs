@@ -183,7 +183,7 @@ fn resolve_operand(operand: &mut AsmOperand, kind: Kind, set: &str) -> Outcome<(
         };
         let found = match names {
             Kind::Opcode => names.by_name(word).or_else(|| names.by_name(&format!("Op{word}"))),
-            Kind::MemorySemantics if **word == *"Relaxed" => names.by_value(0),
+            _ if names.is_mask() && matches!(&**word, "None" | "Relaxed") => names.by_value(0),
             _ => names.by_name(word).or_else(|| names.by_name(word.strip_prefix(&format!("{names:?}"))?)),
         };
         operand.kind = match (&**word, found) {
