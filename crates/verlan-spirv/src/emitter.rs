@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{AddressingModel, Capability, MemoryModel, Op};
 use verlan_base::{Code, Diagnostic, Diagnostics, IdVec, Options, Span};
 use verlan_ir::layout::Layouts;
-use verlan_ir::{Constant, FunctionId, GlobalId, Module, NonUniformity};
+use verlan_ir::{Constant, FunctionId, GlobalId, Module, NonUniformity, Type};
 
 use crate::debug::{DebugSource, Lines};
 use crate::function::{Body, Usage};
@@ -30,20 +30,27 @@ pub fn emit(
         nv_mesh::rewrite_for_nv_mesh(module);
     }
     let non_uniform = NonUniformity::of(module);
-    let mut version = options.spirv.version;
-    let mut vulkan_memory_model = options.spirv.vulkan_memory_model;
+    let mut plan = Plan { version: options.spirv.version, vulkan_memory_model: options.spirv.vulkan_memory_model, rows_as_arrays: false };
     loop {
-        let mut emitter = Emitter::new(module, options, &non_uniform, version, sources);
-        emitter.write_module(vulkan_memory_model);
-        // Much depends on the version and the memory model, so a change to either means starting again.
-        if options.spirv.may_raise_version && emitter.requirements.version > version {
-            version = emitter.requirements.version;
-        } else if emitter.uses_vulkan_memory_model() && !vulkan_memory_model {
-            vulkan_memory_model = true;
-        } else {
+        let mut emitter = Emitter::new(module, options, &non_uniform, plan, sources);
+        emitter.write_module(plan);
+        let needed = Plan {
+            version: if options.spirv.may_raise_version { plan.version.max(emitter.requirements.version) } else { plan.version },
+            vulkan_memory_model: emitter.uses_vulkan_memory_model(),
+            rows_as_arrays: emitter.types.rows_as_arrays,
+        };
+        if std::mem::replace(&mut plan, needed) == needed {
             return emitter.assemble(diagnostics);
         }
     }
+}
+
+/// What much of a module depends on, and only writing it reveals. Each can only grow; if one does, writing starts again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Plan {
+    version: Version,
+    vulkan_memory_model: bool,
+    rows_as_arrays: bool,
 }
 
 pub struct Emitter<'a> {
@@ -61,6 +68,7 @@ pub struct Emitter<'a> {
     pub globals: IdVec<GlobalId, Option<Variable>>,
     /// `None` for one whose derivation SPIR-V cannot express.
     pub specializations: FxHashMap<GlobalId, Option<Id>>,
+    pub writable_blocks: FxHashSet<Type>,
     /// Input variables by their built-in.
     pub builtins: Vec<(u32, crate::globals::BuiltinInput)>,
     /// Zero until something refers to the function.
@@ -80,22 +88,23 @@ impl<'a> Emitter<'a> {
         module: &'a Module,
         options: &'a Options,
         non_uniform: &'a NonUniformity,
-        version: Version,
+        plan: Plan,
         sources: &'a [DebugSource<'a>],
     ) -> Self {
         Emitter {
             module,
             options,
             non_uniform,
-            version,
+            version: plan.version,
             out: Writer::default(),
             requirements: Requirements::default(),
             layouts: Layouts::new(options.convention),
-            types: TypeTable::new(module),
+            types: TypeTable::new(module, plan.rows_as_arrays),
             lines: Lines::new(sources),
             constants: IdVec::filled(0, module.constants.count()),
             globals: IdVec::filled(None, module.globals.len()),
             specializations: FxHashMap::default(),
+            writable_blocks: FxHashSet::default(),
             builtins: Vec::new(),
             function_ids: IdVec::filled(0, module.functions.len()),
             unwritten: Vec::new(),
@@ -107,13 +116,14 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn write_module(&mut self, vulkan_memory_model: bool) {
+    fn write_module(&mut self, plan: Plan) {
         let module = self.module;
         self.require(Capability::Shader);
-        if vulkan_memory_model {
+        if plan.vulkan_memory_model {
             self.require(Capability::VulkanMemoryModel);
         }
         self.write_sources();
+        self.find_writable_blocks();
         for entry in &module.entry_points {
             self.enter_stages(Stages::of(&[entry.stage]));
             self.begin_entry_point(entry);

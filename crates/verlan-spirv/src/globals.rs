@@ -61,6 +61,15 @@ impl Emitter<'_> {
         variable
     }
 
+    /// The types of the storage buffers that can be written.
+    pub fn find_writable_blocks(&mut self) {
+        let module = self.module;
+        for global in module.globals.items().iter().filter(|it| !it.decorations.contains(&module::Decoration::ReadOnly)) {
+            let storage = module.types.as_pointer(global.pointer).filter(|pointer| pointer.space == Space::Storage);
+            self.writable_blocks.extend(storage.map(|pointer| self.innermost(pointer.pointee)));
+        }
+    }
+
     fn declare_global(&mut self, global: &Global, pointer: Pointer) -> Variable {
         let types = &self.module.types;
         if matches!(pointer.space, Space::Parameter | Space::Specialization) {
@@ -86,10 +95,17 @@ impl Emitter<'_> {
         self.require_narrow_storage(pointer);
 
         let inner = self.innermost(pointer.pointee);
-        if types.as_struct(inner).is_some_and(|definition| definition.is_block) {
+        if let TypeKind::Struct(definition) = types[inner]
+ && types.structs[definition].is_block {
             let block = self.type_in(inner, pointer.layout);
             let is_legacy = pointer.space == Space::Storage && self.version < (1, 3);
             self.decorate(block, if is_legacy { Decoration::BufferBlock } else { Decoration::Block }, &[]);
+            // Reflection libraries look for this on the members.
+            if pointer.space == Space::Storage && !self.writable_blocks.contains(&inner) {
+                for member in 0..self.members(definition).iter().flatten().count() as u32 {
+                    self.decorate_target(Target::Member(block, member), Decoration::NonWritable as u32, &[]);
+                }
+            }
         }
         let is_descriptor = matches!(pointer.space, Space::Handle | Space::Uniform | Space::Storage);
         if is_descriptor && matches!(types[pointer.pointee], TypeKind::Array(_, Length::Unbounded)) {

@@ -10,6 +10,7 @@ mod constants;
 mod control;
 mod debug;
 mod decorations;
+mod device_pointers;
 mod disassemble;
 mod emitter;
 mod entry;

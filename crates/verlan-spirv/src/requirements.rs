@@ -130,6 +130,11 @@ impl Emitter<'_> {
             self.requirements.extensions.push(name.into());
             if let "SPV_KHR_ray_tracing"
             | "SPV_EXT_mesh_shader"
+            | "SPV_EXT_opacity_micromap"
+            | "SPV_KHR_ray_tracing_position_fetch"
+            | "SPV_NV_cluster_acceleration_structure"
+            | "SPV_NV_linear_swept_spheres"
+            | "SPV_NV_ray_tracing_motion_blur"
             | "SPV_KHR_workgroup_memory_explicit_layout"
             | "SPV_NV_shader_invocation_reorder"
             | "SPV_EXT_shader_invocation_reorder" = name

@@ -21,21 +21,26 @@ use crate::writer::{Id, Words};
 /// The most members that a SPIR-V struct can have.
 const MAX_MEMBERS: usize = 16383;
 
+const PACKED_ROWS: MemoryLayout = MemoryLayout { rules: LayoutRules::DxConstantBuffer, order: MatrixOrder::RowMajor };
+
 pub struct TypeTable {
     /// Zero until declared.
-    logical: IdVec<Type, Id>,
+    pub logical: IdVec<Type, Id>,
     laid_out: FxHashMap<(Type, MemoryLayout), Id>,
     scalars: [Id; Scalar::ALL.len()],
     contents: IdVec<Type, Option<Contents>>,
     members: FxHashMap<StructId, Rc<[Option<u32>]>>,
     /// How many structs are waiting for the types of their members.
-    open_structs: u32,
+    pub open_structs: u32,
     /// Device pointers that have been announced, and are defined when no struct is open.
-    forward: Vec<(Id, Pointer)>,
+    pub forward: Vec<(Id, Pointer)>,
+    /// Direct3D packs a field after the last row of a row-major matrix, and SPIR-V counts that room as the matrix's. In a
+    /// module that has such a field, these matrices are arrays of rows.
+    pub rows_as_arrays: bool,
 }
 
 impl TypeTable {
-    pub fn new(module: &Module) -> TypeTable {
+    pub fn new(module: &Module, rows_as_arrays: bool) -> TypeTable {
         TypeTable {
             logical: IdVec::filled(0, module.types.count()),
             laid_out: FxHashMap::default(),
@@ -44,6 +49,7 @@ impl TypeTable {
             members: FxHashMap::default(),
             open_structs: 0,
             forward: Vec::new(),
+            rows_as_arrays,
         }
     }
 }
@@ -237,7 +243,7 @@ impl Emitter<'_> {
                 self.declare_array(Type::scalar(scalar), Length::Fixed(count.into()), layout)
             }
             TypeKind::Vector(scalar, count) => self.vector_type(stored(scalar), count),
-            TypeKind::Matrix { scalar, rows, columns } if scalar.is_float() => {
+            TypeKind::Matrix { scalar, rows, columns } if self.is_true_matrix(ty, layout) => {
                 let row = self.vector_type(scalar, columns);
                 self.declare_type(Op::TypeMatrix, &[row, rows.into()])
             }
@@ -265,6 +271,22 @@ impl Emitter<'_> {
                 self.error(codes::NOT_REPRESENTABLE, "SPIR-V cannot hold a buffer, a stream or a string in a value");
                 self.scalar_type(Scalar::U32)
             }
+        }
+    }
+
+    /// Whether this is a matrix that SPIR-V has as one, and not as an array.
+    fn is_true_matrix(&self, ty: Type, layout: Option<MemoryLayout>) -> bool {
+        matches!(self.module.types[ty], TypeKind::Matrix { scalar, .. } if scalar.is_float())
+            && !(self.types.rows_as_arrays && layout == Some(PACKED_ROWS))
+    }
+
+    fn ends_with_packed_rows(&self, ty: Type, layout: MemoryLayout) -> bool {
+        match self.module.types[self.innermost(ty)] {
+            TypeKind::Matrix { .. } => layout == PACKED_ROWS,
+            TypeKind::Struct(id) => self.module.types.structs[id].fields.last().is_some_and(|last| {
+                self.ends_with_packed_rows(last.ty, MemoryLayout { order: last.order, ..layout })
+            }),
+            _ => false,
         }
     }
 
@@ -325,6 +347,8 @@ impl Emitter<'_> {
             self.out.member_name(result, member, &field.name);
             if let (Some(placed), Some(layout)) = (&placed, layout_for(field.order)) {
                 self.place_member(result, member, placed.offsets[index], field.ty, layout);
+                let shares_register = placed.offsets.get(index + 1).is_some_and(|next| next % 16 != 0);
+                self.types.rows_as_arrays |= shares_register && self.ends_with_packed_rows(field.ty, layout);
             }
             if self.contents(field.ty).unbounded && member as usize + 1 < types.len() {
                 let message = format!("`{}` has no fixed size, so it must be the last field", field.name);
@@ -337,77 +361,16 @@ impl Emitter<'_> {
         result
     }
 
-    fn place_member(&mut self, parent: Id, member: u32, offset: u32, ty: Type, layout: MemoryLayout) {
+    pub fn place_member(&mut self, parent: Id, member: u32, offset: u32, ty: Type, layout: MemoryLayout) {
         let target = Target::Member(parent, member);
         self.decorate_target(target, Decoration::Offset as u32, &[offset]);
         let inner = self.innermost(ty);
-        if matches!(self.module.types[inner], TypeKind::Matrix { scalar, .. } if scalar.is_float()) {
+        if self.is_true_matrix(inner, Some(layout)) {
             let order = if layout.order == MatrixOrder::RowMajor { Decoration::ColMajor } else { Decoration::RowMajor };
             let stride = self.layouts.extent(self.module, inner, layout).stride;
             self.decorate_target(target, order as u32, &[]);
             self.decorate_target(target, Decoration::MatrixStride as u32, &[stride]);
         }
-    }
-
-    /// Whether a device pointer points to a struct around its pointee. Only a member can have a matrix layout, and only
-    /// a pointer to a struct can be used before it is defined.
-    pub fn is_wrapped(&self, pointer: Pointer) -> bool {
-        pointer.space == Space::Device
-            && matches!(
-                self.module.types[pointer.pointee],
-                TypeKind::Matrix { .. } | TypeKind::Array(..) | TypeKind::Void
-            )
-    }
-
-    fn declare_device_pointer(&mut self, ty: Type, pointer: Pointer) -> Id {
-        const CLASS: u32 = StorageClass::PhysicalStorageBuffer as u32;
-        self.require_for(Kind::StorageClass, CLASS);
-        let is_struct = self.is_wrapped(pointer) || self.module.types.as_struct(pointer.pointee).is_some();
-        let id = self.out.id();
-        if is_struct && self.types.open_structs > 0 {
-            self.out.declarations.push(Op::TypeForwardPointer, &[id, CLASS]);
-            self.types.forward.push((id, pointer));
-            return id;
-        }
-        // The pointee may itself hold this pointer type, and then has declared it.
-        self.type_in(pointer.pointee, layout_of(pointer));
-        if self.types.logical[ty] != 0 {
-            return self.types.logical[ty];
-        }
-        self.define_device_pointer(id, pointer);
-        id
-    }
-
-    fn define_forward_pointers(&mut self) {
-        while self.types.open_structs == 0
-            && let Some((id, pointer)) = self.types.forward.pop()
-        {
-            // Counting as an open struct keeps a long chain of pointers from becoming a deep recursion.
-            self.types.open_structs += 1;
-            self.define_device_pointer(id, pointer);
-            self.types.open_structs -= 1;
-        }
-    }
-
-    fn define_device_pointer(&mut self, id: Id, pointer: Pointer) {
-        let layout = layout_of(pointer).expect("device memory has a layout");
-        let stride = self.layouts.array_stride(self.module, pointer.pointee, layout);
-        let mut pointee = self.type_in(pointer.pointee, Some(layout));
-        if self.is_wrapped(pointer) {
-            let inner = std::mem::replace(&mut pointee, self.out.id());
-            if self.contents(pointer.pointee).data {
-                self.out.declarations.push(Op::TypeStruct, &[pointee, inner]);
-                self.place_member(pointee, 0, 0, pointer.pointee, layout);
-            } else {
-                self.out.declarations.push(Op::TypeStruct, &[pointee]);
-            }
-        }
-        if self.contents(pointer.pointee).unbounded {
-            self.decorate(pointee, Decoration::Block, &[]);
-        }
-        self.require_narrow_storage(pointer);
-        self.out.declarations.push(Op::TypePointer, &[id, StorageClass::PhysicalStorageBuffer as u32, pointee]);
-        self.decorate(id, Decoration::ArrayStride, &[stride.max(1)]);
     }
 
     /// Requires what lets 8- and 16-bit types be in the memory behind a pointer.

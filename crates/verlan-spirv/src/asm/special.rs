@@ -60,6 +60,10 @@ impl<'a> Emitter<'a> {
             if note.kind == Kind::IdScope && note.number == Some(Scope::Workgroup as u32) {
                 self.restrict(Stages::SYNCHRONISED, "a barrier or an operation over a workgroup");
             }
+            let is_barrier = matches!(op, Spv::ControlBarrier | Spv::MemoryBarrier);
+            if is_barrier && note.kind == Kind::IdScope && note.number == Some(Scope::Subgroup as u32) {
+                self.require(Capability::GroupNonUniform);
+            }
             let is_plain = note.number.is_some_and(|number| number <= GroupOperation::ExclusiveScan as u32);
             let is_arithmetic =
                 (GroupNonUniformIAdd as u32..=GroupNonUniformLogicalXor as u32).contains(&encoded.opcode);
