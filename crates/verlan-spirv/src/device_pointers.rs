@@ -70,5 +70,4 @@ impl Emitter<'_> {
         self.out.declarations.push(Op::TypePointer, &[id, StorageClass::PhysicalStorageBuffer as u32, pointee]);
         self.decorate(id, Decoration::ArrayStride, &[stride.max(1)]);
     }
-
 }

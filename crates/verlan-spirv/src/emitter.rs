@@ -30,12 +30,20 @@ pub fn emit(
         nv_mesh::rewrite_for_nv_mesh(module);
     }
     let non_uniform = NonUniformity::of(module);
-    let mut plan = Plan { version: options.spirv.version, vulkan_memory_model: options.spirv.vulkan_memory_model, rows_as_arrays: false };
+    let mut plan = Plan {
+        version: options.spirv.version,
+        vulkan_memory_model: options.spirv.vulkan_memory_model,
+        rows_as_arrays: false,
+    };
     loop {
         let mut emitter = Emitter::new(module, options, &non_uniform, plan, sources);
         emitter.write_module(plan);
         let needed = Plan {
-            version: if options.spirv.may_raise_version { plan.version.max(emitter.requirements.version) } else { plan.version },
+            version: if options.spirv.may_raise_version {
+                plan.version.max(emitter.requirements.version)
+            } else {
+                plan.version
+            },
             vulkan_memory_model: emitter.uses_vulkan_memory_model(),
             rows_as_arrays: emitter.types.rows_as_arrays,
         };

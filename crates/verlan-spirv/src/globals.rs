@@ -64,7 +64,8 @@ impl Emitter<'_> {
     /// The types of the storage buffers that can be written.
     pub fn find_writable_blocks(&mut self) {
         let module = self.module;
-        for global in module.globals.items().iter().filter(|it| !it.decorations.contains(&module::Decoration::ReadOnly)) {
+        for global in module.globals.items().iter().filter(|it| !it.decorations.contains(&module::Decoration::ReadOnly))
+        {
             let storage = module.types.as_pointer(global.pointer).filter(|pointer| pointer.space == Space::Storage);
             self.writable_blocks.extend(storage.map(|pointer| self.innermost(pointer.pointee)));
         }
@@ -96,7 +97,8 @@ impl Emitter<'_> {
 
         let inner = self.innermost(pointer.pointee);
         if let TypeKind::Struct(definition) = types[inner]
- && types.structs[definition].is_block {
+            && types.structs[definition].is_block
+        {
             let block = self.type_in(inner, pointer.layout);
             let is_legacy = pointer.space == Space::Storage && self.version < (1, 3);
             self.decorate(block, if is_legacy { Decoration::BufferBlock } else { Decoration::Block }, &[]);

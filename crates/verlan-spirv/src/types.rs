@@ -283,9 +283,10 @@ impl Emitter<'_> {
     fn ends_with_packed_rows(&self, ty: Type, layout: MemoryLayout) -> bool {
         match self.module.types[self.innermost(ty)] {
             TypeKind::Matrix { .. } => layout == PACKED_ROWS,
-            TypeKind::Struct(id) => self.module.types.structs[id].fields.last().is_some_and(|last| {
-                self.ends_with_packed_rows(last.ty, MemoryLayout { order: last.order, ..layout })
-            }),
+            TypeKind::Struct(id) => self.module.types.structs[id]
+                .fields
+                .last()
+                .is_some_and(|last| self.ends_with_packed_rows(last.ty, MemoryLayout { order: last.order, ..layout })),
             _ => false,
         }
     }
