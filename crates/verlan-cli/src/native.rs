@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 use verlan::{BufferLayout, Code, Convention, Language, MatrixOrder, Options, Stage};
 
@@ -99,30 +100,30 @@ struct Source {
     #[arg(long, value_name = "TYPE:INTERFACE[=ID]")]
     conformance: Vec<String>,
 
-    /// slang or hlsl [default: by each file's extension]
-    #[arg(long, help_heading = "Language", value_parser = |name: &str| choose(name, &[("slang", Language::Slang), ("hlsl", Language::Hlsl)]))]
+    /// The language of every input [default: by each file's extension]
+    #[arg(long, help_heading = "Language", value_parser = one_of(&LANGUAGES))]
     language: Option<Language>,
-    /// 2016, 2017, 2018, 2021 or 202x
-    #[arg(long, help_heading = "Language", value_name = "YEAR", default_value = "2021", value_parser = |name: &str| choose(name, &HLSL_VERSIONS))]
+    /// The version of HLSL
+    #[arg(long, help_heading = "Language", value_name = "YEAR", default_value = "2021", value_parser = one_of(&HLSL_VERSIONS))]
     hlsl_version: u16,
-    /// legacy, 2025, 2026 or latest
+    /// The version of Slang: legacy, 2025, 2026 or latest
     #[arg(long, help_heading = "Language", value_name = "YEAR", default_value = "legacy", value_parser = shared_flags::slang_version)]
     slang_version: u16,
     /// In HLSL, make half and the min16 types 16 bits wide
     #[arg(long, help_heading = "Language")]
     enable_16bit_types: bool,
 
-    /// Whose rules give bindings and layout: slangc or dxc [default: dxc if the first input is HLSL]
-    #[arg(long, help_heading = "Module", value_parser = |name: &str| choose(name, &[("slangc", Convention::Slangc), ("dxc", Convention::Dxc)]))]
+    /// Whose rules give bindings and layout [default: dxc if the first input is HLSL]
+    #[arg(long, help_heading = "Module", value_parser = one_of(&CONVENTIONS))]
     convention: Option<Convention>,
-    /// The layout of buffers: default, gl, dx, scalar or c
-    #[arg(long, help_heading = "Module", default_value = "default", value_parser = |name: &str| choose(name, &LAYOUTS))]
+    /// The layout of buffers
+    #[arg(long, help_heading = "Module", default_value = "default", value_parser = one_of(&LAYOUTS))]
     layout: BufferLayout,
     /// Make matrices in buffers row-major unless the source says otherwise
     #[arg(long, help_heading = "Module")]
     row_major: bool,
-    /// vulkan1.0 to vulkan1.4 [default: SPIR-V 1.5, or later if the shader needs it]
-    #[arg(long, help_heading = "Module", value_name = "ENV", value_parser = |name: &str| choose(name, &TARGET_ENVIRONMENTS))]
+    /// The environment that the module must fit [default: SPIR-V 1.5, or later if the shader needs it]
+    #[arg(long, help_heading = "Module", value_name = "ENV", value_parser = one_of(&TARGET_ENVIRONMENTS))]
     target_env: Option<(u8, u8)>,
     /// 0 does only what a valid module needs; 1 to 3 optimise alike
     #[arg(short = 'O', help_heading = "Module", value_name = "LEVEL", default_value = "2", value_parser = clap::value_parser!(u8).range(..=3))]
@@ -148,6 +149,8 @@ struct Source {
     dump_ir: bool,
 }
 
+const LANGUAGES: [(&str, Language); 2] = [("slang", Language::Slang), ("hlsl", Language::Hlsl)];
+const CONVENTIONS: [(&str, Convention); 2] = [("slangc", Convention::Slangc), ("dxc", Convention::Dxc)];
 const LAYOUTS: [(&str, BufferLayout); 5] = [
     ("default", BufferLayout::Default),
     ("gl", BufferLayout::Gl),
@@ -155,6 +158,11 @@ const LAYOUTS: [(&str, BufferLayout); 5] = [
     ("scalar", BufferLayout::Scalar),
     ("c", BufferLayout::C),
 ];
+
+/// Help and completions list the names.
+fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|name| choose(&name, choices))
+}
 
 pub fn version() -> String {
     format!("verlan {}\n", env!("CARGO_PKG_VERSION"))

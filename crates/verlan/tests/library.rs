@@ -64,7 +64,7 @@ fn warnings_can_be_dropped_or_made_errors() {
 
 #[test]
 fn pragmas_change_warnings_from_their_place_on_and_into_includes() {
-    let source = "#warning a\n#pragma dxc diagnostic push\n#pragma warning(disable : 4000 15901)\n#include \"b.h\"\n#warning c\n#pragma warning(pop)\n#warning d\n#pragma warning(error : V0116)\n#warning e";
+    let source = "#warning a\n#pragma dxc diagnostic push\n#pragma warning(disable : 4000 15901)\n#include \"b.h\"\n#warning c\n#pragma warning(pop)\n#pragma warning(suppress : 15901)\n#warning hidden\n#warning d\n#pragma warning(error : V0116)\n#warning e";
     let files = MemoryFileSystem::new().with("a.slang", source).with("b.h", "#warning b");
     let error = Compiler::new(files).check(&["a.slang"], &Options::new()).unwrap_err();
     let found: Vec<_> = error.diagnostics.iter().map(|item| format!("{} {}", item.severity, item.message)).collect();

@@ -65,9 +65,18 @@ impl Preprocessor<'_, '_> {
             "error" | "fatal" => Some(Severity::Error),
             _ => Some(Severity::Warning),
         };
-        self.end_warning_region();
         let others = self.warning_rules.iter().copied().filter(|rule| rule.0 != code);
-        self.warning_rules = self.session.arena.alloc_slice_copy(&others.chain([(code, severity)]).collect::<Vec<_>>());
+        let rules = self.session.arena.alloc_slice_copy(&others.chain([(code, severity)]).collect::<Vec<_>>());
+        if action == "suppress" {
+            let mut ahead = self.current.lexer;
+            let start = ahead.next().span.start;
+            ahead.skip_line();
+            // It is found before the region around it, which is recorded later.
+            self.session.sources.borrow_mut().warning_regions.push((Span { start, end: ahead.offset() }, rules));
+        } else {
+            self.end_warning_region();
+            self.warning_rules = rules;
+        }
     }
 
     /// Records the rules for the text read since the last change of rules or of file.

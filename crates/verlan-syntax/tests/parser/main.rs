@@ -198,3 +198,24 @@ fn every_truncation_of_a_program_ends_with_a_tree() {
     let rejected = (1..source.len()).filter(|&length| !parse("a.slang", &source[..length]).1.is_empty()).count();
     assert!(rejected > source.len() * 9 / 10);
 }
+
+/// Random runs of what the lexer, the preprocessor and the parser each treat specially.
+#[test]
+fn any_soup_of_tokens_ends_with_its_errors_inside_the_file() {
+    const PARTS: &str = "( ( ) ) [ ] { { } } < < > > >> >= , , ; ; : :: . ... = * & + ++ ? -> => $ % | ! a a A A f 1 1. 0x 1e+ \
+        ' 'é' \"\\x\" \" R\"( é \\ \\\n \n \r /* */ // # ## M M( __VA_ARGS__ __VA_OPT__ _Pragma __LINE__ __has_include defined \
+        \n#define\tM(a,...) \n#define\tM \n#if \n#else\n \n#endif\n \n#line \n#include \n#pragma\twarning( if else for while \
+        do switch case return struct enum class typedef template typename operator const in sample register packoffset \
+        namespace using cbuffer unsigned sizeof let func property get __init __subscript extension where each as catch \
+        spirv_asm builtin __target_switch layout import functype void\tf(){ void\tf(){";
+    let parts: Vec<_> = PARTS.split(' ').collect();
+    let rounds = std::env::var("VERLAN_SOUP_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..rounds {
+        let soup: String = (0..random.usize(1..40)).flat_map(|_| [parts[random.usize(..parts.len())], ["", " ", " "][random.usize(..3)]]).collect();
+        let source = if round % 4 < 2 { soup } else { format!("void f() {{ {soup}\n}}") };
+        let parsed = std::panic::catch_unwind(|| parse(["a.slang", "a.hlsl"][round % 2], &source));
+        let lines = source.split(['\n', '\r']).count() as u32;
+        assert!(parsed.is_ok_and(|(_, errors)| errors.iter().all(|error| (1..=lines).contains(&error.1))), "{source:?}");
+    }
+}
