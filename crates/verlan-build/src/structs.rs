@@ -115,10 +115,11 @@ impl Structs {
             self.code += "#[derive(Clone, Copy, Debug, PartialEq, ::bytemuck::Pod, ::bytemuck::Zeroable)]\n";
             self.code += &format!("pub struct {name} {{\n{body}}}\n");
             self.code += &format!("impl ::core::default::Default for {name} {{\n");
-self.code += "    fn default() -> Self { ::bytemuck::Zeroable::zeroed() }\n}\n";
+            self.code += "    fn default() -> Self { ::bytemuck::Zeroable::zeroed() }\n}\n";
             self.code += &format!("const _: () = assert!(::core::mem::size_of::<{name}>() == {size});\n");
             for (member, offset) in offsets {
-                self.code += &format!("const _: () = assert!(::core::mem::offset_of!({name}, {member}) == {offset});\n");
+                self.code +=
+                    &format!("const _: () = assert!(::core::mem::offset_of!({name}, {member}) == {offset});\n");
             }
             name
         });

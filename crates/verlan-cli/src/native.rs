@@ -161,7 +161,7 @@ const LAYOUTS: [(&str, BufferLayout); 5] = [
 
 /// Help and completions list the names.
 fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
-PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|name| choose(&name, choices))
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|name| choose(&name, choices))
 }
 
 pub fn version() -> String {

@@ -1,7 +1,7 @@
 //! Every code is explained, and each example does what its explanation says.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 fn verlan(folder: &Path, args: &[&str]) -> Output {
@@ -11,10 +11,12 @@ fn verlan(folder: &Path, args: &[&str]) -> Output {
 /// The number of each `Code` constant in the workspace.
 fn codes() -> Vec<String> {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let lists = fs::read_dir(crates).unwrap().map(|entry| entry.unwrap().path().join("src/codes.rs"));
-    let text: String =
-        lists.chain([crates.join("verlan-base/src/diagnostic.rs")]).flat_map(fs::read_to_string).collect();
-    text.split("= Code(").skip(1).map(|rest| format!("V{:0>4}", rest.split(')').next().unwrap())).collect()
+    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let text: String = entries(crates.to_owned())
+        .flat_map(|member| entries(member.join("src")))
+        .flat_map(fs::read_to_string)
+        .collect();
+    text.split(": Code = Code(").skip(1).map(|rest| format!("V{:0>4}", rest.split(')').next().unwrap())).collect()
 }
 
 /// An example may start with its command, as `// verlan ARGS`, where the file is `a.slang` or `a.hlsl`.

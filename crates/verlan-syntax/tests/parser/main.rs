@@ -212,10 +212,15 @@ fn any_soup_of_tokens_ends_with_its_errors_inside_the_file() {
     let rounds = std::env::var("VERLAN_SOUP_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..rounds {
-        let soup: String = (0..random.usize(1..40)).flat_map(|_| [parts[random.usize(..parts.len())], ["", " ", " "][random.usize(..3)]]).collect();
+        let soup: String = (0..random.usize(1..40))
+            .flat_map(|_| [parts[random.usize(..parts.len())], ["", " ", " "][random.usize(..3)]])
+            .collect();
         let source = if round % 4 < 2 { soup } else { format!("void f() {{ {soup}\n}}") };
         let parsed = std::panic::catch_unwind(|| parse(["a.slang", "a.hlsl"][round % 2], &source));
         let lines = source.split(['\n', '\r']).count() as u32;
-        assert!(parsed.is_ok_and(|(_, errors)| errors.iter().all(|error| (1..=lines).contains(&error.1))), "{source:?}");
+        assert!(
+            parsed.is_ok_and(|(_, errors)| errors.iter().all(|error| (1..=lines).contains(&error.1))),
+            "{source:?}"
+        );
     }
 }
