@@ -52,6 +52,11 @@ __intrinsic_op(sumOfDerivatives) T __sumOfDerivatives<T>(T a, T b);
 extension<T : IDifferentiable, let N : int> Array<T, N> : IDifferentiable { DIFFERENTIABLE_AS(Array<T.Differential, N>) }
 extension<T : IDifferentiable> Optional<T> : IDifferentiable { DIFFERENTIABLE_AS(Optional<T.Differential>) }
 
+extension<each T : IDifferentiable> Tuple<expand each T> : IDifferentiable { DIFFERENTIABLE_AS(Tuple<expand (each T).Differential>) }
+
+// The derivative that a `[TreatAsDifferentiable]` function gives.
+T.Differential __dzero<T : IDifferentiable>() { return T.dzero(); }
+
 // `__partialN_name` is `d` times the derivative of the operation `name` by its operand N, element by element, so it
 // serves both directions. A derivative that is not here is zero.
 #define PARTIAL(name, value) T __partial0_##name<T : __Floating>(T x, T d) { return value; }

@@ -61,6 +61,9 @@ impl Marker<'_> {
             match data.op {
                 Op::Control(id) => {
                     self.owners[id] = inst;
+                    if function.is_waiting_loop(id) {
+                        self.mark(inst);
+                    }
                     for (position, &result) in (0..).zip(&function.controls[id].results) {
                         self.links[result] = Links { parent: Some(inst), position, ..Links::default() };
                     }

@@ -3,7 +3,7 @@
 use verlan_base::IdVec;
 
 use crate::autodiff::Marker;
-use crate::{Effects, Function, FunctionId, Inst, Module, Op, RegionId, Space, Value};
+use crate::{ControlId, ControlKind, Effects, Function, FunctionId, Inst, Module, Op, RegionId, Space, Value};
 
 impl Function {
     /// Every instruction of the body in program order, a construct before its contents.
@@ -27,6 +27,12 @@ impl Function {
             pointer = operands[0];
         }
         pointer
+    }
+
+    /// Whether a construct is a loop that keeps no state, which can only be waiting for another invocation.
+    pub fn is_waiting_loop(&self, control: ControlId) -> bool {
+        let control = &self.controls[control];
+        matches!(control.kind, ControlKind::Loop { .. }) && self.regions[control.regions[0]].params.is_empty()
     }
 
     pub fn terminator(&self, region: RegionId) -> Inst {

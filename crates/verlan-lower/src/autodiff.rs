@@ -80,10 +80,34 @@ impl<'a> Lowering<'a, '_> {
                 _ => self.passed_locally(param.ty, param.mode, original)?,
             });
         }
+        let is_trivial = self.find_attribute(defined.decl, Attr::TreatAsDifferentiable).is_some()
+            && self.checker.replacement(defined, Replacement::Derivative(direction)).is_none();
+        if is_trivial {
+            self.lower_zeros(original, &treatment)?;
+        }
         let original = self.forwarder(original, &params)?;
         self.differentiation.derivatives.functions.insert(original, treatment);
-        self.differentiation.derivatives.requests.insert(id, Request { original, direction });
+        self.differentiation.derivatives.requests.insert(id, Request { original, direction, is_trivial });
         self.frame.builder.terminate(Op::Unreachable, &[]);
+        Ok(())
+    }
+
+    /// Lowers the `dzero` of each struct among a function's differentiable outputs.
+    fn lower_zeros(&mut self, function: DeclRef<'a>, treatment: &Treatment) -> Lowered<()> {
+        let signature = self.checker.signature(function.decl);
+        let params = signature.params.iter().zip(&treatment.params);
+        let outputs =
+            params.filter(|(_, param)| param.pairing == Pairing::Value && param.is_written).map(|(param, _)| param.ty);
+        for ty in outputs.chain(treatment.has_differentiable_result.then_some(signature.result)) {
+            let ty = self.checker.substitute(ty, function.args);
+            if let (TyKind::Struct(_), Some(function)) =
+                (self.checker.kind(ty), self.checker.core_function("__dzero", &[ty]))
+            {
+                let (ty, dzero) =
+                    (self.lower_type(ty)?, self.instance(Instance { function, params: SmallVec::new() })?);
+                self.differentiation.derivatives.zeros.insert(ty, dzero);
+            }
+        }
         Ok(())
     }
 

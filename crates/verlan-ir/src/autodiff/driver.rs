@@ -5,7 +5,7 @@ use super::{Marker, Pairing, Request};
 use crate::{Op, Type, Value};
 
 impl Emitter<'_> {
-    pub fn forward_driver(&mut self, Request { original, .. }: Request) {
+    pub fn forward_driver(&mut self, Request { original, is_trivial, .. }: Request) {
         let treatment = &self.derivatives.functions[&original];
         let (mut arguments, mut outputs) = (Vec::new(), Vec::new());
         for (index, param) in treatment.params.iter().enumerate() {
@@ -28,11 +28,11 @@ impl Emitter<'_> {
         let mut result = self.emit(Op::Call(original), self.module.functions[original].result, &arguments);
         for (pair, variable) in outputs {
             let value = self.load(variable);
-            let value = self.with_tangent(self.content_type(self.type_of(pair)), value);
+            let value = self.with_tangent(self.content_type(self.type_of(pair)), value, is_trivial);
             self.out.store(pair, value);
         }
         if treatment.has_differentiable_result {
-            result = self.with_tangent(self.out.function.result, result);
+            result = self.with_tangent(self.out.function.result, result, is_trivial);
         }
         self.out.terminate(Op::Return, &[result][..usize::from(self.out.function.result != Type::VOID)]);
     }
@@ -87,7 +87,11 @@ impl Emitter<'_> {
         self.mark(Marker::Companion, &halves)
     }
 
-    fn with_tangent(&mut self, pair: Type, value: Value) -> Value {
+    fn with_tangent(&mut self, pair: Type, value: Value, is_trivial: bool) -> Value {
+        if let Some(&dzero) = self.derivatives.zeros.get(&self.type_of(value)).filter(|_| is_trivial) {
+            let zero = self.emit(Op::Call(dzero), self.module.functions[dzero].result, &[]);
+            return self.emit(Op::Construct, pair, &[value, zero]);
+        }
         let tangent = self.mark(Marker::Tangent, &[value]);
         self.pair(pair, value, tangent)
     }

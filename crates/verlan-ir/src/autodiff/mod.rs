@@ -37,6 +37,8 @@ pub struct Derivatives {
     /// For each field of a struct, the field of its `Differential` that holds its derivative, if it has one. The fields
     /// of a struct that is not here all have one, in the same position.
     pub fields: FxHashMap<Type, Vec<Option<u32>>>,
+    /// The `dzero` of each type that a trivial derivative gives.
+    pub zeros: FxHashMap<Type, FunctionId>,
     /// By operation, operand and type: a function of the operands and `d`, giving `d` times that partial derivative.
     pub partials: FxHashMap<(MathOp, usize, Type), FunctionId>,
     /// By operation and the type of its first operand: the same function in terms of simpler ones.
@@ -47,6 +49,8 @@ pub struct Derivatives {
 pub struct Request {
     pub original: FunctionId,
     pub direction: Direction,
+    /// The original is only treated as differentiable, so its outputs' derivatives are their types' `dzero`.
+    pub is_trivial: bool,
 }
 
 /// How derivatives pass through the calls of a function.

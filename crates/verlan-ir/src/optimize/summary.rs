@@ -73,7 +73,7 @@ impl Context {
                     for &inner in &function.controls[control].regions {
                         self.add_region(module, function, inner, depth + 1, summary);
                     }
-                    false
+                    function.is_waiting_loop(control)
                 }
                 Op::Store => !matches!(function.definition(function.root_of(operands[0])), Some((Op::Local, _))),
                 Op::Call(callee) => self.writes(callee),
