@@ -246,7 +246,10 @@ impl<'a> Checker<'a> {
 
     /// The operand if it is a type, or else its type.
     pub(crate) fn type_of_operand(&mut self, operand: &'a ast::Expr<'a>) -> Ty {
-        match self.entity(operand) {
+        let outer = std::mem::replace(&mut self.cx.is_unevaluated, true);
+        let entity = self.entity(operand);
+        self.cx.is_unevaluated = outer;
+        match entity {
             Entity::Value(value) => self.settled(value.ty),
             entity => self.to_type(entity, operand.span),
         }

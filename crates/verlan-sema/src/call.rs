@@ -214,7 +214,9 @@ impl<'a> Checker<'a> {
         {
             return Expr { kind: ExprKind::Temporary(self.alloc(arg)), ..arg };
         }
-        if is_inline_spirv && (self.is_place(&arg) || matches!(arg.kind, ExprKind::Accessor { .. })) {
+        if self.cx.is_unevaluated
+            || is_inline_spirv && (self.is_place(&arg) || matches!(arg.kind, ExprKind::Accessor { .. }))
+        {
             self.note_address_taken(&arg);
         } else if !self.require_writable(&arg) {
             return error_expr(arg.span);

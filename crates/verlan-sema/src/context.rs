@@ -27,6 +27,8 @@ pub(crate) struct Context<'a> {
     pub label_count: u32,
     /// The name being looked up must be a type or a namespace.
     pub wants_scope: bool,
+    /// Inside `decltype` or `sizeof`, where nothing is really written.
+    pub is_unevaluated: bool,
 
     /// How many of `jumps` are outside the innermost `defer`, if there is one.
     pub defer_floor: Option<usize>,
@@ -88,6 +90,7 @@ impl<'a> Context<'a> {
             jumps: Vec::new(),
             label_count: 0,
             wants_scope: false,
+            is_unevaluated: false,
 
             defer_floor: None,
             handlers: Vec::new(),

@@ -75,10 +75,12 @@ impl<'a> Checker<'a> {
         if found.is_empty() {
             found.extend(self.synthesized_differential(ty, name));
         }
-        let is_constructor = self.text(name) == "__init";
-        if let Some(base) = self.base_struct(ty).filter(|_| !is_constructor) {
-            let inherited = self.members_named(base, name);
-            found.extend(inherited.iter().map(|member| Member { distance: member.distance + INHERITED, ..*member }));
+        if let Some(base) = self.base_struct(ty) {
+            let inherited = self
+                .members_named(base, name)
+                .iter()
+                .filter(|member| !matches!(self.decls[member.reference.decl].kind, Kind::Constructor));
+            found.extend(inherited.map(|member| Member { distance: member.distance + INHERITED, ..*member }));
         }
         let is_abstract = self.is_abstract(ty) || !self.stated_bounds(ty).is_empty();
         let is_builtin = !matches!(kind, TyKind::Struct(it) | TyKind::Enum(it) if !self.is_core(it.decl));

@@ -149,7 +149,10 @@ impl<'p, 'a> Parser<'p, 'a> {
     #[inline]
     fn eat(&mut self, word: Name) -> bool {
         let found = self.at(word);
-        self.position += usize::from(found);
+        // Not `+= usize::from(found)`: with optimisation, Rust 1.95.0 drops that addition where the caller branches on `found`.
+        if found {
+            self.position += 1;
+        }
         found
     }
 
