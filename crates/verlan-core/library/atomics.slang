@@ -44,7 +44,8 @@ INTERLOCKED(Or, __BuiltinIntegerType)
 INTERLOCKED(Xor, __BuiltinIntegerType)
 
 #define INTERLOCKED_COMPARE(suffix, Interface) \
-    void InterlockedCompareStore##suffix<T : Interface>(__ref T place, __ElementOf<T> expected, __ElementOf<T> value) { \
+    void InterlockedCompareStore##suffix<T : Interface>(__ref T place, __ElementOf<T> expected, \
+        __ElementOf<T> value) { \
         __atomicCompareExchange(place, __convert<T>(expected), __convert<T>(value)); \
     } \
     void InterlockedCompareExchange##suffix<T : Interface, Old : __Arithmetic>( \
@@ -59,8 +60,8 @@ INTERLOCKED_COMPARE(FloatBitwise, __BuiltinFloatingPointType)
 enum MemoryOrder { Relaxed = 0, Acquire = 2, Release = 4, AcquireRelease = 8, SeqCst = 16 }
 enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFamily, ShaderCall }
 
-// An order applies to buffers, workgroup memory and images. Vulkan has no sequential consistency, so the strongest order
-// that the instruction allows stands in for it.
+// An order applies to buffers, workgroup memory and images. Vulkan has no sequential consistency, so the strongest
+// order that the instruction allows stands in for it.
 uint __semantics(MemoryOrder order, MemoryOrder strongest = MemoryOrder.AcquireRelease) {
     return order == MemoryOrder.Relaxed ? 0u : uint(order >= MemoryOrder.AcquireRelease ? strongest : order) | 0x940u;
 }
@@ -81,7 +82,9 @@ extension double : IArithmeticAtomicable {}
 
 [__returnsRef] __intrinsic_op(identity) T __atomicContent<T : IAtomicable>(__constref Atomic<T> atomic);
 
-T __atomicLoad<T>(__constref T place, uint semantics) { RETURN_ASM(result : $$T = OpAtomicLoad &place Device $semantics) }
+T __atomicLoad<T>(__constref T place, uint semantics) {
+    RETURN_ASM(result : $$T = OpAtomicLoad &place Device $semantics)
+}
 void __atomicStore<T>(__ref T place, T value, uint semantics) { ASM(OpAtomicStore &place Device $semantics $value) }
 
 #define ORDER constexpr MemoryOrder order = MemoryOrder.Relaxed
@@ -94,7 +97,8 @@ extension<T : IAtomicable> Atomic<T> {
     [__ref] T exchange(T value, ORDER) { return __atomicExchange(CONTENT, value, __semantics(order)); }
 
     [__ref] T compareExchange(T expected, T value, ORDER, constexpr MemoryOrder onFailure = MemoryOrder.Relaxed) {
-        return __atomicCompareExchange(CONTENT, expected, value, __semantics(order), __semantics(onFailure, MemoryOrder.Acquire));
+        return __atomicCompareExchange(CONTENT, expected, value, __semantics(order), __semantics(onFailure,
+            MemoryOrder.Acquire));
     }
 }
 

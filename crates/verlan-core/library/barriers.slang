@@ -8,7 +8,9 @@ BARRIERS(GroupMemoryBarrier, Workgroup, WorkgroupMemory)
 BARRIERS(DeviceMemoryBarrier, Device, UniformMemory|ImageMemory)
 BARRIERS(AllMemoryBarrier, Device, UniformMemory|WorkgroupMemory|ImageMemory)
 
-[__slangOnly] void GroupMemoryBarrierWithWaveSync() { ASM(OpControlBarrier Subgroup Subgroup AcquireRelease|WorkgroupMemory) }
+[__slangOnly] void GroupMemoryBarrierWithWaveSync() {
+    ASM(OpControlBarrier Subgroup Subgroup AcquireRelease|WorkgroupMemory)
+}
 
 [__slangOnly] void AllMemoryBarrierWithWaveSync() {
     ASM(OpControlBarrier Subgroup Subgroup AcquireRelease|UniformMemory|WorkgroupMemory|ImageMemory)
@@ -35,7 +37,9 @@ HLSL_CONSTANT(DEVICE_SCOPE, 4)
     else if (classes != 0) { ASM(OpMemoryBarrier $scope $semantics) }
 }
 
-[__hlslOnly] void Barrier<Resource : IOpaqueDescriptor>(Resource resource, constexpr uint flags) { Barrier(UAV_MEMORY, flags); }
+[__hlslOnly] void Barrier<Resource : IOpaqueDescriptor>(Resource resource, constexpr uint flags) {
+    Barrier(UAV_MEMORY, flags);
+}
 
 [__slangOnly] T workgroupUniformLoad<T>(__ref T place) {
     GroupMemoryBarrierWithGroupSync();

@@ -45,7 +45,9 @@ uint __countDown<B>(B buffer) { return uint(__atomicAdd(__bufferCounter(buffer),
 
 #define STRUCTURED_WRITES \
     __subscript(int index) -> T { [nonmutating] __intrinsic_op(bufferElement) ref; } \
-    [__slangOnly] __subscript<I : __BuiltinInt64Type>(I index) -> T { [nonmutating] __intrinsic_op(bufferElement) ref; } \
+    [__slangOnly] __subscript<I : __BuiltinInt64Type>(I index) -> T { \
+        [nonmutating] __intrinsic_op(bufferElement) ref; \
+    } \
     uint IncrementCounter() { return __countUp(this); } \
     uint DecrementCounter() { return __countDown(this); }
 

@@ -11,11 +11,15 @@ __intrinsic_type(buffer, 6, 3) struct RasterizerOrderedByteAddressBuffer {}
 #define LOAD_WORDS(count) \
     __intrinsic_op(loadBytes) uint##count Load##count(uint offset); \
     [__slangOnly] __intrinsic_op(loadBytes) uint##count Load##count##Aligned(uint offset); \
-    [__slangOnly] uint##count Load##count##Aligned(uint offset, ALIGNMENT) { CHECK_ALIGNMENT return Load##count(offset); }
+    [__slangOnly] uint##count Load##count##Aligned(uint offset, ALIGNMENT) { \
+        CHECK_ALIGNMENT return Load##count(offset); \
+    }
 
 #define STORE_WORDS(count) \
     __intrinsic_op(storeBytes) void Store##count(uint offset, uint##count value); \
-    [__slangOnly] void Store##count(uint offset, uint##count value, ALIGNMENT) { CHECK_ALIGNMENT Store##count(offset, value); } \
+    [__slangOnly] void Store##count(uint offset, uint##count value, ALIGNMENT) { \
+        CHECK_ALIGNMENT Store##count(offset, value); \
+    } \
     [__slangOnly] __intrinsic_op(storeBytes) void Store##count##Aligned(uint offset, uint##count value);
 
 #define BYTE_READS \
@@ -46,7 +50,8 @@ __intrinsic_type(buffer, 6, 3) struct RasterizerOrderedByteAddressBuffer {}
     void InterlockedCompareStore##suffix(uint offset, Value expected, Value value) { \
         __atomicCompareExchange(WORD(Stored), __bitcast<Stored>(expected), __bitcast<Stored>(value)); \
     } \
-    void InterlockedCompareExchange##suffix<Old : __Arithmetic>(uint offset, Value expected, Value value, out Old original) { \
+    void InterlockedCompareExchange##suffix<Old : __Arithmetic>(uint offset, Value expected, Value value, \
+        out Old original) { \
         Stored old = __atomicCompareExchange(WORD(Stored), __bitcast<Stored>(expected), __bitcast<Stored>(value)); \
         original = __convert<Old>(__bitcast<Value>(old)); \
     }

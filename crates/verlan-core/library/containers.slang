@@ -44,9 +44,12 @@ Array<T, N> makeArrayFromElement<T, let N : int>(T element) {
     return array;
 }
 
-[__slangOnly] Tuple<expand each T> makeTuple<each T>(expand each T values) { return Tuple<expand each T>(expand each values); }
+[__slangOnly] Tuple<expand each T> makeTuple<each T>(expand each T values) {
+    return Tuple<expand each T>(expand each values);
+}
 
-[__slangOnly] Tuple<expand each A, expand each B> concat<each A, each B>(Tuple<expand each A> a, Tuple<expand each B> b) {
+[__slangOnly] Tuple<expand each A, expand each B> concat<each A, each B>(Tuple<expand each A> a,
+    Tuple<expand each B> b) {
     return Tuple<expand each A, expand each B>(expand each a, expand each b);
 }
 

@@ -4,7 +4,8 @@
     OpExtension "SPV_KHR_cooperative_matrix"; OpCapability CooperativeMatrixKHR; OpCapability VulkanMemoryModel
 #define COOPERATIVE_RESULT(Result, ...) RETURN_ASM(COOPERATIVE; result : $$Result = __VA_ARGS__)
 
-#define MATRIX_PARAMETERS T : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let N : int, let use : CoopMatMatrixUse
+#define MATRIX_PARAMETERS \
+    T : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let N : int, let use : CoopMatMatrixUse
 #define MATRIX CoopMat<T, S, M, N, use>
 #define LAYOUT let layout : CoopMatMatrixLayout
 
@@ -21,17 +22,21 @@
     EACH_WRITABLE_MEMORY(DEFINE)
 
 #define LOAD_METHOD(generics, parameter, element) \
-    static This Load<LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { return __load<layout>(element, stride); }
+    static This Load<LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { \
+        return __load<layout>(element, stride); \
+    }
 
 #define STORE_METHOD(generics, parameter, element) \
     void Store<LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { __store<layout>(element, stride); }
 
-#define TENSOR_ACCESS COOPERATIVE; OpExtension "SPV_NV_cooperative_matrix2"; OpCapability CooperativeMatrixTensorAddressingNV
+#define TENSOR_ACCESS \
+    COOPERATIVE; OpExtension "SPV_NV_cooperative_matrix2"; OpCapability CooperativeMatrixTensorAddressingNV
 #define TENSOR_PARAMETERS let dimensions : uint, let mode : CoopMatClampMode
 
 #define LOAD_TENSOR_METHOD(generics, parameter, element) \
     static This Load<TENSOR_PARAMETERS UNWRAP generics>(parameter, uint at, TensorLayout<dimensions, mode> tensor) { \
-        RETURN_ASM(TENSOR_ACCESS; result : $$This = OpCooperativeMatrixLoadTensorNV &(element) $(This(0)) $tensor Aligned 16 None) \
+        RETURN_ASM(TENSOR_ACCESS; \
+            result : $$This = OpCooperativeMatrixLoadTensorNV &(element) $(This(0)) $tensor Aligned 16 None) \
     }
 
 #define STORE_TENSOR_METHOD(generics, parameter, element) \
@@ -83,7 +88,9 @@ namespace linalg {
         __init<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) { this = __converted(other); }
 
         [mutating] void fill(T value) { this = __filled(value); }
-        [mutating] void copyFrom<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) { this = __converted(other); }
+        [mutating] void copyFrom<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) {
+            this = __converted(other);
+        }
 
         static This __filled(T value) { COOPERATIVE_RESULT(This, OpCompositeConstruct $value) }
 
@@ -137,7 +144,8 @@ namespace linalg {
         }
 
         This neg() {
-            if (IS_FLOAT(T)) { COOPERATIVE_RESULT(This, OpFNegate $this) } else { COOPERATIVE_RESULT(This, OpSNegate $this) }
+            if (IS_FLOAT(T)) { COOPERATIVE_RESULT(This, OpFNegate $this) }
+            else { COOPERATIVE_RESULT(This, OpSNegate $this) }
         }
 
         This operator*(T factor) { COOPERATIVE_RESULT(This, OpMatrixTimesScalar $this $factor) }
@@ -165,8 +173,10 @@ namespace linalg {
         REDUCTION(ReduceRowAndColumn, height, width, uint2(M, N), let height : int, let width : int,)
         REDUCTION(Reduce2x2, M / 2, N / 2, uint2(2, 2), )
 
-        // Every element is broadcast in turn, so this needs no vendor's extension, but takes M * N steps for each result.
-        CoopMat<T, S, height, width, use> __reduced<let height : int, let width : int, F : IFunc<T, T, T>>(uint2 block, F combine) {
+        // Every element is broadcast in turn, so this needs no vendor's extension,
+        // but takes M * N steps for each result.
+        CoopMat<T, S, height, width, use> __reduced<let height : int, let width : int, F : IFunc<T, T, T>>(
+            uint2 block, F combine) {
             static_assert(S == MemoryScope.Subgroup, "only a matrix of subgroup scope can be reduced");
             typealias Reduced = CoopMat<T, S, height, width, use>;
             Reduced reduced = Reduced(0), ownRows = Reduced.__rows(), ownColumns = Reduced.__columns();
@@ -216,7 +226,8 @@ namespace linalg {
 
     EACH_MEMORY(LOAD_FUNCTION)
 
-    MATRIX coopMatLoadCoherent<MATRIX_PARAMETERS, LAYOUT>(Ptr<T> memory, uint at, uint stride, constexpr MemoryScope scope) {
+    MATRIX coopMatLoadCoherent<MATRIX_PARAMETERS, LAYOUT>(Ptr<T> memory, uint at, uint stride,
+        constexpr MemoryScope scope) {
         return MATRIX.LoadCoherent<layout>(memory, at, stride, scope);
     }
 
@@ -233,7 +244,8 @@ namespace linalg {
 }
 
 #define SAME_MATRICES(...) \
-    extension<T : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let N : int, let use : linalg.CoopMatMatrixUse> \
+    extension<T : __BuiltinArithmeticType, let S : MemoryScope, let M : int, let N : int, \
+        let use : linalg.CoopMatMatrixUse> \
         Tuple<__VA_ARGS__>
 
 SAME_MATRICES(linalg.MATRIX, linalg.MATRIX) {

@@ -1,4 +1,5 @@
-// The core library. `build.rs` preprocesses this file and indexes the result by name; docs/core-library.md has the dialect.
+// The core library. `build.rs` preprocesses this file and indexes the result by name; docs/core-library.md has the
+// dialect.
 
 #include "macros.slang"
 

@@ -28,7 +28,7 @@ struct __SamplerHeap { __subscript(uint index) -> __SamplerSlot { get { return {
 static const __ResourceHeap ResourceDescriptorHeap = {};
 static const __SamplerHeap SamplerDescriptorHeap = {};
 
-struct DescriptorHandle<T : IOpaqueDescriptor> {
+__intrinsic_type(wrapper) struct DescriptorHandle<T : IOpaqueDescriptor> {
     uint2 __bits;
 }
 
@@ -41,7 +41,9 @@ extension<T : IOpaqueDescriptor> DescriptorHandle<T> : IComparable {
     T __get() { return getDescriptorFromHandle(this); }
 
     bool equals(This other) { return all(__bits == other.__bits); }
-    bool lessThan(This other) { return __bits.x < other.__bits.x || __bits.x == other.__bits.x && __bits.y < other.__bits.y; }
+    bool lessThan(This other) {
+        return __bits.x < other.__bits.x || __bits.x == other.__bits.x && __bits.y < other.__bits.y;
+    }
     bool lessThanOrEquals(This other) { return !other.lessThan(this); }
 }
 
@@ -69,7 +71,8 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> hand
     }
 }
 
-T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, constexpr BindlessDescriptorOptions options) {
+T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle,
+    constexpr BindlessDescriptorOptions options) {
     if (T is RaytracingAccelerationStructure) return defaultGetDescriptorFromHandle(handle);
     else if (options == BindlessDescriptorOptions.None) return __typedHeapResource<T>(true, handle.__bits.x);
     else return defaultGetDescriptorFromHandle(handle);

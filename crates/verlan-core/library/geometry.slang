@@ -31,7 +31,8 @@ float4 lit(float nDotL, float nDotH, float shininess) {
 
 __intrinsic_op(mul) vector<T, R> mul<NUMBER, let R : int, let C : int>(matrix<T, R, C> m, vector<T, C> v);
 __intrinsic_op(mul) vector<T, C> mul<NUMBER, let R : int, let C : int>(vector<T, R> v, matrix<T, R, C> m);
-__intrinsic_op(mul) matrix<T, R, C> mul<NUMBER, let R : int, let N : int, let C : int>(matrix<T, R, N> a, matrix<T, N, C> b);
+__intrinsic_op(mul) matrix<T, R, C> mul<NUMBER, let R : int, let N : int, let C : int>(matrix<T, R, N> a, matrix<T,
+    N, C> b);
 __intrinsic_op(dot) T mul<NUMBER, let N : int>(vector<T, N> a, vector<T, N> b);
 T mul<NUMBER>(T a, T b) { return a * b; }
 vector<T, N> mul<NUMBER, let N : int>(vector<T, N> a, T b) { return a * b; }

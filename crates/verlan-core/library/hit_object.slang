@@ -48,7 +48,9 @@ extension HitObject {
         RECORD_HIT(MOTION_BLUR; OpHitObjectRecordHitWithIndexMotionNV PRIMITIVE_OPERANDS $record RAY_OPERANDS $time)
     }
 
-    static HitObject MakeMiss(uint miss, RayDesc ray) { MAKE_HIT_OBJECT(OpHitObjectRecordMissNV &hit $miss RAY_OPERANDS) }
+    static HitObject MakeMiss(uint miss, RayDesc ray) {
+        MAKE_HIT_OBJECT(OpHitObjectRecordMissNV &hit $miss RAY_OPERANDS)
+    }
 
     static HitObject MakeMotionMiss(uint miss, RayDesc ray, float time) {
         MAKE_HIT_OBJECT(MOTION_BLUR; OpHitObjectRecordMissMotionNV &hit $miss RAY_OPERANDS $time)
@@ -81,7 +83,9 @@ extension HitObject {
     HIT_QUERY(float4x3, GetObjectToWorld, GetObjectToWorld)
     HIT_QUERY(float4x3, GetWorldToObject, GetWorldToObject)
 
-    [constref] RayDesc GetRayDesc() { return { GetWorldRayOrigin(), GetRayTMin(), GetWorldRayDirection(), GetRayTCurrent() }; }
+    [constref] RayDesc GetRayDesc() {
+        return { GetWorldRayOrigin(), GetRayTMin(), GetWorldRayDirection(), GetRayTCurrent() };
+    }
 
     [constref] Attributes GetAttributes<Attributes>() {
         [__vulkanHitObjectAttributes] static Attributes recorded;

@@ -22,7 +22,9 @@ FOR_EACH_ELEMENT(__floatToHalf, uint, float)
 HALF_CONVERSION(f16tof32, __halfToFloat, float, uint)
 HALF_CONVERSION(f32tof16, __floatToHalf, uint, float)
 [__slangOnly] [OverloadRank(1)] float f16tof32(float16_t x) { return float(x); }
-[__slangOnly] [OverloadRank(1)] vector<float, N> f16tof32<let N : int>(vector<float16_t, N> x) { return vector<float, N>(x); }
+[__slangOnly] [OverloadRank(1)] vector<float, N> f16tof32<let N : int>(vector<float16_t, N> x) {
+    return vector<float, N>(x);
+}
 [__slangOnly] WITH(T, float16_t) f32tof16_<T : __Floating>(T x) { return CONVERT(T, float16_t, x); }
 
 uint4 unpack_u8u32(uint packed) { return uint4(packed) >> uint4(0, 8, 16, 24) & 0xffu; }
@@ -57,8 +59,12 @@ int4 D3DCOLORtoUBYTE4(float4 color) { return int4(color.zyxw * 255.001953); }
 
 #define PACKED_FLOATS(Format, count) \
     [__slangOnly] uint pack##Format(float##count values) { RETURN_GLSL(uint, Pack##Format $values) } \
-    [__slangOnly] float##count unpack##Format##ToFloat(uint packed) { RETURN_GLSL(float##count, Unpack##Format $packed) } \
-    [__slangOnly] half##count unpack##Format##ToHalf(uint packed) { return half##count(unpack##Format##ToFloat(packed)); }
+    [__slangOnly] float##count unpack##Format##ToFloat(uint packed) { \
+        RETURN_GLSL(float##count, Unpack##Format $packed) \
+    } \
+    [__slangOnly] half##count unpack##Format##ToHalf(uint packed) { \
+        return half##count(unpack##Format##ToFloat(packed)); \
+    }
 
 PACKED_FLOATS(Unorm4x8, 4)
 PACKED_FLOATS(Snorm4x8, 4)

@@ -3,7 +3,8 @@
 [__slangOnly] enum Access { ReadWrite, Read, Immutable }
 [__slangOnly] enum AddressSpace { Device, GroupShared }
 [__slangOnly] typealias ImmutablePtr<T> = Ptr<T, Access.Immutable>;
-[__slangOnly] typealias LayoutPtr<T, L : IBufferDataLayout = DefaultDataLayout> = Ptr<T, Access.ReadWrite, AddressSpace.Device, L>;
+[__slangOnly] typealias LayoutPtr<T, L : IBufferDataLayout = DefaultDataLayout> = Ptr<T, Access.ReadWrite,
+    AddressSpace.Device, L>;
 
 #define SHARED_POINTER(T) Ptr<T, Access.ReadWrite, AddressSpace.GroupShared>
 
@@ -16,7 +17,8 @@
 #define COHERENT_ACCESS(Pointer) \
     [__slangOnly] T loadCoherent<let alignment : int, let scope : MemoryScope, T>(Pointer pointer) { \
         RETURN_ASM(OpCapability VulkanMemoryModel; \
-                   result : $$T = OpLoad $pointer Aligned|MakePointerVisible|NonPrivatePointer !alignment $(uint(scope))) \
+                   result : $$T = OpLoad $pointer Aligned|MakePointerVisible|NonPrivatePointer !alignment \
+                       $(uint(scope))) \
     } \
     [__slangOnly] void storeCoherent<let alignment : int, let scope : MemoryScope, T>(Pointer pointer, T value) { \
         ASM(OpCapability VulkanMemoryModel; \

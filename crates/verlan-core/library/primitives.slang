@@ -28,7 +28,9 @@ MESH_OUTPUT(OutputVertices, meshVertices)
 MESH_OUTPUT(OutputIndices, meshIndices)
 MESH_OUTPUT(OutputPrimitives, meshPrimitives)
 
-void SetMeshOutputCounts(uint vertexCount, uint primitiveCount) { ASM(OpSetMeshOutputsEXT $vertexCount $primitiveCount) }
+void SetMeshOutputCounts(uint vertexCount, uint primitiveCount) {
+    ASM(OpSetMeshOutputsEXT $vertexCount $primitiveCount)
+}
 
 void DispatchMesh<Payload>(uint x, uint y, uint z, __ref Payload data) {
     GroupMemoryBarrierWithGroupSync();

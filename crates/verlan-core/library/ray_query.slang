@@ -22,7 +22,8 @@ __intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFla
 #define INTERSECTION(Prefix, which) \
     QUERY(uint, Prefix##InstanceIndex, GetIntersectionInstanceId, $(which)) \
     QUERY(uint, Prefix##InstanceID, GetIntersectionInstanceCustomIndex, $(which)) \
-    QUERY(uint, Prefix##InstanceContributionToHitGroupIndex, GetIntersectionInstanceShaderBindingTableRecordOffset, $(which)) \
+    QUERY(uint, Prefix##InstanceContributionToHitGroupIndex, GetIntersectionInstanceShaderBindingTableRecordOffset, \
+        $(which)) \
     QUERY(uint, Prefix##GeometryIndex, GetIntersectionGeometryIndex, $(which)) \
     QUERY(uint, Prefix##PrimitiveIndex, GetIntersectionPrimitiveIndex, $(which)) \
     QUERY(float3, Prefix##ObjectRayOrigin, GetIntersectionObjectRayOrigin, $(which)) \
@@ -31,7 +32,8 @@ __intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFla
     QUERY(float4x3, Prefix##WorldToObject4x3, GetIntersectionWorldToObject, $(which)) \
     QUERY(float2, Prefix##TriangleBarycentrics, GetIntersectionBarycentrics, $(which)) \
     QUERY(bool, Prefix##TriangleFrontFace, GetIntersectionFrontFace, $(which)) \
-    [__slangOnly] QUERY(__Triangle, Prefix##GetIntersectionTriangleVertexPositions, GetIntersectionTriangleVertexPositions, $(which)) \
+    [__slangOnly] QUERY(__Triangle, Prefix##GetIntersectionTriangleVertexPositions, \
+        GetIntersectionTriangleVertexPositions, $(which)) \
     [__ref] float3x4 Prefix##ObjectToWorld3x4() { return transpose(Prefix##ObjectToWorld4x3()); } \
     [__ref] float3x4 Prefix##WorldToObject3x4() { return transpose(Prefix##WorldToObject4x3()); }
 

@@ -45,7 +45,8 @@ CONSTANT(HIT_KIND_TRIANGLE_BACK_FACE, 255)
     data = outgoing;
 
 #define TRACE_PARAMETERS \
-    RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroup, uint hitGroupStride, uint miss, RayDesc ray
+    RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroup, uint hitGroupStride, uint miss, \
+        RayDesc ray
 #define TRACE_OPERANDS $scene $flags $mask $hitGroup $hitGroupStride $miss RAY_OPERANDS
 
 void TraceRay<Payload>(TRACE_PARAMETERS, inout Payload data) {
@@ -95,7 +96,9 @@ float3x4 WorldToObject3x4() { return transpose(WorldToObject4x3()); }
 float3x4 ObjectToWorld() { return ObjectToWorld3x4(); }
 float3x4 WorldToObject() { return WorldToObject3x4(); }
 
-[__slangOnly] float RayCurrentTime() { RETURN_ASM(MOTION_BLUR; result : $$float = OpLoad builtin(CurrentRayTimeNV : float)) }
+[__slangOnly] float RayCurrentTime() {
+    RETURN_ASM(MOTION_BLUR; result : $$float = OpLoad builtin(CurrentRayTimeNV : float))
+}
 
 typealias __Triangle = Array<float3, 3>;
 

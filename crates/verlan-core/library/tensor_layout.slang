@@ -1,7 +1,8 @@
 // Addressing a cooperative matrix as a slice of a tensor, by SPV_NV_tensor_addressing.
 
 #define TENSOR OpExtension "SPV_NV_tensor_addressing"; OpCapability TensorAddressingNV
-#define CHANGED(instruction, ...) { RETURN_ASM(TENSOR; result : $$This = OpTensorLayout##instruction##NV $this __VA_ARGS__) }
+#define CHANGED(instruction, ...) \
+    { RETURN_ASM(TENSOR; result : $$This = OpTensorLayout##instruction##NV $this __VA_ARGS__) }
 #define CHECKED(count, ...) { static_assert(dimensions == count, "give one argument for each dimension"); __VA_ARGS__ }
 
 // Calls `DEFINE(count, parameters, operands)` for each number of dimensions.
@@ -28,7 +29,8 @@
 namespace linalg {
     enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored }
 
-    __intrinsic_type(spirv, 5370) struct TensorLayout<let dimensions : uint, let mode : CoopMatClampMode = CoopMatClampMode.Undefined> {
+    __intrinsic_type(spirv, 5370) struct TensorLayout<let dimensions : uint,
+        let mode : CoopMatClampMode = CoopMatClampMode.Undefined> {
         __init() { this = __created(); }
         static This __created() { RETURN_ASM(TENSOR; result : $$This = OpCreateTensorLayoutNV) }
 

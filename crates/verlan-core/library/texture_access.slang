@@ -34,7 +34,9 @@ SAMPLED(__Shape2D, isArray, 1, isCombined, let isArray : int, let isCombined : i
         RETURN_ASM(IMAGE; SPARSE_TEXEL(T, Fetch, %image $at Sample $index))
     }
 
-    __subscript(vector<uint, 2 + isArray> at) -> T { get { return __fetch(__convert<vector<int, 2 + isArray>>(at), 0); } }
+    __subscript(vector<uint, 2 + isArray> at) -> T {
+        get { return __fetch(__convert<vector<int, 2 + isArray>>(at), 0); }
+    }
     __subscript(vector<uint, 2 + isArray> at, int index) -> T {
         get { return __fetch(__convert<vector<int, 2 + isArray>>(at), index); }
     }

@@ -19,7 +19,8 @@
 
 #define SAMPLE(Lod, ...) { RETURN_ASM(COMBINE TEXEL(T, Sample##Lod, BOTH $at __VA_ARGS__)) }
 #define SPARSE_SAMPLE(Lod, ...) { RETURN_ASM(COMBINE SPARSE_TEXEL(T, Sample##Lod, BOTH $at __VA_ARGS__)) }
-#define CAN_COMPARE static_assert(IS_FLOAT(T) && !(Shape is __Shape3D), "a comparison needs a texture of floats that is not 3D");
+#define CAN_COMPARE \
+    static_assert(IS_FLOAT(T) && !(Shape is __Shape3D), "a comparison needs a texture of floats that is not 3D");
 #define COMPARE(Lod, ...) { \
         CAN_COMPARE \
         RETURN_ASM(COMBINE result : $$float = OpImageSampleDref##Lod BOTH $at $reference __VA_ARGS__) \
@@ -79,7 +80,8 @@ SAMPLED(Shape, isArray, 0, IS_COMBINED, Shape : __ITextureShape, let isArray : i
     WITH_LEVEL(T, SampleLevel, (SAMPLER AT, float level), SAMPLE, $level) \
     WITH_CLAMP(float, SampleCmp, (COMPARER AT, float reference), COMPARE, ImplicitLod, , ()) \
     WITH_CLAMP(float, SampleCmpBias, (COMPARER AT, float reference, float bias), COMPARE, ImplicitLod, Bias|, ($bias)) \
-    WITH_CLAMP(float, SampleCmpGrad, (COMPARER AT, float reference, GRADIENTS), COMPARE, ExplicitLod, Grad|, ($dx $dy)) \
+    WITH_CLAMP(float, SampleCmpGrad, (COMPARER AT, float reference, GRADIENTS), COMPARE, ExplicitLod, Grad|, \
+        ($dx $dy)) \
     WITH_LEVEL(float, SampleCmpLevel, (COMPARER AT, float reference, float level), COMPARE, $level) \
     WITH_LEVEL(float, SampleCmpLevelZero, (COMPARER AT, float reference), COMPARE, $(0.0))
 
@@ -99,7 +101,8 @@ SAMPLED(Shape, isArray, 0, IS_COMBINED, Shape : __IGridShape, let isArray : int,
     GATHERED name(UNWRAP parameters, STATUS) GATHER(SPARSE_TEXEL, instruction, operand)
 
 #define FOUR_OFFSETS int2 first, int2 second, int2 third, int2 fourth
-#define AT_FOUR_OFFSETS(...) { int2 offsets[4] = { first, second, third, fourth }; GATHER(__VA_ARGS__ ConstOffsets $offsets) }
+#define AT_FOUR_OFFSETS(...) \
+    { int2 offsets[4] = { first, second, third, fourth }; GATHER(__VA_ARGS__ ConstOffsets $offsets) }
 
 #define PLANE_GATHERS(name, parameters, instruction, operand) \
     GATHERED name(UNWRAP parameters) GATHER(TEXEL, instruction, operand) \

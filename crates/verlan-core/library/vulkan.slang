@@ -13,7 +13,9 @@ namespace vk {
 #define EXECUTION_MODE(name, instruction, PASS) \
     void name(constexpr uint mode) { ASM(instruction __entryPoint !mode) } \
     void name<A>(constexpr uint mode, constexpr A a) { ASM(instruction __entryPoint !mode PASS a) } \
-    void name<A, B>(constexpr uint mode, constexpr A a, constexpr B b) { ASM(instruction __entryPoint !mode PASS a PASS b) } \
+    void name<A, B>(constexpr uint mode, constexpr A a, constexpr B b) { \
+        ASM(instruction __entryPoint !mode PASS a PASS b) \
+    } \
     void name<A, B, C>(constexpr uint mode, constexpr A a, constexpr B b, constexpr C c) { \
         ASM(instruction __entryPoint !mode PASS a PASS b PASS c) \
     }

@@ -1,6 +1,7 @@
 // Operations across the lanes of a wave or a quad.
 
-#define WAVE(Result, instruction, ...) RETURN_ASM(result : $$Result = OpGroupNonUniform##instruction Subgroup __VA_ARGS__)
+#define WAVE(Result, instruction, ...) \
+    RETURN_ASM(result : $$Result = OpGroupNonUniform##instruction Subgroup __VA_ARGS__)
 
 uint WaveGetLaneCount() { RETURN_BUILTIN(SubgroupSize, uint) }
 uint WaveGetLaneIndex() { RETURN_BUILTIN(SubgroupLocalInvocationId, uint) }
@@ -9,7 +10,8 @@ uint WaveGetLaneIndex() { RETURN_BUILTIN(SubgroupLocalInvocationId, uint) }
 [__hlslOnly] uint GetGroupWaveCount() { RETURN_BUILTIN(NumSubgroups, uint) }
 [__hlslOnly] uint GetGroupWaveIndex() { RETURN_BUILTIN(SubgroupId, uint) }
 
-#define LANE_MASK(relation) [__slangOnly] uint4 WaveGetLane##relation##Mask() { RETURN_BUILTIN(Subgroup##relation##Mask, uint4) }
+#define LANE_MASK(relation) \
+    [__slangOnly] uint4 WaveGetLane##relation##Mask() { RETURN_BUILTIN(Subgroup##relation##Mask, uint4) }
 LANE_MASK(Eq) LANE_MASK(Ge) LANE_MASK(Gt) LANE_MASK(Le) LANE_MASK(Lt)
 
 bool WaveIsFirstLane() { WAVE(bool, Elect) }
@@ -78,14 +80,15 @@ EXCHANGE(QuadReadLaneAt, QuadBroadcast, $lane, , uint lane)
     WAVE(T, RotateKHR, $x $delta $size)
 }
 
-// As the two reference compilers have it: SPV_KHR_quad_control for Slang, and two swaps, which need no extension, for HLSL.
+// Slang uses SPV_KHR_quad_control, as slangc does. HLSL uses two swaps, which need no extension.
 #define QUAD_VOTE(name, operation) \
     [__hlslOnly] bool name(bool condition) { \
         bool pair = condition operation QuadReadAcrossX(condition); \
         return pair operation QuadReadAcrossY(pair); \
     } \
     [__slangOnly] bool name(bool condition) { \
-        RETURN_ASM(OpExecutionMode __entryPoint MaximallyReconvergesKHR; OpExecutionMode __entryPoint QuadDerivativesKHR; \
+        RETURN_ASM(OpExecutionMode __entryPoint MaximallyReconvergesKHR; \
+            OpExecutionMode __entryPoint QuadDerivativesKHR; \
                    result : $$bool = OpGroupNonUniform##name##KHR $condition) \
     }
 
