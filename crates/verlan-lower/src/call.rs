@@ -5,8 +5,8 @@
 
 use smallvec::SmallVec;
 use verlan_base::options::Convention;
-use verlan_base::{Attr, Span};
-use verlan_ir::{FunctionId, Op, Space, Type, Value};
+use verlan_base::{Attr, Scalar, Span};
+use verlan_ir::{FunctionId, Op, Space, Type, TypeKind, Value};
 use verlan_sema::tree::{Expr, Mode, Param, Signature};
 use verlan_sema::ty::{DeclId, DeclRef, Ty, TyKind};
 
@@ -171,8 +171,7 @@ impl<'a> Lowering<'a, '_> {
                 if param.is_constexpr {
                     self.require_constant(value);
                 }
-                operands.values.push(value);
-                operands.passed.push(Passed::Value(self.type_of(value)));
+                self.pass_value(value, operands);
                 return Ok(());
             }
             (Mode::Ref | Mode::ConstRef, &Place::Address(address)) => address,
@@ -197,6 +196,19 @@ impl<'a> Lowering<'a, '_> {
         Ok(())
     }
 
+    fn pass_value(&mut self, value: Value, operands: &mut Operands) {
+        let is_shared = self.as_pointer(value).is_some_and(|pointer| pointer.space == Space::Workgroup);
+        if let Some((Op::Element, &[array, index])) =
+            self.frame.builder.function.definition(value).filter(|_| is_shared)
+        {
+            operands.values.extend([array, self.with_scalar(index, Scalar::I32)]);
+            operands.passed.push(Passed::Element(self.type_of(array)));
+        } else {
+            operands.values.push(value);
+            operands.passed.push(Passed::Value(self.type_of(value)));
+        }
+    }
+
     pub(crate) fn require_constant(&mut self, value: Value) {
         if value.as_constant().is_none() && !self.frame.constant_params.contains(&value) {
             self.emit(Op::RequireConstant, Type::VOID, &[value]);
@@ -215,6 +227,13 @@ impl<'a> Lowering<'a, '_> {
 
     fn may_pass_address(&self, address: Value, is_this: bool, args: &[Argument<'a>], index: usize) -> bool {
         let Some(pointer) = self.as_pointer(address) else { return false };
+        // A callee may read its own `out` parameter, but a mesh shader may not read its outputs.
+        if pointer.space == Space::Output
+            && !is_this
+            && !matches!(self.module.types[pointer.pointee], TypeKind::Array(..))
+        {
+            return false;
+        }
         // Slang leaves the result of aliasing open, and slangc passes addresses.
         if is_this || self.options.convention == Convention::Slangc || !self.is_plain_data(pointer.pointee) {
             return !is_read_only(pointer.space);

@@ -6,8 +6,8 @@ use verlan_base::Code;
 pub const NO_TARGET_CASE: Code = Code(400);
 /// A function calls itself, directly or through others.
 pub const RECURSION: Code = Code(401);
-/// A function that is called has no body.
-pub const UNDEFINED_FUNCTION: Code = Code(402);
+/// A function that is called, or an `extern` type that is used, is never defined.
+pub const UNDEFINED: Code = Code(402);
 /// A function that is reached is `__intrinsic_asm` text, and the target is SPIR-V.
 pub const TEXT_FOR_SPIRV: Code = Code(403);
 /// An address is needed of something that has none.

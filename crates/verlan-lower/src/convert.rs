@@ -131,7 +131,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(true)
     }
 
-    /// `None` if it depends on what an interface value holds.
+    /// `None` if it depends on what an interface value holds. Counting stops once it is past the limit.
     fn leaf_count(&self, ty: Type) -> Option<u64> {
         match self.module.types[ty] {
             _ if self.existentials.is_undefined(ty) => None,
@@ -139,10 +139,9 @@ impl<'a> Lowering<'a, '_> {
             TypeKind::Array(element, _) => {
                 Some(self.leaf_count(element)?.saturating_mul(self.module.types.part_count(ty)?.into()))
             }
-            TypeKind::Struct(id) => self.module.types.structs[id]
-                .fields
-                .iter()
-                .try_fold(0u64, |sum, field| Some(sum.saturating_add(self.leaf_count(field.ty)?))),
+            TypeKind::Struct(id) => self.module.types.structs[id].fields.iter().try_fold(0u64, |sum, field| {
+                if sum > MAX_LEAVES as u64 { Some(sum) } else { Some(sum.saturating_add(self.leaf_count(field.ty)?)) }
+            }),
             _ => Some(self.module.types.part_count(ty).unwrap_or(1).into()),
         }
     }

@@ -285,11 +285,11 @@ impl<'a> Lowering<'a, '_> {
     fn switch_on_tag(&mut self, dispatcher: &Dispatcher<'a>) -> Lowered<()> {
         let Dispatcher { task, existential, arms, .. } = dispatcher;
         let params = task.params.iter().map(|&passed| self.add_param(passed, task.interface));
-        let (mut values, places): (Vec<Value>, Vec<Place<'a>>) = params.collect::<Lowered<_>>()?;
+        let params = params.collect::<Lowered<Vec<_>>>()?;
         if let Operation::Call(callee, _) = task.operation {
             self.add_error_params(callee)?;
-            values.extend(self.frame.error_slot.iter().flat_map(|slot| slot.addresses()));
         }
+        let values: Vec<Value> = self.frame.builder.function.params().iter().map(|&param| param.into()).collect();
         let result = match arms[..] {
             [] if self.existentials.is_open(*existential) => {
                 let name = self.checker.type_name(task.interface);
@@ -299,7 +299,7 @@ impl<'a> Lowering<'a, '_> {
             [only] => self.call_helper(only, &values),
             _ => {
                 let subject = if let Operation::Call(_, opening) = task.operation { opening.param } else { 0 };
-                let subject = self.read(&places[subject])?;
+                let subject = self.read(&params[subject].1)?;
                 let tag = self.tag_of(*existential, subject);
                 // The last member takes the default.
                 let labelled = &self.existentials.members(*existential)[..arms.len() - 1];

@@ -31,6 +31,9 @@ pub(crate) enum Passed {
     Value(Type),
     /// With the type of the pointer.
     Address(Type),
+    /// A pointer into a group-shared array, passed as the array's address, of this type, and an index, so that the
+    /// callee can move it.
+    Element(Type),
     /// An interface value that is known to hold this type, passed as what it holds.
     Held(Ty),
 }
@@ -168,19 +171,23 @@ impl<'a> Lowering<'a, '_> {
             return Ok(body);
         }
         let message = format!("`{}` is called but never defined", self.checker.name(decl));
-        self.at(self.instances.origins[id].span, |this| this.fail(codes::UNDEFINED_FUNCTION, message))
+        self.at(self.instances.origins[id].span, |this| this.fail(codes::UNDEFINED, message))
     }
 
     /// Adds a parameter of source type `ty` to the current function.
     pub(crate) fn add_param(&mut self, passed: Passed, ty: Ty) -> Lowered<(Value, Place<'a>)> {
         let lowered = match passed {
-            Passed::Value(lowered) | Passed::Address(lowered) => lowered,
+            Passed::Value(lowered) | Passed::Address(lowered) | Passed::Element(lowered) => lowered,
             Passed::Held(held) => self.lower_type(held)?,
         };
         let value = self.frame.builder.add_param(lowered);
         let place = match passed {
             Passed::Value(_) => Place::Value(value),
             Passed::Address(_) => Place::Address(value),
+            Passed::Element(_) => {
+                let index = self.frame.builder.add_param(Type::I32);
+                Place::Value(self.frame.builder.element(&mut self.module, value, index))
+            }
             Passed::Held(held) => Place::Held { value, held, interface: ty },
         };
         Ok((value, place))

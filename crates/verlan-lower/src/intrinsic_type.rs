@@ -104,7 +104,7 @@ impl<'a> Lowering<'a, '_> {
             ("inputPatch" | "outputPatch" | "meshVertices" | "meshIndices" | "meshPrimitives", &[element, count]) => {
                 TypeKind::Array(self.lower_type(element)?, Length::Fixed(self.known_int(count)? as u32))
             }
-            ("atomic" | "transparent", &[inner, ..]) => return self.lower_type(inner),
+            ("transparent", &[inner, ..]) => return self.lower_type(inner),
             ("pointer", &[pointee, ..]) => {
                 let rules = self.named_layout(marker.args)?;
                 return self.device_pointer(pointee, rules);

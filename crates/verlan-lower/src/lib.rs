@@ -33,7 +33,9 @@ mod template;
 mod throw;
 mod types;
 
-use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::{Diagnostics, Options};
 use verlan_ir::layout::Layouts;
 use verlan_ir::{Module, Type};
@@ -57,6 +59,7 @@ pub fn lower(checker: &mut Checker<'_>) -> Module {
         frame: Frame::outside(),
         nesting: 0,
         types: FxHashMap::default(),
+        plain_structs: RefCell::default(),
         enclosing_structs: Vec::new(),
         layouts: Layouts::new(options.convention),
         has_precise_fields: false,
@@ -79,6 +82,8 @@ struct Lowering<'a, 'c> {
     /// How many types, initialisers and functions are being lowered inside one another.
     nesting: u32,
     types: FxHashMap<Ty, Type>,
+    /// Structs known to be plain data. Without this, nested structs would be walked once for each path to them.
+    plain_structs: RefCell<FxHashSet<Type>>,
     /// The structs whose fields are being lowered, back to the nearest pointer.
     enclosing_structs: Vec<Ty>,
     layouts: Layouts,

@@ -74,6 +74,10 @@ impl<'a> Lowering<'a, '_> {
                 let pointee = self.lower_type(pointee)?;
                 Ok(self.module.types.pointer(pointee, Space::Workgroup))
             }
+            TyKind::Struct(_) if self.checker.is_unlinked(ty) => self.fail(
+                codes::UNDEFINED,
+                format!("no module exports the `extern` type `{}`", self.checker.type_name(ty)),
+            ),
             TyKind::Struct(_) if self.is_wrapper(ty) => {
                 let Some(only) = self.checker.fields(ty).first() else { return self.fail_again() };
                 self.lower_type(only.ty)
@@ -261,9 +265,12 @@ impl<'a> Lowering<'a, '_> {
             TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Matrix { .. } => true,
             TypeKind::Pointer(pointer) => pointer.space == Space::Device,
             TypeKind::Array(element, length) => length != Length::Unbounded && self.is_plain_data(element),
+            TypeKind::Struct(_) if self.plain_structs.borrow().contains(&ty) => true,
             TypeKind::Struct(id) => {
-                !self.existentials.is_undefined(ty)
-                    && self.module.types.structs[id].fields.iter().all(|field| self.is_plain_data(field.ty))
+                let is_plain = !self.existentials.is_undefined(ty)
+                    && self.module.types.structs[id].fields.iter().all(|field| self.is_plain_data(field.ty));
+                self.plain_structs.borrow_mut().extend(is_plain.then_some(ty));
+                is_plain
             }
             _ => false,
         }

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 use verlan_base::{Attr, Diagnostic, Span};
-use verlan_syntax::ast::Ident;
+use verlan_syntax::ast::{DeclKind, Ident};
 
 use crate::context::plain;
 use crate::decl::{Kind, ROOT};
@@ -83,6 +83,12 @@ impl<'a> Checker<'a> {
                 && self.has_same_params(prototype.decl, other)
         });
         DeclRef { decl: definition.unwrap_or(prototype.decl), ..prototype }
+    }
+
+    /// Whether this is an `extern struct` that no module defines.
+    pub fn is_unlinked(&self, ty: Ty) -> bool {
+        matches!(self.kind(ty), TyKind::Struct(it) if self.has(it.decl, Attr::Extern)
+&& matches!(self.decls[it.decl].syntax.kind, DeclKind::Struct { members: None, .. }))
     }
 
     /// The `export` that replaces an `extern` function or constant, even one that has a default.

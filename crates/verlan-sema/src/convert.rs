@@ -141,6 +141,11 @@ impl<'a> Checker<'a> {
             (TyKind::Untyped(_) | TyKind::Void, _) => return None,
             _ if self.is_same_type(from, to) => Some((SAME_STORAGE, cost::LITERAL)),
             (_, TyKind::Vector(element, _)) if element == from => Some((SAME_STORAGE, cost::SPLAT)),
+            (TyKind::Array(element, Some(count)), TyKind::Struct(it))
+                if it.args == [element, count] && self.is_mesh_output(to) =>
+            {
+                Some((SAME_STORAGE, cost::LITERAL))
+            }
             (TyKind::Array(a, Some(_)), TyKind::Array(b, None)) if a == b => {
                 Some((Plan::Identity, cost::FITTING_LITERAL))
             }
@@ -172,7 +177,7 @@ impl<'a> Checker<'a> {
             return self.plan(&opaque(base), to, explicit).map(|(_, rest)| (Plan::Base(base), rest + cost::UPCAST));
         }
         if let (Some(had), Some(wanted)) = (self.optional_payload(from), self.optional_payload(to))
-            && self.is_interface_value(wanted)
+            && wanted != from
             && let Some((_, rest)) = self.plan(&opaque(had), wanted, false)
         {
             return Some((Plan::OtherOptional(wanted), rest + cost::UPCAST));

@@ -109,6 +109,7 @@ impl<'a> Checker<'a> {
     /// Whether values of this type are known only by their interfaces.
     pub(crate) fn is_abstract(&self, ty: Ty) -> bool {
         self.is_opaque_param(ty)
+            || self.is_unlinked(ty)
             || matches!(self.kind(ty), TyKind::Interface(_) | TyKind::Conjunction(_) | TyKind::ElementOf(_))
     }
 

@@ -133,8 +133,8 @@ impl<'a> Checker<'a> {
             self.error(codes::INVALID_TYPE, syntax.name.span, "a parameter cannot be `void`");
         }
         let has = |attr: Attr| self.has(decl, attr);
-        let is_mesh_output = self.intrinsic_type(ty).is_some_and(|(name, _)| name.starts_with("mesh"));
-        let mode = if has(Attr::Ref) || has(Attr::VkExtReference) || has(Attr::GroupShared) || is_mesh_output {
+
+        let mode = if has(Attr::Ref) || has(Attr::VkExtReference) || has(Attr::GroupShared) || self.is_mesh_output(ty) {
             Mode::Ref
         } else if has(Attr::ConstRef) {
             Mode::ConstRef
@@ -191,6 +191,10 @@ impl<'a> Checker<'a> {
             _ => 0,
         };
         Some((self.text(name), number))
+    }
+
+    pub(crate) fn is_mesh_output(&self, ty: Ty) -> bool {
+        self.intrinsic_type(ty).is_some_and(|(name, _)| name.starts_with("mesh"))
     }
 
     /// What a `ConstantBuffer`, `TextureBuffer` or `ParameterBlock` holds.

@@ -10,13 +10,13 @@ struct Padded { int a; float3 b; };
 struct Tail { int a; uint8_t b; };
 struct Bytes<T> { uint8_t data[sizeof(T)]; };
 
-void set(SharedPtr<int> pointer, int value) { *pointer = value; }
+void set(SharedPtr<int> pointer, int value) { pointer[1] = value; }
 Ref<int> slot(int index) { return shared[index]; }
 int count(int values[]) { return values.getCount(); }
 
 [numthreads(1, 1, 1)]
 void main() {
-    set(__getAddress(shared[1]), 7);
+    set(__getAddress(shared[0]), 7);
     put(shared[1]);
     int three[3] = { 1, 2, 3 };
     int two[2] = { 1, 2 };
