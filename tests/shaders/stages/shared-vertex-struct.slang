@@ -1,4 +1,4 @@
-// A fragment shader has no point size, so that field takes no location. A pointer passes as an integer.
+// A fragment shader has no point size or cull flag, so those fields take no location. A pointer passes as an integer.
 //@ slangc -entry main -stage fragment
 //@ has: OpDecorate %input_colors Location 0
 //@ has: %input_colors = OpVariable %_ptr_Input_ulong
@@ -6,6 +6,7 @@
 struct Vertex {
     float4 position : SV_Position;
     float size : SV_PointSize;
+    bool culled : SV_CullPrimitive;
     float4* colors;
 }
 

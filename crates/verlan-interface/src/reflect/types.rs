@@ -72,11 +72,11 @@ impl Describer<'_> {
     pub fn uniform(&mut self, ty: Type, layout: Option<MemoryLayout>, offset: u32) -> Option<Json> {
         let extent = self.layouts.extent(self.module, ty, layout?);
         let is_unbounded = matches!(self.module.types[ty], TypeKind::Array(_, Length::Unbounded)) && extent.stride > 0;
-        let is_handle = is_handle(self.module, ty);
-        let size = if is_unbounded { json!("unbounded") } else { json!(if is_handle { 8 } else { extent.size }) };
+
+        let size = if is_unbounded { json!("unbounded") } else { json!(extent.size) };
         let stride = match self.module.types[ty] {
             TypeKind::Matrix { .. } => 0,
-            _ if is_handle => 4,
+
             _ => extent.stride,
         };
         (size != 0).then(|| json!({ "kind": "uniform", "offset": offset, "size": size, "elementStride": stride }))
@@ -95,8 +95,8 @@ impl Describer<'_> {
                 json!({ "kind": "matrix", "rowCount": rows, "columnCount": columns, "elementType": scalar_type(scalar) })
             }
             TypeKind::Array(element, length) => self.array(ty, element, length, home),
-            TypeKind::Struct(_) if is_handle(module, ty) && layout.is_some() => vector_type(Scalar::U32, 2),
-            TypeKind::Struct(id) => self.structure(ty, id, home),
+
+            TypeKind::Struct(id) => self.structure(id, home),
             TypeKind::Pointer(pointer) => json!({ "kind": "pointer", "valueType": type_name(module, pointer.pointee) }),
             TypeKind::Texture(texture) => self.texture(texture),
             TypeKind::Sampler { .. } => json!({ "kind": "samplerState" }),
@@ -137,12 +137,12 @@ impl Describer<'_> {
         array
     }
 
-    fn structure(&mut self, ty: Type, id: StructId, home: Home<'_>) -> Json {
+    fn structure(&mut self, id: StructId, home: Home<'_>) -> Json {
         let module = self.module;
         let definition = &module.types.structs[id];
         let mut fields = Vec::new();
         let mut next = 0;
-        for (index, field) in definition.fields.iter().enumerate().filter(|_| !is_handle(module, ty)) {
+        for (index, field) in definition.fields.iter().enumerate() {
             let mut bindings = Vec::new();
             let inner = match home {
                 Home::Parameter { node, layout, shift } => {
@@ -253,10 +253,6 @@ pub fn payload_size(module: &Module, ty: Type, order: MatrixOrder) -> u32 {
         TypeKind::Array(element, Length::Fixed(count)) => payload_size(module, element, order).saturating_mul(count),
         _ => location_count(module, ty),
     }
-}
-
-fn is_handle(module: &Module, ty: Type) -> bool {
-    module.types.as_struct(ty).is_some_and(|it| plain_name(&it.name) == "DescriptorHandle" && !it.span.is_user())
 }
 
 /// Without the scopes around it and its generic arguments.

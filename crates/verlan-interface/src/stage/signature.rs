@@ -274,11 +274,12 @@ impl Splitter<'_> {
         Some((0..count).map(part).collect())
     }
 
-    /// A fragment shader often takes the vertex shader's struct, but cannot read the size of a point.
+    /// A fragment shader often takes the struct of the stage before, but cannot read what only the rasteriser does.
     fn is_absent(&self, source: &Source, side: Side, semantic: Option<&Semantic>) -> bool {
         let builtin = source.annotations.find(Attr::VkBuiltin).and_then(|attribute| attribute.text(0));
-        let is_point_size = builtin == Some("PointSize") || semantic.is_some_and(|it| &*it.name == "SV_POINTSIZE");
-        is_point_size && (self.stage, side) == (Stage::Fragment, Side::Input)
+        let is_consumed = builtin == Some("PointSize")
+            || semantic.is_some_and(|it| matches!(&*it.name, "SV_POINTSIZE" | "SV_CULLPRIMITIVE"));
+        is_consumed && (self.stage, side) == (Stage::Fragment, Side::Input)
     }
 
     fn classify(&self, source: &Source, side: Side, rate: Rate, semantic: Option<&Semantic>) -> Option<SystemValue> {
