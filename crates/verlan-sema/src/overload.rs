@@ -10,7 +10,7 @@ use crate::decl::Kind;
 use crate::entity::Overloads;
 use crate::infer::{Bindings, InferenceError, Slot};
 use crate::members::Member;
-use crate::tree::{Expr, Mode, Param};
+use crate::tree::{Expr, ExprKind, Mode, Param};
 use crate::ty::{DeclId, DeclRef, Ty};
 use crate::{Checker, codes};
 
@@ -101,6 +101,13 @@ impl<'a> Checker<'a> {
     }
 
     fn argument_cost(&mut self, param: Param<'a>, arg: &Expr<'a>) -> Option<u32> {
+        // Where an intrinsic has both signs, as `InterlockedMax` does, DXC takes a literal as unsigned unless it is negative.
+        if let (Ty::LITERAL_INT, Ty::UINT, ExprKind::Number(number)) = (arg.ty, param.ty, arg.kind)
+            && number.to_int() >= 0
+            && self.is_core_param(param)
+        {
+            return Some(0);
+        }
         if arg.ty == param.ty || matches!(param.mode, Mode::In | Mode::ConstRef) {
             return self.conversion_cost(arg, param.ty);
         }
@@ -162,7 +169,8 @@ impl<'a> Checker<'a> {
         for (param, arg) in self.signature(generic.decl).explicit_params().iter().zip(args) {
             let is_loose = matches!(param.mode, Mode::In | Mode::ConstRef)
                 || param.mode == Mode::Out && self.is_core(generic.decl);
-            let is_wide_literal = matches!(arg.kind, crate::tree::ExprKind::Number(number) if arg.ty == Ty::LITERAL_INT && number.to_int() >> 32 > 0);
+            let is_wide_literal =
+                matches!(arg.kind, ExprKind::Number(number) if arg.ty == Ty::LITERAL_INT && number.to_int() >> 32 > 0);
             let actual = if is_wide_literal { self.settle(*arg).ty } else { arg.ty };
             let actual = self
                 .buffer_content(actual)
