@@ -23,6 +23,8 @@ pub struct Options {
     pub capabilities: Vec<String>,
     pub optimization: Optimization,
     pub debug_info: DebugInfo,
+    /// Text targets say with `#line` where each statement comes from. WGSL has no such directive.
+    pub line_directives: bool,
     pub source: SourceOptions,
     pub layout: LayoutOptions,
     pub bindings: BindingOptions,

@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::case::{Case, Pattern};
+use crate::text::{self, Contents, Language};
 use crate::{errors, gpu, reflect, tools};
 
 const DEFAULT_TOLERANCE: f64 = 1e-5;
@@ -24,11 +25,22 @@ pub fn check_file(compiler: &str, file: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Runs a test's first command for a text target, against the same expected values.
+pub fn check_file_through(compiler: &str, file: &Path, target: &str) -> Result<()> {
+    let case = Case { diagnostics: Vec::new(), report: Vec::new(), ..Case::parse(&fs::read_to_string(file)?)? };
+    ensure!(Language::named(target).is_some() && !case.results.is_empty(), "not a text target, or not an executed test");
+    let flag = if case.commands[0][0] == "slangc" { "-target" } else { "--target" };
+    check_command(compiler, file, &case, &[&case.commands[0][..], &[flag.into(), target.into()]].concat(), false)
+}
+
 /// The disassembly is matched only `as_written`, since it depends on the optimisation level.
 fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], as_written: bool) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (module, report) = (folder.path().join("module.spv"), folder.path().join("report"));
+    let language = Language::of(command);
+    let written = if language.is_some() { folder.path().join("source") } else { module.clone() };
     let output_flags: &[&str] = match &*command[0] {
+        _ if language.is_some() => &["-o"],
         "dxc" => &["-spirv", "-Fo"],
         "slangc" => &["-target", "spirv", "-o"],
         _ => &["-o"],
@@ -39,17 +51,37 @@ fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], a
         .arg(file.file_name().context("a test file has a name")?)
         .args(command[1..].iter().map(|flag| flag.replace("{report}", &report.to_string_lossy())))
         .args(output_flags)
-        .arg(&module)
+        .arg(&written)
         .output()?;
     let stderr = String::from_utf8_lossy(&output.stderr);
     errors::compare(&case.diagnostics, &stderr, file)?;
     ensure!(output.status.code() == Some(case.must_fail().into()), "{}\n{stderr}", output.status);
     if case.must_fail() {
-        ensure!(!module.exists(), "a failed compile wrote its output");
+        ensure!(!written.exists(), "a failed compile wrote its output");
         return Ok(());
     }
     check_report(case, &report)?;
-    check_module(case, &module, as_written)
+    let Some(language) = language else { return check_module(case, &module, as_written) };
+    if as_written {
+        check_patterns(case, &fs::read_to_string(&written)?)?;
+    }
+    match language {
+        Language::Cuda => text::compile_cuda(&written),
+        Language::Cpp => check_results(case, &text::run_cpp(&written, &case.job)?),
+        _ => {
+            let stage = command.windows(2).find(|pair| pair[0].ends_with("-stage")).map_or("compute", |pair| &pair[1]);
+            text::to_spirv(compiler, language, &stage[..4], &written, &module)?;
+            check_module(case, &module, false)
+        }
+    }
+}
+
+fn check_patterns(case: &Case, text: &str) -> Result<()> {
+    for Pattern { text: pattern, count } in &case.patterns {
+        let found = text.lines().filter(|line| holds(line, pattern)).count();
+        ensure!(count.map_or(found > 0, |count| found == count), "{found} lines have `{pattern}`:\n{text}");
+    }
+    Ok(())
 }
 
 fn check_report(case: &Case, report: &Path) -> Result<()> {
@@ -66,16 +98,15 @@ fn check_module(case: &Case, path: &Path, match_patterns: bool) -> Result<()> {
     let [_, minor, major, _] = words.get(1).context("the module has no header")?.to_le_bytes();
     tools::validate(path, (major, minor))?;
     if match_patterns && !case.patterns.is_empty() {
-        let text = tools::disassemble(path)?;
-        for Pattern { text: pattern, count } in &case.patterns {
-            let found = text.lines().filter(|line| holds(line, pattern)).count();
-            ensure!(count.map_or(found > 0, |count| found == count), "{found} lines have `{pattern}`:\n{text}");
-        }
+        check_patterns(case, &tools::disassemble(path)?)?;
     }
     if case.results.is_empty() {
         return Ok(());
     }
-    let contents = dispatch(&words, case)?;
+    check_results(case, &dispatch(&words, case)?)
+}
+
+fn check_results(case: &Case, contents: &Contents<'_>) -> Result<()> {
     for (index, (name, wanted)) in case.results.iter().enumerate() {
         let element = case.results[..index].iter().filter(|earlier| earlier.0 == *name).count();
         let found = contents.iter().filter(|content| content.0 == name).nth(element);

@@ -5,7 +5,9 @@ mod check;
 mod data;
 mod errors;
 mod gpu;
+mod nvrtc;
 mod reflect;
+mod text;
 mod tools;
 
 use std::path::Path;
@@ -21,7 +23,7 @@ use walkdir::WalkDir;
 pub fn run(compiler: &'static str, root: &Path) -> ExitCode {
     tools::choose_driver();
     let files = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != "support");
-    let trials = files
+    let mut trials: Vec<Trial> = files
         .map(|entry| entry.expect("the test folder is readable").into_path())
         .filter(|path| path.extension().is_some_and(|extension| extension == "slang" || extension == "hlsl"))
         .map(|path| {
@@ -29,6 +31,16 @@ pub fn run(compiler: &'static str, root: &Path) -> ExitCode {
             Trial::test(name, move || check::check_file(compiler, &path).map_err(|error| format!("{error:#}").into()))
         })
         .collect();
+    let listed = std::fs::read_to_string(root.join("text-targets.txt")).expect("the list of text targets is readable");
+    for mut words in listed.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace) {
+        let Some(name) = words.next() else { continue };
+        trials.extend(words.map(|target| {
+            let (path, target) = (root.join(name), target.to_owned());
+            Trial::test(format!("{name} via {target}"), move || {
+                check::check_file_through(compiler, &path, &target).map_err(|error| format!("{error:#}").into())
+            })
+        }));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 

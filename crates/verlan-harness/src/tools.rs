@@ -1,4 +1,4 @@
-//! Finds SPIRV-Tools and the Vulkan driver: in the prefix that `scripts/test` fills, or else on the system.
+//! Finds SPIRV-Tools, the other compilers and the Vulkan driver: in the prefix that `scripts/test` fills, or else on the system.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -27,12 +27,24 @@ pub fn choose_driver() {
     }
 }
 
+pub fn nvrtc() -> PathBuf {
+    in_prefix("lib/libnvrtc.so.13").unwrap_or_else(|| "libnvrtc.so.13".into())
+}
+
+pub fn command(tool: &str) -> Command {
+    Command::new(in_prefix(&format!("bin/{tool}")).unwrap_or_else(|| tool.into()))
+}
+
+/// What a command prints, if it succeeds.
+pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let tool = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot run {tool}; scripts/test installs it"))?;
+    ensure!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&[output.stderr, output.stdout].concat()));
+    Ok(output.stdout)
+}
+
 fn run(tool: &str, arguments: &[&str], module: &Path) -> Result<String> {
-    let program = in_prefix(&format!("bin/{tool}")).unwrap_or_else(|| tool.into());
-    let output = Command::new(program).args(arguments).arg(module).output();
-    let output = output.with_context(|| format!("cannot run {tool}; scripts/test installs it"))?;
-    ensure!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(String::from_utf8(output_of(command(tool).args(arguments).arg(module))?)?)
 }
 
 /// Validates for the oldest Vulkan that takes the module's version of SPIR-V.

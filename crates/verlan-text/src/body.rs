@@ -99,6 +99,13 @@ impl<'a, D: Dialect> Writer<'a, D> {
         _ = writeln!(self.body.text, "{:1$}{text}", "", self.body.depth * 4);
     }
 
+    /// Says where the next line comes from.
+    fn mark_line(&mut self) {
+        if let Some((path, line)) = self.locate.and_then(|locate| locate(self.span)) {
+            _ = writeln!(self.body.text, "#line {line} {}", quoted(&path));
+        }
+    }
+
     pub fn name_for(&mut self, inst: Inst, fallback: &str) -> String {
         self.names.local(self.body.source_names.get(&inst).map_or(fallback, |name| name), D::is_reserved)
     }
@@ -121,6 +128,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
             return Expr::atom(name, ty);
         }
         let declaration = D::local(self, &name, ty, is_mutable);
+        self.mark_line();
         match value {
             Some(value) => self.line(format!("{prefix}{declaration} = {value};")),
             None => self.line(format!("{declaration};")),
@@ -162,6 +170,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
     /// Writes a statement that may change memory.
     pub fn effect(&mut self, text: impl Display) {
         self.settle_reads();
+        self.mark_line();
         self.line(text);
     }
 
@@ -232,7 +241,8 @@ impl<'a, D: Dialect> Writer<'a, D> {
         if value.ty == Type::VOID || (uses == Uses::None && effects.writes) {
             let drop = if value.ty == Type::VOID { "" } else { D::DROP };
             return if value.level != Level::Atom {
-                self.line(format!("{drop}{value};"))
+                self.mark_line();
+self.line(format!("{drop}{value};"))
             };
         }
         let is_short = value.text.len() <= MAX_INLINE_LENGTH && !self.body.source_names.contains_key(&inst);

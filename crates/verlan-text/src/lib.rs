@@ -25,17 +25,20 @@ mod wgsl;
 mod writer;
 
 use verlan_base::options::Target;
-use verlan_base::{Diagnostics, Options};
+use verlan_base::{Diagnostics, Options, Span};
 use verlan_ir::Module;
 
+/// The file and the line of a place in the user's source.
+pub type Locate<'a> = &'a dyn Fn(Span) -> Option<(String, u32)>;
+
 /// Writes a finished module in the language of `options.target`. The text means nothing if an error was reported.
-pub fn emit(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> String {
+pub fn emit(module: &mut Module, options: &Options, locate: Locate<'_>, diagnostics: &Diagnostics) -> String {
     match options.target {
-        Target::Glsl => writer::write::<glsl::Glsl>(module, options, diagnostics),
-        Target::Hlsl => writer::write::<hlsl::Hlsl>(module, options, diagnostics),
-        Target::Wgsl => writer::write::<wgsl::Wgsl>(module, options, diagnostics),
-        Target::Cpp => writer::write::<native::Cpp>(module, options, diagnostics),
-        Target::Cuda => writer::write::<native::Cuda>(module, options, diagnostics),
+        Target::Glsl => writer::write::<glsl::Glsl>(module, options, locate, diagnostics),
+        Target::Hlsl => writer::write::<hlsl::Hlsl>(module, options, locate, diagnostics),
+        Target::Wgsl => writer::write::<wgsl::Wgsl>(module, options, locate, diagnostics),
+        Target::Cpp => writer::write::<native::Cpp>(module, options, locate, diagnostics),
+        Target::Cuda => writer::write::<native::Cuda>(module, options, locate, diagnostics),
         Target::Spirv => unreachable!("SPIR-V is not text"),
     }
 }

@@ -9,6 +9,7 @@ use verlan_ir::layout::Layouts;
 use verlan_ir::types::{Field, Length, StructId};
 use verlan_ir::{FunctionId, GlobalId, Module, NonUniformity, Type, TypeKind};
 
+use crate::Locate;
 use crate::body::Body;
 use crate::codes;
 use crate::dialect::Dialect;
@@ -21,6 +22,8 @@ use crate::storage::{self, Memory, Storage};
 pub struct Writer<'a, D> {
     pub module: &'a Module,
     pub options: &'a Options,
+    /// Set if the text has `#line` directives.
+    pub locate: Option<Locate<'a>>,
     pub diagnostics: &'a Diagnostics,
     pub non_uniform: NonUniformity,
     pub layouts: Layouts,
@@ -51,7 +54,7 @@ pub struct Writer<'a, D> {
     reported: FxHashSet<(Span, String)>,
 }
 
-pub fn write<D: Dialect>(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> String {
+pub fn write<D: Dialect>(module: &mut Module, options: &Options, locate: Locate<'_>, diagnostics: &Diagnostics) -> String {
     let vectors = Scalar::ALL.map(|scalar| [1, 2, 3, 4].map(|count| module.types.vector(scalar, count)));
     let mut storage = storage::plan(module, D::MEMORY, options.convention);
     let (module, faults) = (&*module, std::mem::take(&mut storage.faults));
@@ -61,6 +64,7 @@ pub fn write<D: Dialect>(module: &mut Module, options: &Options, diagnostics: &D
     let mut writer = Writer {
         module,
         options,
+        locate: (options.line_directives && D::MEMORY != Memory::Wgsl).then_some(locate),
         storage,
         samplers: FxHashMap::default(),
         compared: None,

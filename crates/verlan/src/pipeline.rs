@@ -91,11 +91,17 @@ impl<'o, 'a> Pipeline<'o, 'a> {
         self.after("finish", Some(module))?;
         let (spirv, text) = match settings.target {
             Target::Spirv => (emit_spirv(self.session, module), None),
-            _ => (Vec::new(), Some(verlan_text::emit(module, settings, diagnostics))),
+            _ => (Vec::new(), Some(verlan_text::emit(module, settings, &|span| locate(self.session, span), diagnostics))),
         };
         self.after("emit", None)?;
         Some(Compiled { spirv, text, reflection, timings: self.timings })
     }
+}
+
+fn locate(session: &Session, span: verlan_base::Span) -> Option<(String, u32)> {
+    let sources = session.sources();
+    let location = sources.file(sources.file_at(span)?).locate(span.start);
+    Some((location.path.display().to_string(), location.line))
 }
 
 fn emit_spirv(session: &Session, module: &mut Module) -> Vec<u32> {

@@ -81,6 +81,7 @@ impl Dialect for Glsl {
             w.diagnostics.error(codes::ONE_ENTRY_POINT, second.span, message);
         }
         let mut extensions = w.dialect.extensions.clone();
+        extensions.extend(w.locate.map(|_| "GL_GOOGLE_cpp_style_line_directive"));
         extensions.extend(w.module.extensions.iter().map(|name| &**name));
         let extensions: String = extensions.iter().map(|name| format!("#extension {name} : require\n")).collect();
         format!("#version 460\n{extensions}{}\n{}{}{}", w.preludes(), w.dialect.modes, w.declarations, w.functions)

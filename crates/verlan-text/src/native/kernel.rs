@@ -12,7 +12,7 @@ use crate::expr::{Expr, joined};
 use crate::resources::builtin_name;
 
 const CPU_HEADERS: [(&str, &str); 9] = [
-    ("std::", "cmath"),
+    ("VERLAN_MATH", "cmath"),
     ("", "cstddef"),
     ("", "cstdint"),
     ("printf", "cstdio"),

@@ -115,7 +115,7 @@ impl Access<'_> {
 
     /// A place as the operand of what is not an access.
     fn escape(&mut self, planner: &mut Planner, place: &Place, source: Value) -> Value {
-        let ty = self.builder.type_of(self.module, source);
+        let (ty, place) = (self.builder.type_of(self.module, source), self.open(place.clone()));
         if place.row.is_some() {
             planner.storage.faults.push((self.builder.span, "the address of a row of a column-major matrix"));
         }
