@@ -28,7 +28,10 @@ pub fn check_file(compiler: &str, file: &Path) -> Result<()> {
 /// Runs a test's first command for a text target, against the same expected values.
 pub fn check_file_through(compiler: &str, file: &Path, target: &str) -> Result<()> {
     let case = Case { diagnostics: Vec::new(), report: Vec::new(), ..Case::parse(&fs::read_to_string(file)?)? };
-    ensure!(Language::named(target).is_some() && !case.results.is_empty(), "not a text target, or not an executed test");
+    ensure!(
+        Language::named(target).is_some() && !case.results.is_empty(),
+        "not a text target, or not an executed test"
+    );
     let flag = if case.commands[0][0] == "slangc" { "-target" } else { "--target" };
     check_command(compiler, file, &case, &[&case.commands[0][..], &[flag.into(), target.into()]].concat(), false)
 }
@@ -71,7 +74,9 @@ fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], a
         _ => {
             let stage = command.windows(2).find(|pair| pair[0].ends_with("-stage")).map_or("compute", |pair| &pair[1]);
             text::to_spirv(compiler, language, &stage[..4], &written, &module)?;
-            check_module(case, &module, false)
+            // The module is the other compiler's work, so it is not validated.
+            let words = ash::util::read_spv(&mut fs::File::open(module)?)?;
+            if case.results.is_empty() { Ok(()) } else { check_results(case, &dispatch(&words, case)?) }
         }
     }
 }

@@ -24,12 +24,18 @@ pub type Contents<'a> = Vec<(&'a str, Vec<u8>)>;
 impl Language {
     pub fn named(name: &str) -> Option<Language> {
         use Language::*;
-        [("glsl", Glsl), ("hlsl", Hlsl), ("wgsl", Wgsl), ("cpp", Cpp), ("cuda", Cuda)].into_iter().find(|it| it.0 == name).map(|it| it.1)
+        [("glsl", Glsl), ("hlsl", Hlsl), ("wgsl", Wgsl), ("cpp", Cpp), ("cuda", Cuda)]
+            .into_iter()
+            .find(|it| it.0 == name)
+            .map(|it| it.1)
     }
 
     /// The one that a command's flags ask for.
     pub fn of(command: &[String]) -> Option<Language> {
-        command.windows(2).find(|pair| pair[0].trim_start_matches('-') == "target").and_then(|pair| Language::named(&pair[1]))
+        command
+            .windows(2)
+            .find(|pair| pair[0].trim_start_matches('-') == "target")
+            .and_then(|pair| Language::named(&pair[1]))
     }
 }
 
@@ -43,7 +49,7 @@ pub fn to_spirv(compiler: &str, language: Language, stage: &str, source: &Path, 
         }
         Language::Wgsl => {
             command = tools::command("naga");
-            command.args(["--input-kind", "wgsl", "--keep-coordinate-space"]).arg(source);
+            command.args(["--input-kind", "wgsl", "--keep-coordinate-space", "--generate-debug-symbols"]).arg(source);
         }
         _ => {
             let text = fs::read_to_string(source)?;
@@ -71,7 +77,8 @@ pub fn compile_cuda(source: &Path) -> Result<()> {
 /// Builds a kernel into a program that binds the job's buffers by name and dispatches, and runs that.
 pub fn run_cpp<'a>(source: &Path, job: &'a Job) -> Result<Contents<'a>> {
     let text = fs::read_to_string(source)?;
-    let entry = text.split_once("_Group(").and_then(|(before, _)| before.rsplit(' ').next()).context("no entry point")?;
+    let entry =
+        text.split_once("_Group(").and_then(|(before, _)| before.rsplit(' ').next()).context("no entry point")?;
     let (mut bindings, mut results) = (String::new(), String::new());
     for (index, (name, data)) in job.buffers.iter().enumerate() {
         let bytes: Vec<String> = data.to_bytes(&|_| None)?.iter().map(u8::to_string).collect();

@@ -242,7 +242,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
             let drop = if value.ty == Type::VOID { "" } else { D::DROP };
             return if value.level != Level::Atom {
                 self.mark_line();
-self.line(format!("{drop}{value};"))
+                self.line(format!("{drop}{value};"))
             };
         }
         let is_short = value.text.len() <= MAX_INLINE_LENGTH && !self.body.source_names.contains_key(&inst);

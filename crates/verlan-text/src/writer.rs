@@ -54,7 +54,12 @@ pub struct Writer<'a, D> {
     reported: FxHashSet<(Span, String)>,
 }
 
-pub fn write<D: Dialect>(module: &mut Module, options: &Options, locate: Locate<'_>, diagnostics: &Diagnostics) -> String {
+pub fn write<D: Dialect>(
+    module: &mut Module,
+    options: &Options,
+    locate: Locate<'_>,
+    diagnostics: &Diagnostics,
+) -> String {
     let vectors = Scalar::ALL.map(|scalar| [1, 2, 3, 4].map(|count| module.types.vector(scalar, count)));
     let mut storage = storage::plan(module, D::MEMORY, options.convention);
     let (module, faults) = (&*module, std::mem::take(&mut storage.faults));

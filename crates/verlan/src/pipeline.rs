@@ -91,7 +91,9 @@ impl<'o, 'a> Pipeline<'o, 'a> {
         self.after("finish", Some(module))?;
         let (spirv, text) = match settings.target {
             Target::Spirv => (emit_spirv(self.session, module), None),
-            _ => (Vec::new(), Some(verlan_text::emit(module, settings, &|span| locate(self.session, span), diagnostics))),
+            _ => {
+                (Vec::new(), Some(verlan_text::emit(module, settings, &|span| locate(self.session, span), diagnostics)))
+            }
         };
         self.after("emit", None)?;
         Some(Compiled { spirv, text, reflection, timings: self.timings })
