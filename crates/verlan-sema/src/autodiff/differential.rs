@@ -102,12 +102,9 @@ impl<'a> Checker<'a> {
         let inside = self.add_decl(Kind::Synthetic, name, owner, module);
         let fields = self.fields(own);
         let parts: Vec<(Field<'a>, Ty)> = self.within(inside, |checker| {
-            fields
-                .iter()
-                .filter_map(|&field| {
-                    checker.is_differentiable_field(field).then(|| (field, checker.differential(field.ty)))
-                })
-                .collect()
+            let mut fields = fields.to_vec();
+            fields.retain(|&field| checker.is_differentiable_field(field));
+            fields.into_iter().map(|field| (field, checker.differential(field.ty))).collect()
         });
         if parts.len() == fields.len() && parts.iter().all(|&(field, ty)| field.ty == ty) {
             let alias = self.add_decl(Kind::Alias, name, owner, module);

@@ -256,7 +256,7 @@ impl<'a> Flow<'_, 'a> {
                 return self.assign(whole, taint, false);
             }
             ExprKind::Accessor { storage, .. } => {
-                !self.checker.is_core(storage.decl) || !matches!(self.checker.receiver(storage), None)
+                !self.checker.is_core(storage.decl) || self.checker.receiver(storage).is_some()
             }
             ExprKind::Variable(_) | ExprKind::Deref(_) | ExprKind::Content(_) => false,
             _ => true,
