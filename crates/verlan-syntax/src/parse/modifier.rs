@@ -53,7 +53,8 @@ impl<'a> Parser<'_, 'a> {
                         | words::OPEN_PAREN
                         | words::OPEN_BRACKET
                 );
-                !(matches!(next.text, words::IS | words::AS) || ends_declarator && self.kind_of(token.text) == NameKind::Type)
+                !(matches!(next.text, words::IS | words::AS)
+                    || ends_declarator && self.kind_of(token.text) == NameKind::Type)
             }
             _ => {
                 next.text == words::OPEN_BRACKET && self.kind_of(token.text) == NameKind::Unknown && !self.is_in_body()
