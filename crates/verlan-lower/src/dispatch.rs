@@ -101,7 +101,7 @@ impl<'a> Lowering<'a, '_> {
         for generic_arg in 0..callee.args.len() {
             let is_required = receiver.is_some_and(|(position, _)| position == generic_arg);
             let is_optional = receiver.is_none() && !self.checker.is_core(callee.decl) && !signature.returns_ref;
-            if !is_required && !(is_optional && self.is_existential(callee.args[generic_arg])) {
+            if !(is_required || is_optional && self.is_existential(callee.args[generic_arg])) {
                 continue;
             }
             // Only the types that depend on the argument change with it, and `void` marks it exactly.
@@ -227,7 +227,8 @@ impl<'a> Lowering<'a, '_> {
         for index in 0..self.existentials.dispatchers.list.len() {
             let Dispatcher { function, existential, ref task, ref arms } = self.existentials.dispatchers.list[index];
             let task = task.clone();
-            for member in self.existentials.members(existential)[arms.len()..].to_vec() {
+            for position in arms.len()..self.existentials.members(existential).len() {
+                let member = self.existentials.members(existential)[position];
                 // The arm is declared as if from the dispatcher, so that its errors lead back to the call.
                 let outer = self.frame.id.replace(function);
                 let name = self.module.functions[function].name.clone();

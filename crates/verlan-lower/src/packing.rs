@@ -73,9 +73,11 @@ impl Lowering<'_, '_> {
             TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) => scalar != Scalar::Bool,
             _ => false,
         };
-        let is_address = |ty| match self.module.types[ty] {
-            TypeKind::Pointer(_) | TypeKind::Scalar(Scalar::U64) | TypeKind::Vector(Scalar::U32, 2) => true,
-            _ => false,
+        let is_address = |ty| {
+            matches!(
+                self.module.types[ty],
+                TypeKind::Pointer(_) | TypeKind::Scalar(Scalar::U64) | TypeKind::Vector(Scalar::U32, 2)
+            )
         };
         if (is_direct(from) && is_direct(to)) || (is_address(from) && is_address(to)) {
             return Ok(self.emit(Op::Bitcast, to, &[value]));

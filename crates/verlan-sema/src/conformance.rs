@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 use verlan_base::{Attr, Diagnostic, Span};
-use verlan_syntax::ast::{DeclKind, Ident};
+use verlan_syntax::ast::{self, DeclKind, Ident};
 
 use crate::context::plain;
 use crate::decl::{Kind, ROOT};
@@ -299,6 +299,7 @@ impl<'a> Checker<'a> {
                 let Some(found) = checker.find_associated(requirement, ty) else { return false };
                 let bounds = checker.bases(requirement.decl);
                 checker.substitute_all(bounds, args).iter().all(|&bound| checker.is_subtype(found, bound))
+                    && checker.unmet_constraint(requirement.decl, args).is_none()
             }),
             Kind::Variable => self.satisfy(requirement, ty).is_some(),
             Kind::Subscript | Kind::Property => {
@@ -313,9 +314,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The users' types without generic parameters that conform to an interface, with any id from `-conformance`.
+    /// The types that `-conformance` names for an interface, with their ids, and the exported ones that conform. If it
+    /// names none: all of the users' types that conform and have no generic parameters.
     pub fn conformers(&mut self, interface: Ty) -> Vec<(Ty, Option<u32>)> {
         let mut found = self.requested_conformances(interface);
+        let is_requested = !found.is_empty();
         for decl in self.decls.ids() {
             let data = self.decls[decl];
             let is_candidate = match data.kind {
@@ -323,7 +326,8 @@ impl<'a> Checker<'a> {
                 Kind::Extension => data.identity.len() == 1,
                 _ => false,
             };
-            if is_candidate && !self.is_core(decl) && !self.base_syntax(decl).is_empty() {
+            let is_wanted = !is_requested || self.has(decl, Attr::Export);
+            if is_candidate && is_wanted && !self.is_core(decl) && !self.base_syntax(decl).is_empty() {
                 let ty = self.self_type(decl);
                 if !self.is_dependent(ty)
                     && self.is_subtype(ty, interface)
@@ -336,6 +340,14 @@ impl<'a> Checker<'a> {
         found
     }
 
+    /// A type that the command line names, which any module of the program may declare.
+    fn type_in_any_module(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
+        let resolve = |checker: &mut Self| checker.resolve_type(syntax);
+        let mut modules = self.modules.ids();
+        let found = modules.find_map(|module| self.attempt(|checker| checker.within_module(module, resolve)));
+        found.unwrap_or_else(|| self.within_program(resolve))
+    }
+
     fn requested_conformances(&mut self, interface: Ty) -> Vec<(Ty, Option<u32>)> {
         let mut found = Vec::new();
         for request in &self.options().source.conformances {
@@ -344,7 +356,7 @@ impl<'a> Checker<'a> {
             let (ty, bound) = pair.rsplit_once(':').unwrap_or((pair, ""));
             let [ty, bound] = [ty, bound].map(|text| {
                 let syntax = self.session.parse_expression(text);
-                self.within_program(|checker| checker.resolve_type(syntax))
+                self.type_in_any_module(syntax)
             });
             if ty != Ty::ERROR && self.is_subtype(bound, interface) {
                 found.push((ty, id));

@@ -1,0 +1,3 @@
+module all_steps;
+__exported import steps;
+import doubling;

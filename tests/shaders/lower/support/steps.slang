@@ -1,0 +1,3 @@
+module steps;
+
+public interface IStep { int apply(int x); }
