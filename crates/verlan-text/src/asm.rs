@@ -81,10 +81,9 @@ impl<'a, D: Dialect> Writer<'a, D> {
             let head: Vec<Argument> = arguments.drain(..result.map_or(0, |result| result.1)).collect();
             let value = self.translate_inst(inst, head.first().filter(|_| head.len() == 2), arguments);
             match (result, value) {
+                (_, Argument::Computed(Expr { ty: Type::VOID, level: Level::Atom, .. })) => {}
                 (_, Argument::Computed(statement)) if statement.ty == Type::VOID => {
-                    if statement.level != Level::Atom {
-                        self.effect(format!("{statement};"));
-                    }
+                    self.effect(format!("{statement};"))
                 }
                 // It must happen once, however often the block uses it.
                 (Some((name, _)), Argument::Computed(value)) if writes && !name.is_empty() => {

@@ -45,8 +45,10 @@ struct Entry {
     method: String,
     size: Vec<String>,
     /// The struct of its uniform parameters, the member that points to it, and each one's declaration and name.
-    uniforms: Option<(String, String, Vec<(String, String)>)>,
+    uniforms: Option<(String, String, Members)>,
 }
+
+type Members = Vec<(String, String)>;
 
 impl<const CUDA: bool> Writer<'_, CUDA> {
     pub(super) fn declare_global(&mut self, id: GlobalId) -> Expr {

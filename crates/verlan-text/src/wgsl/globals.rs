@@ -46,6 +46,9 @@ impl Writer<'_> {
                 }
                 self.texture_name(Texture { is_shadow: texture.is_shadow || is_compared, ..texture })
             }
+            TypeKind::Array(element, length) if pointer.space == Space::Workgroup => {
+                format!("array<{}, {}>", self.type_name(element), self.length(length))
+            }
             _ => self.type_name(ty),
         };
         let initializer = self.initializer(id);

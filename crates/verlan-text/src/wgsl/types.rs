@@ -18,6 +18,9 @@ impl Writer<'_> {
             }
             TypeKind::Matrix { rows, .. } => format!("array<{}, {rows}>", self.type_name(self.part_type(ty, 0))),
             TypeKind::Array(element, Length::Unbounded) => format!("array<{}>", self.type_name(element)),
+            TypeKind::Array(_, Length::Specialized(_)) => {
+                self.inexpressible("an array of specialised length that is not a group-shared variable", ty).text
+            }
             TypeKind::Array(element, length) => format!("array<{}, {}>", self.type_name(element), self.length(length)),
             TypeKind::Struct(id) if self.storage.atomics.contains(&id) => match self.part_type(ty, 0) {
                 content @ (Type::I32 | Type::U32) => format!("atomic<{}>", self.type_name(content)),
