@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
             }
             Entity::Value(value) => (value.ty, self.value_member(value, name)),
             _ => {
-                let ty = self.to_type(base, base_span);
+                let ty = self.expect_type(base, base_span);
                 (ty, self.static_member(ty, name))
             }
         };
@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
                     .dereference(Expr { kind: ExprKind::Offset(self.alloc(base), self.alloc(index)), ..base }, span);
             }
             (TyKind::Tuple(items) | TyKind::Pack(items), &[index]) => {
-                let index = self.to_term(index);
+                let index = self.expect_term(index);
                 let member =
                     self.as_int(index).and_then(|index| self.tuple_member(base, items, &format!("_{index}"), span));
                 return member

@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         match self.evaluate(&value, &[]) {
             Some(Constant::String(text)) => Some(AttributeArg::Text(text)),
             Some(Constant::Number(number)) if number.scalar.is_float() => Some(AttributeArg::Float(number.to_float())),
-            _ => Some(self.to_term(value)).filter(|&term| term != Ty::ERROR).map(AttributeArg::Int),
+            _ => Some(self.expect_term(value)).filter(|&term| term != Ty::ERROR).map(AttributeArg::Int),
         }
     }
 

@@ -251,7 +251,7 @@ impl<'a> Checker<'a> {
         self.cx.is_unevaluated = outer;
         match entity {
             Entity::Value(value) => self.settled(value.ty),
-            entity => self.to_type(entity, operand.span),
+            entity => self.expect_type(entity, operand.span),
         }
     }
 }

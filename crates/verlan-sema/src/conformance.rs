@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
                     (Kind::Subscript, &[this]) => self.subscript(this, indices, span),
                     _ => {
                         let member = self.member(base, Ident { span, ..self.decls[data.parent].name }, span);
-                        self.to_value(member, span)
+                        self.expect_value(member, span)
                     }
                 };
                 new_value.first().map_or(place, |&value| self.assign(place, value, span))
@@ -237,7 +237,7 @@ impl<'a> Checker<'a> {
         let is_plain_type = matches!(self.decls[member.decl].kind, Kind::Alias | Kind::Struct | Kind::Enum)
             && self.decls[member.decl].params.is_empty();
         let entity = is_plain_type.then(|| self.entity_of_decl(member, None, name.span))?;
-        Some(self.to_type(entity, name.span))
+        Some(self.expect_type(entity, name.span))
     }
 
     /// Of several members, the one beside the conformance to the requirement's own instance of a generic interface.

@@ -21,10 +21,10 @@ impl<'a> Checker<'a> {
     /// A compile-time integer.
     pub(crate) fn term(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
         let value = self.value(syntax);
-        self.to_term(value)
+        self.expect_term(value)
     }
 
-    pub(crate) fn to_term(&mut self, value: Expr<'a>) -> Ty {
+    pub(crate) fn expect_term(&mut self, value: Expr<'a>) -> Ty {
         if value.ty == Ty::ERROR {
             return Ty::ERROR;
         }

@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        self.to_type(callee, span)
+        self.expect_type(callee, span)
     }
 
     pub(crate) fn cast_or_construct(&mut self, value: Expr<'a>, ty: Ty, span: Span) -> Expr<'a> {

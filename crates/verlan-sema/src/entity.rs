@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
                     Entity::Type(self.intern(TyKind::Conjunction(self.slice(&parts))))
                 }
                 entity => {
-                    let (left, right) = (self.to_value(entity, left.span), self.value(right));
+                    let (left, right) = (self.expect_value(entity, left.span), self.value(right));
                     Entity::Value(self.binary(BinaryOp::BitAnd, left, right, span))
                 }
             },
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
         match self.entity(base) {
             Entity::Value(value) => Entity::Value(self.index(value, args, span)),
             entity => {
-                let ty = self.to_ordered_type(entity, base.span);
+                let ty = self.expect_ordered_type(entity, base.span);
                 let length = args.first().map(|length| self.term(length));
                 Entity::Type(self.array_of(ty, length, span))
             }
@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
     /// A type that keeps any `row_major` or `column_major` as an `Ordered` around it.
     pub(crate) fn ordered_type(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
         let entity = self.scope_entity(syntax);
-        self.to_ordered_type(entity, syntax.span)
+        self.expect_ordered_type(entity, syntax.span)
     }
 
     pub(crate) fn scope_entity(&mut self, syntax: &'a ast::Expr<'a>) -> Entity<'a> {
@@ -138,19 +138,19 @@ impl<'a> Checker<'a> {
         order.map_or(ty, |order| self.intern(TyKind::Ordered(self.split_order(ty).0, order)))
     }
 
-    pub(crate) fn to_type(&mut self, entity: Entity<'a>, span: Span) -> Ty {
-        let ty = self.to_ordered_type(entity, span);
+    pub(crate) fn expect_type(&mut self, entity: Entity<'a>, span: Span) -> Ty {
+        let ty = self.expect_ordered_type(entity, span);
         self.split_order(ty).0
     }
 
-    fn to_ordered_type(&mut self, entity: Entity<'a>, span: Span) -> Ty {
+    fn expect_ordered_type(&mut self, entity: Entity<'a>, span: Span) -> Ty {
         match entity {
             Entity::Type(ty) => ty,
             Entity::Error | Entity::Value(Expr { ty: Ty::ERROR, .. }) => Ty::ERROR,
             Entity::Generic(_) | Entity::BuiltinType(_) => {
                 let applied =
                     self.enclosing_instance(entity).map_or_else(|| self.apply(entity, &[], span), Entity::Type);
-                self.to_ordered_type(applied, span)
+                self.expect_ordered_type(applied, span)
             }
             _ => self.fail(codes::EXPECTED_TYPE, span, format!("expected a type, found {}", self.describe(entity))).ty,
         }
@@ -166,7 +166,7 @@ impl<'a> Checker<'a> {
         Some(self.self_type(scope))
     }
 
-    pub(crate) fn to_value(&mut self, entity: Entity<'a>, span: Span) -> Expr<'a> {
+    pub(crate) fn expect_value(&mut self, entity: Entity<'a>, span: Span) -> Expr<'a> {
         match entity {
             Entity::Value(value) => value,
             Entity::Error | Entity::Type(Ty::ERROR) => error_expr(span),
@@ -209,10 +209,10 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn generic_argument(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
         match self.entity(syntax) {
-            Entity::Value(value) => self.term_pack(&value).unwrap_or_else(|| self.to_term(value)),
+            Entity::Value(value) => self.term_pack(&value).unwrap_or_else(|| self.expect_term(value)),
             Entity::Generic(generic) if self.is_bare_template(generic) => self.intern(TyKind::Struct(generic)),
             entity => {
-                let ty = self.to_ordered_type(entity, syntax.span);
+                let ty = self.expect_ordered_type(entity, syntax.span);
                 let (ty, order) = self.split_order(ty);
                 if order.is_some_and(|order| order != self.options().layout.matrix_order) {
                     let message = "the matrix order of a generic argument is ignored; put the matrix in a struct";

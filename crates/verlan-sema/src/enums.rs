@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             let (value, own) = (self.value(syntax), self.self_type(owner));
             let base = self.enum_base(own);
             let value = self.cast(value, base, syntax.span);
-            return self.to_term(value);
+            return self.expect_term(value);
         }
         let is_flags = self.has(owner, Attr::Flags);
         let one = self.int(1);

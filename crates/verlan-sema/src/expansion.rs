@@ -35,10 +35,10 @@ impl<'a> Checker<'a> {
         }
         let items: Vec<_> = (0..counts[0]).map(|item| self.in_expansion(pattern, Some(item)).0).collect();
         if items.iter().any(|item| matches!(item, Entity::Type(_))) {
-            let types: Items = items.into_iter().map(|item| self.to_type(item, span)).collect();
+            let types: Items = items.into_iter().map(|item| self.expect_type(item, span)).collect();
             return Entity::Type(self.pack_of(&types));
         }
-        let values: Values<'a> = items.into_iter().map(|item| self.to_value(item, span)).collect();
+        let values: Values<'a> = items.into_iter().map(|item| self.expect_value(item, span)).collect();
         Entity::Value(self.pack_value(&values, span))
     }
 
@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
             (_, None) => Entity::Value(self.fail(codes::INVALID_PACK, span, "this has no `each` to expand")),
             (Entity::Type(ty), Some(&pack)) => Entity::Type(self.expansion(ty, pack)),
             (_, Some(&pack)) => {
-                let value = self.to_value(entity, span);
+                let value = self.expect_value(entity, span);
                 let value = self.typed(value);
                 let kind = ExprKind::Expand { pattern: self.alloc(value), packs: self.slice(&packs) };
                 Entity::Value(Expr { kind, ty: self.expansion(value.ty, pack), span })
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
     fn pack_in(&mut self, entity: Entity<'a>, span: Span) -> Ty {
         let ty = match entity {
             Entity::Value(value) => self.term_pack(&value).unwrap_or(value.ty),
-            _ => self.to_type(entity, span),
+            _ => self.expect_type(entity, span),
         };
         self.as_pack(ty, span)
     }

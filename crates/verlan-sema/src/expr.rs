@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
             | Syntax::Modified { .. }
             | Syntax::FunctionType { .. } => {
                 let entity = self.entity(syntax);
-                Expr { span, ..self.to_value(entity, span) }
+                Expr { span, ..self.expect_value(entity, span) }
             }
         }
     }
@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
             });
             return self.call_overloads(overloads, &args, span);
         }
-        let (ty, value) = (self.to_type(target, ty.span), self.value(value));
+        let (ty, value) = (self.expect_type(target, ty.span), self.value(value));
         self.cast_or_construct(value, ty, span)
     }
 

@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
     fn can_be_scope(&self, decl: DeclId) -> bool {
         let is_value =
             matches!(self.decls[decl].kind, Kind::Variable | Kind::Property | Kind::EnumCase) || self.is_function(decl);
-        !is_value && !(decl == self.cx.decl && matches!(self.decls[decl].kind, Kind::Alias))
+        !(is_value || decl == self.cx.decl && matches!(self.decls[decl].kind, Kind::Alias))
     }
 
     /// A name where a type or a namespace belongs: variables and functions of that name do not hide it.

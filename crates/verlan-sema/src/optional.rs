@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
         let (entity, ty) = (self.entity(subject), self.resolve_type(ty));
         match entity {
             Entity::Value(value) => self.holds(value, ty, span),
-            _ => Expr { kind: ExprKind::TypeTest(self.to_type(entity, subject.span), ty), ty: Ty::BOOL, span },
+            _ => Expr { kind: ExprKind::TypeTest(self.expect_type(entity, subject.span), ty), ty: Ty::BOOL, span },
         }
     }
 

@@ -192,7 +192,8 @@ impl<'a> Checker<'a> {
     fn check_directive(&mut self, decl: DeclId) {
         match self.decls[decl].syntax.kind {
             DeclKind::StaticAssert { condition, message } => {
-                if self.static_assert(condition, message).is_some() && self.decls[decl].identity.is_empty() {
+                let is_undecided = self.static_assert(condition, message).is_some();
+                if is_undecided && self.decls[decl].identity.is_empty() {
                     self.error(codes::NOT_CONSTANT, condition.span, "this condition is not known when compiling");
                 }
             }

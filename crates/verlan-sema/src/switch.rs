@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
                 let label = label.map(|label| {
                     let value = self.value(label);
                     let value = self.cast(value, ty, label.span);
-                    self.to_term(value)
+                    self.expect_term(value)
                 });
                 if !seen.insert(label) && label != Some(Ty::ERROR) {
                     self.error(codes::REDEFINITION, statement.span, "this `switch` already has this case");

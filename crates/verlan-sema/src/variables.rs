@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
         };
         let content = self.self_type(data.children[0]);
         let ty = self.apply_generic(DeclRef { decl: buffer, args: &[] }, &[content], data.name.span);
-        Variable { ty: self.to_type(ty, data.name.span), storage: Storage::Block, order: None }
+        Variable { ty: self.expect_type(ty, data.name.span), storage: Storage::Block, order: None }
     }
 
     /// The `cbuffer` whose members this struct holds; it is declared just before it.
