@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use crate::random::Random;
+
 const HELPERS: usize = 2;
 const MAX_DEPTH: usize = 3;
 
 struct Generator {
-    state: u64,
+    random: Random,
     /// How many helpers can be called so far.
     helpers: usize,
     /// The integers in scope. None is negative.
@@ -17,8 +19,8 @@ struct Generator {
 
 /// The members of a struct that conforms to `IProgram`.
 pub fn program(seed: u64) -> String {
-    let state = seed.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mut generator = Generator { state, helpers: 0, counters: vec!["n".into()], is_in_loop: false, labels: 0 };
+    let random = Random::new(seed);
+    let mut generator = Generator { random, helpers: 0, counters: vec!["n".into()], is_in_loop: false, labels: 0 };
     let mut text = String::new();
     for index in 0..HELPERS {
         let params = "double a, inout double b, out double c, inout Record r, int n";
@@ -33,13 +35,6 @@ pub fn program(seed: u64) -> String {
 }
 
 impl Generator {
-    fn below(&mut self, limit: usize) -> usize {
-        self.state ^= self.state << 13;
-        self.state ^= self.state >> 7;
-        self.state ^= self.state << 17;
-        (self.state >> 20) as usize % limit
-    }
-
     /// It has a statement for each depth, which is how deeply that one counts as nested already.
     fn function(&mut self, head: &str, start: &str, depths: Range<usize>) -> String {
         let body: String = depths.map(|depth| self.statement(depth)).collect();
@@ -51,12 +46,12 @@ impl Generator {
     }
 
     fn index(&mut self) -> String {
-        let (counter, offset) = (self.below(self.counters.len() + 1), self.below(3));
+        let (counter, offset) = (self.random.below(self.counters.len() + 1), self.random.below(3));
         self.counters.get(counter).map_or(offset.to_string(), |counter| format!("({counter} + {offset}) % 3"))
     }
 
     fn place(&mut self) -> String {
-        match self.below(10) {
+        match self.random.below(10) {
             0 => format!("list[{}]", self.index()),
             1 => format!("r.items[{}]", self.index()),
             2 => format!("v[{}]", self.index()),
@@ -65,9 +60,9 @@ impl Generator {
     }
 
     fn value(&mut self, depth: usize) -> String {
-        let choice = self.below(if depth < 2 { 12 } else { 4 });
+        let choice = self.random.below(if depth < 2 { 12 } else { 4 });
         if choice < 4 {
-            return if choice == 0 { format!("{}.25l", self.below(3)) } else { self.place() };
+            return if choice == 0 { format!("{}.25l", self.random.below(3)) } else { self.place() };
         }
         let (x, y) = (self.value(depth + 1), self.value(depth + 1));
         match choice {
@@ -82,7 +77,7 @@ impl Generator {
     }
 
     fn condition(&mut self) -> String {
-        match self.below(3) {
+        match self.random.below(3) {
             0 => format!("{} == 1", self.index()),
             _ => format!("{} > 0.1371l", self.value(1)),
         }
@@ -92,8 +87,8 @@ impl Generator {
     fn block(&mut self, depth: usize, may_jump: bool) -> String {
         self.labels += 1;
         let label = self.labels;
-        let body: String = (0..1 + self.below(2)).map(|_| self.statement(depth + 1)).collect();
-        let jump = match self.below(if may_jump { 6 } else { 1 }) {
+        let body: String = (0..1 + self.random.below(2)).map(|_| self.statement(depth + 1)).collect();
+        let jump = match self.random.below(if may_jump { 6 } else { 1 }) {
             1 if self.is_in_loop => "break;\n".into(),
             2 if self.is_in_loop => "continue;\n".into(),
             3 => format!("return {};\n", self.value(0)),
@@ -104,18 +99,18 @@ impl Generator {
 
     fn statement(&mut self, depth: usize) -> String {
         let choice = match depth {
-            0 => 8 + self.below(6),
-            _ => self.below(if depth < MAX_DEPTH { 14 } else { 8 }),
+            0 => 8 + self.random.below(6),
+            _ => self.random.below(if depth < MAX_DEPTH { 14 } else { 8 }),
         };
         match choice {
             0 => format!("{} += {};\n", self.place(), self.value(1)),
             1 => format!("v.zx = r.pair * squash({}) + v.xy * 0.5l;\n", self.value(1)),
             2 => ["list = r.items;\n", "r.items = list;\n", "v = normalize(cross(v, double3(a, b, 1.5l)) + 3.0l);\n"]
-                [self.below(3)]
+                [self.random.below(3)]
             .into(),
             3 if self.helpers > 0 => {
-                let (helper, value, index) = (self.below(self.helpers), self.value(1), self.index());
-                format!("a = helper{helper}({value}, {}, c, r, {index});\n", ["b", "list[n % 3]"][self.below(2)])
+                let (helper, value, index) = (self.random.below(self.helpers), self.value(1), self.index());
+                format!("a = helper{helper}({value}, {}, c, r, {index});\n", ["b", "list[n % 3]"][self.random.below(2)])
             }
             4 => format!("{{ let y = {}; c = squash(blend(b, y)); }}\n", self.value(1)),
             8 => format!("if ({}) {}", self.condition(), self.block(depth, true)),
@@ -139,7 +134,7 @@ impl Generator {
         let body = self.block(depth, false);
         self.is_in_loop = was_in_loop;
         self.counters.pop();
-        match self.below(5) {
+        match self.random.below(5) {
             0 => format!("for (int {i} = 0; {i} < 3; {i}++) {body}"),
             1 => format!("[ForceUnroll] for (int {i} = 1; {i} >= 0; {i}--) {body}"),
             2 => format!("{{ int {i} = 0; [MaxIters(3)] do {body}while (++{i} <= {limit}); }}\n"),

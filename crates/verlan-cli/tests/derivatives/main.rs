@@ -4,25 +4,16 @@
 //! Cargo's temporary folder, so a failing one can be read and run again.
 
 mod generate;
+#[path = "../support/random.rs"]
+mod random;
 
 use std::fmt::Write;
-use std::path::Path;
 use std::process::ExitCode;
 
 const PROGRAMS_PER_SHADER: u64 = 2;
 
 fn main() -> ExitCode {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().expect("a number"));
-    let (first, count) = (setting("VERLAN_RANDOM_SEED", 0), setting("VERLAN_RANDOM_PROGRAMS", 16));
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("derivatives");
-    if folder.exists() {
-        std::fs::remove_dir_all(&folder).expect("the folder can be removed");
-    }
-    std::fs::create_dir_all(&folder).expect("the folder can be made");
-    for seed in (first..first + count).step_by(PROGRAMS_PER_SHADER as usize) {
-        std::fs::write(folder.join(format!("seed_{seed}.slang")), shader(seed)).expect("the shader can be written");
-    }
-    verlan_harness::run(env!("CARGO_BIN_EXE_verlan"), &folder)
+    random::run_shaders("derivatives", "slang", PROGRAMS_PER_SHADER as usize, shader)
 }
 
 fn shader(first_seed: u64) -> String {
