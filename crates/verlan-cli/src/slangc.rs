@@ -146,6 +146,11 @@ impl Slangc {
     }
 
     fn add_capability(&mut self, name: &str) -> Applied {
+        if name == "spvBindlessTextureNV" {
+            return Err(format!(
+                "the capability `{name}` is not supported; without it, descriptor handles index arrays of descriptors"
+            ));
+        }
         self.capability_version = self.capability_version.max(spirv_version(name));
         self.settings().spirv.vulkan_memory_model |= name == "vk_mem_model";
         push(&mut self.settings().capabilities, name.into())

@@ -53,6 +53,8 @@ pub enum Decoration {
     Location(u32),
     Component(u32),
     Index(u32),
+    /// A geometry shader's output stream, other than the first.
+    Stream(u32),
     /// By its SPIR-V name.
     Builtin(Box<str>),
     Flat,

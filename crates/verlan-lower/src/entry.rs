@@ -4,7 +4,7 @@ use verlan_base::{Attr, Stage};
 use verlan_ir::module::{ParamRole, StageParam, StageSignature};
 use verlan_ir::{Annotations, FunctionId, Space};
 use verlan_sema::tree::{AttributeArg, EntryPoint, Mode, Param};
-use verlan_sema::ty::{DeclRef, Ty};
+use verlan_sema::ty::{DeclRef, Ty, TyKind};
 
 use crate::Lowering;
 use crate::instance::{Instance, Passed};
@@ -94,6 +94,8 @@ impl<'a> Lowering<'a, '_> {
             _ if annotations.has(Attr::Indices) => ParamRole::MeshIndices,
             _ if annotations.has(Attr::Primitives) => ParamRole::MeshPrimitives,
             _ if annotations.has(Attr::Uniform) => ParamRole::Uniform,
+            // As in slangc, a pointer that is itself a parameter comes from the host.
+            _ if param.mode == Mode::In && matches!(self.checker.kind(ty), TyKind::Pointer(..)) => ParamRole::Uniform,
             _ => match param.mode {
                 Mode::In | Mode::ConstRef => ParamRole::In,
                 Mode::Out => ParamRole::Out,

@@ -20,6 +20,18 @@ impl<'a> Checker<'a> {
             Syntax::Float { value, suffix } => self.float_literal(value, suffix, span),
             Syntax::Bool(value) => boolean(value, span),
             Syntax::String(text) => Expr { kind: ExprKind::String(text), ty: Ty::STRING, span },
+            // Slang types a negated literal as a whole, so the least value of each signed type can be written.
+            Syntax::Unary(
+                verlan_base::UnaryOp::Negate,
+                &ast::Expr { kind: Syntax::Int { value, suffix: None, is_decimal: true }, .. },
+            ) if !self.cx.rules.is_hlsl() && value <= 1 << 63 => {
+                let scalar = smallest_integer(-i128::from(value), true);
+                Expr {
+                    kind: ExprKind::Number(Number::from_int(scalar, -i128::from(value))),
+                    ty: Ty::scalar(scalar),
+                    span,
+                }
+            }
             Syntax::Unary(op, operand) => {
                 let operand = self.value(operand);
                 self.unary(op, operand, span)

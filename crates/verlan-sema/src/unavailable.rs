@@ -4,7 +4,7 @@
 use verlan_base::{Code, Diagnostic, Span};
 
 /// A trailing `*` stands for the rest of a name.
-const REASONS: [(&[&str], &str); 7] = [
+const REASONS: [(&[&str], &str); 8] = [
     (&["tex1D*", "tex2D*", "tex3D*", "texCUBE*"], "is Direct3D 9's: call a method of a texture, such as `Sample`"),
     (&["abort", "GetRenderTargetSample*", "FeedbackTexture2D*"], "has no equivalent in Vulkan"),
     (
@@ -20,6 +20,7 @@ const REASONS: [(&[&str], &str); 7] = [
         &["BFloat16", "FloatE4M3", "FloatE5M2"],
         "is not supported: the floating-point types are `half`, `float` and `double`",
     ),
+    (&["optix*", "Optix*", "__optix*"], "is OptiX's, which is not supported"),
     (&["CoopVec*", "coopVec*"], "is for cooperative vectors, which are not supported"),
     (
         &["DispatchNodeInputRecord", "ThreadNodeInputRecord", "GroupNodeInputRecords", "NodeOutput*", "EmptyNode*"],

@@ -152,6 +152,7 @@ impl Emitter<'_> {
             Ir::Location(location) => return self.decorate(id, Decoration::Location, &[location]),
             Ir::Component(component) => return self.decorate(id, Decoration::Component, &[component]),
             Ir::Index(index) => return self.decorate(id, Decoration::Index, &[index]),
+            Ir::Stream(stream) => return self.decorate(id, Decoration::Stream, &[stream]),
             Ir::Builtin(ref name) => {
                 return match builtin_number(name) {
                     Some(builtin) => self.decorate_builtin(id, builtin),

@@ -116,7 +116,17 @@ impl Emitter<'_> {
             return;
         }
         let is_implied = name == "SPV_KHR_vulkan_memory_model" && self.options.spirv.vulkan_memory_model;
-        if self.declare_extension(name) && !self.is_allowed(name) && !is_implied {
+        let mut written = self
+            .module
+            .globals
+            .items()
+            .iter()
+            .flat_map(|global| global.annotations.all(verlan_base::Attr::VkExtExtension));
+        if self.declare_extension(name)
+            && !self.is_allowed(name)
+            && !is_implied
+            && !written.any(|it| it.text(0) == Some(name))
+        {
             let message = format!("this needs the SPIR-V extension `{name}`, which is not among those allowed");
             let error = Diagnostic::error(codes::EXTENSION_NOT_ALLOWED, self.span, message);
             self.report(error.help(format!("add `-fspv-extension={name}`")));

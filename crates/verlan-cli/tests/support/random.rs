@@ -28,6 +28,7 @@ pub fn run_shaders(name: &str, extension: &str, step: usize, shader: impl Fn(u64
         std::fs::remove_dir_all(&folder).expect("the folder can be removed");
     }
     std::fs::create_dir_all(&folder).expect("the folder can be made");
+    std::fs::write(folder.join("text-targets.txt"), "").expect("the empty list can be written");
     for seed in (first..first + count).step_by(step) {
         std::fs::write(folder.join(format!("seed_{seed}.{extension}")), shader(seed))
             .expect("the shader can be written");

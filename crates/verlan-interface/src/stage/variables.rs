@@ -89,6 +89,7 @@ fn variable(module: &mut Module, leaf: &Leaf, stage: Stage, options: &Options, d
             _ => fail(codes::BAD_NUMBER, "a blend index must be 0 or 1"),
         }
     }
+    decorations.extend((leaf.stream > 0 && leaf.side == Side::Output).then_some(Decoration::Stream(leaf.stream)));
     let builtin = leaf.builtin().unwrap_or_default();
     match leaf.rate {
         Rate::Patch if builtin.is_empty() || builtin.starts_with("TessLevel") => decorations.push(Decoration::Patch),

@@ -117,8 +117,15 @@ impl<'a> Parser<'_, 'a> {
             words::STRUCT | words::CLASS | words::ENUM => return self.type_and_variables(place, start, decls),
             words::TYPEDEF => return self.typedef(start, decls),
             words::LET | words::VAR => return self.modern_variables(start, decls),
-            words::TEMPLATE | words::GENERIC => {
-                return Err(self.error(Code::UNSUPPORTED, self.peek().span, "explicit instantiation is not supported"));
+            // An explicit instantiation changes nothing: each instance is made where it is used.
+            words::TEMPLATE => {
+                while !self.at(words::SEMICOLON) && !self.at(words::OPEN_BRACE) && !self.peek().is_end() {
+                    self.position += 1;
+                }
+                return self.expect_semicolon();
+            }
+            words::GENERIC => {
+                return Err(self.error(codes::UNEXPECTED_TOKEN, self.peek().span, "expected `<` after `__generic`"));
             }
             words::FUNC => self.modern_function(start)?,
             words::INIT => self.constructor(start)?,

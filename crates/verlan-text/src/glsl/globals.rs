@@ -92,6 +92,7 @@ impl Writer<'_> {
                 Decoration::Location(location) => layout.push(format!("location = {location}")),
                 Decoration::Component(component) => layout.push(format!("component = {component}")),
                 Decoration::Index(index) => layout.push(format!("index = {index}")),
+                Decoration::Stream(stream) => layout.push(format!("stream = {stream}")),
                 Decoration::Flat if is_interpolated => qualifiers.push_str("flat "),
                 Decoration::NoPerspective if is_interpolated && !global.decorations.contains(&Decoration::Flat) => {
                     qualifiers.push_str("noperspective ");

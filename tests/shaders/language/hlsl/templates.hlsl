@@ -34,6 +34,7 @@ template <typename T, int Size> T Stack<T, Size>::sum() {
 
 template <typename T> T twice(T x) { return x + x; }
 template <> float twice<float>(float x) { return 42; }
+template struct Stack<float, 2>;
 template <typename T> using Pair = Stack<T, 2>;
 template <typename T, int N> int lengthOf(Stack<T, N> stack) { return N; }
 

@@ -25,3 +25,5 @@ void main() {
     let fixed = 1;
     fixed = 2; //~ error V0222
 }
+
+void traced() { optixTrace(); } //~ error V0002 OptiX
