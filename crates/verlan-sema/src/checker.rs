@@ -44,7 +44,7 @@ pub struct Checker<'a> {
     /// Slang functions that can end without a value.
     pub(crate) falls_off_end: Vec<DeclId>,
     depth: u32,
-    speculating: bool,
+    pub(crate) speculating: bool,
     /// What memoised queries reported during speculation. It must outlive the speculation, as their answers do.
     held: Vec<Diagnostic>,
 }

@@ -10,7 +10,8 @@ impl<'a> Checker<'a> {
         if matches!(wanted.trim_end_matches(['1', '2', '3', '4', 'x']), "float16_t" | "int16_t" | "uint16_t") {
             return error.help("16-bit types need `-enable-16bit-types`");
         }
-        if self.diagnostics().error_count() > 20 {
+        // The search is slow, and nobody reads the errors of a trial or the twentieth error.
+        if self.speculating || self.diagnostics().error_count() > 20 {
             return error;
         }
         let scopes: Vec<_> = self.ancestors(self.cx.decl).collect();
