@@ -85,7 +85,7 @@ const FLAGS: &[Flag<Dxc>] = &[
     Flag("-Qembed_debug|-Qstrip_debug|-Qstrip_priv|-Qstrip_reflect|-Qstrip_rootsignature|-Qsource_in_debug_module|-Qunused-arguments", NO_EFFECT, ignore),
     Flag("-ffinite-math-only|-fno-finite-math-only|-fspv-reduce-load-size|-fspv-fix-func-call-arguments|-pack-prefix-stable", NO_EFFECT, ignore),
     Flag("-no-legacy-cbuf-layout|-disable-payload-qualifiers|-enable-payload-qualifiers|-fdiagnostics-show-option|-fno-diagnostics-show-option", NO_EFFECT, ignore),
-    Flag("-exports|-rootsig-define|-fspv-max-id|-encoding|-flimited-precision|-ftemplate-backtrace-limit VALUE", NO_EFFECT, ignore),
+    Flag("-rootsig-define|-fspv-max-id|-encoding|-flimited-precision|-ftemplate-backtrace-limit VALUE", NO_EFFECT, ignore),
     Flag("-help|--help|-?", "Print this list", |d, _| set(&mut d.print, Some(DIALECT.help()))),
     Flag("--version", "Print the version", |d, _| set(&mut d.print, Some(crate::native::version()))),
 ];
