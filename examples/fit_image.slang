@@ -53,7 +53,8 @@ void draw(RWStructuredBuffer<uint> image, int row, int errorIndex) {
     float3 error = 0;
     for (int column = 0; column < SIZE; column++) {
         let position = (float2(column, row) + 0.5) / SIZE;
-        let wanted = picture(position), found = model(position);
+        let wanted = picture(position);
+        let found = model(position);
         target[row * SIZE + column] = pack(wanted);
         image[row * SIZE + column] = pack(found);
         error += (found - wanted) * (found - wanted);
