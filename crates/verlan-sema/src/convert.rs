@@ -231,7 +231,7 @@ impl<'a> Checker<'a> {
     /// HLSL casts between any two aggregates leaf by leaf, and both languages fill one from a scalar.
     fn plan_flat(&mut self, from: Ty, to: Ty, explicit: bool) -> Option<(Plan<'a>, u32)> {
         let is_array = |ty: Ty| matches!(self.kind(ty), TyKind::Array(..));
-        let is_lenient = self.cx.rules.leaky_for_scope || is_array(from) && is_array(to);
+        let is_lenient = self.cx.rules.implicit_flat_conversions || is_array(from) && is_array(to);
         if !self.cx.rules.flat_initializers || !(explicit || is_lenient) {
             return None;
         }

@@ -24,6 +24,8 @@ pub(crate) struct Rules {
     pub unscoped_enums: bool,
     /// A variable of a `for` header lives on after the loop.
     pub leaky_for_scope: bool,
+    /// Structs with as many leaves convert to each other implicitly.
+    pub implicit_flat_conversions: bool,
     pub tuple_syntax: bool,
     pub struct_inheritance: bool,
     /// An `out` argument may have any numeric type; otherwise only its integer sign may differ.
@@ -46,6 +48,7 @@ impl Rules {
             narrow_half: !hlsl || options.enable_16bit_types,
             unscoped_enums: hlsl || options.unscoped_enums,
             leaky_for_scope: before_2021,
+            implicit_flat_conversions: before_2021,
             tuple_syntax: !hlsl && slang_version >= 2026,
             struct_inheritance: hlsl || slang_version < 2026,
             converting_out_arguments: hlsl,
