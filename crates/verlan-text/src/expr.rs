@@ -121,3 +121,12 @@ pub fn quoted(text: &str) -> String {
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
 }
+
+/// The operator in a language where `!` and `~` both apply to vectors.
+pub(crate) fn unary_symbol(op: verlan_base::UnaryOp, is_bool: bool) -> &'static str {
+    match op {
+        verlan_base::UnaryOp::Negate => "-",
+        _ if is_bool => "!",
+        _ => "~",
+    }
+}

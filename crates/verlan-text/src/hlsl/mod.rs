@@ -94,16 +94,7 @@ impl Dialect for Hlsl {
 
     fn unary(w: &mut Writer<'_>, op: UnaryOp, operand: Expr) -> Expr {
         let is_bool = w.shape(operand.ty).0 == Scalar::Bool;
-        Expr::prefix(
-            if op == UnaryOp::Negate {
-                "-"
-            } else if is_bool {
-                "!"
-            } else {
-                "~"
-            },
-            &operand,
-        )
+        Expr::prefix(crate::expr::unary_symbol(op, is_bool), &operand)
     }
 
     fn binary(w: &mut Writer<'_>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {

@@ -10,16 +10,7 @@ use crate::expr::Expr;
 impl<const CUDA: bool> Writer<'_, CUDA> {
     pub(super) fn spell_unary(&mut self, op: UnaryOp, operand: &Expr) -> Expr {
         let is_bool = self.shape(operand.ty).0 == Scalar::Bool;
-        self.narrowed(Expr::prefix(
-            if op == UnaryOp::Negate {
-                "-"
-            } else if is_bool {
-                "!"
-            } else {
-                "~"
-            },
-            operand,
-        ))
+        self.narrowed(Expr::prefix(crate::expr::unary_symbol(op, is_bool), operand))
     }
 
     pub(super) fn spell_binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr, ty: Type) -> Expr {
