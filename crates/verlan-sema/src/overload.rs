@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
-use verlan_base::{Attr, Diagnostic, Span};
+use verlan_base::Attr;
 use verlan_syntax::ast::{DeclKind, ExprKind as Syntax};
 
+use crate::Checker;
 use crate::decl::Kind;
 use crate::entity::Overloads;
 use crate::infer::{Bindings, InferenceError, Slot};
 use crate::members::Member;
 use crate::tree::{Expr, ExprKind, Mode, Param};
 use crate::ty::{DeclId, DeclRef, Ty};
-use crate::{Checker, codes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
@@ -22,7 +22,7 @@ pub(crate) struct Choice<'a> {
 }
 
 pub(crate) enum Failure<'a> {
-    NoneFits(Vec<(DeclId, Misfit)>),
+    NoneFits(Vec<(DeclRef<'a>, Misfit)>),
     Ambiguous([DeclRef<'a>; 2]),
 }
 
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
                     best.retain(|other| other.cost == choice.cost);
                     best.push(choice);
                 }
-                Err(misfit) if best.is_empty() => misfits.push((member.reference.decl, misfit)),
+                Err(misfit) if best.is_empty() => misfits.push((member.reference, misfit)),
                 Err(_) => {}
             }
         }
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
         let (grouped, last_written) = (self.group_arguments(decl, args), args.len().checked_sub(1));
         let args = grouped.as_deref().unwrap_or(args);
         let syntax = self.param_syntax(decl);
-        let has_default = |param: &verlan_syntax::ast::Decl<'_>| matches!(param.kind, DeclKind::Variable(variable) if variable.init.is_some());
+
         if args.len() > syntax.len() || !syntax[args.len()..].iter().all(has_default) {
             return Err(Misfit::Arity);
         }
@@ -273,51 +273,8 @@ impl<'a> Checker<'a> {
             })
         })
     }
+}
 
-    pub(crate) fn report_failure(&mut self, failure: Failure<'a>, name: &str, args: &[Expr<'a>], span: Span) {
-        let given = args.iter().map(|arg| self.type_name(arg.ty)).collect::<Vec<_>>().join(", ");
-        let mut misfits = match failure {
-            Failure::Ambiguous([a, b]) => {
-                let error = Diagnostic::error(
-                    codes::AMBIGUOUS,
-                    span,
-                    format!("the call of `{name}` with `({given})` is ambiguous"),
-                );
-                return self
-                    .report(error.note(self.span(a.decl), "it could be this").note(self.span(b.decl), "or this"));
-            }
-            Failure::NoneFits(misfits) => misfits,
-        };
-        misfits.sort_by_key(|(_, misfit)| match *misfit {
-            Misfit::Argument { index, .. } => Reverse(3 + index),
-            Misfit::Inference(_) => Reverse(2),
-            Misfit::GenericArguments => Reverse(1),
-            Misfit::Arity => Reverse(0),
-        });
-        let mut error = Diagnostic::error(codes::NO_OVERLOAD, span, format!("no `{name}` takes `({given})`"));
-        for &(decl, misfit) in misfits.iter().take(3) {
-            let reason = match misfit {
-                Misfit::Arity => "it takes another number of arguments".into(),
-                Misfit::GenericArguments => "the generic arguments do not fit it".into(),
-                Misfit::Inference(InferenceError::Unknown(param)) => {
-                    format!("the arguments do not say what `{}` is", self.name(param))
-                }
-                Misfit::Inference(InferenceError::Unmet(constraint)) => self.describe_unmet(constraint),
-                Misfit::Argument { index, wanted } => format!(
-                    "argument {} is `{}`, not `{}`",
-                    index + 1,
-                    self.type_name(args[index].ty),
-                    self.type_name(wanted)
-                ),
-            };
-            let params = self
-                .signature(decl)
-                .explicit_params()
-                .iter()
-                .map(|param| format!("{} {}", self.type_name(param.ty), param.name));
-            let place = if self.is_core(decl) { Span::NONE } else { self.span(decl) };
-            error = error.note(place, format!("`{name}({})`: {reason}", params.collect::<Vec<_>>().join(", ")));
-        }
-        self.report(error);
-    }
+pub(crate) fn has_default(param: &verlan_syntax::ast::Decl<'_>) -> bool {
+    matches!(param.kind, DeclKind::Variable(variable) if variable.init.is_some())
 }

@@ -1,4 +1,4 @@
-//! Interning, substitution and printing of types.
+//! Interning and substitution of types.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -6,10 +6,7 @@ use verlan_base::{BinaryOp, IdVec, Number, Scalar};
 
 use crate::Checker;
 use crate::decl::Kind;
-use crate::ty::{AddressSpace, Args, DeclRef, Flavor, PointerKind, Ty, TyKind, Untyped};
-
-/// Names of nested generics can be exponentially long.
-const NAME_LENGTH_LIMIT: usize = 200;
+use crate::ty::{Args, DeclRef, Flavor, PointerKind, Ty, TyKind, Untyped};
 
 pub(crate) struct TypeTable<'a> {
     /// Each type, and whether it mentions a generic parameter.
@@ -252,90 +249,6 @@ impl<'a> Checker<'a> {
     /// `args` and then `last`.
     pub(crate) fn append(&self, args: &[Ty], last: Ty) -> Args<'a> {
         self.session.arena.alloc_slice_fill_with(args.len() + 1, |index| args.get(index).copied().unwrap_or(last))
-    }
-
-    /// The type as a user would write it.
-    pub fn type_name(&self, ty: Ty) -> String {
-        let mut out = String::new();
-        self.write_type(ty, &mut out);
-        out
-    }
-
-    fn write_type(&self, ty: Ty, out: &mut String) {
-        if out.len() > NAME_LENGTH_LIMIT {
-            out.push_str(if out.ends_with("..") { "" } else { ".." });
-            return;
-        }
-        let kind = self.kind(ty);
-        let is_literal = |part: Ty| matches!(self.kind(part), TyKind::Scalar(..) | TyKind::Int(_));
-        match kind {
-            TyKind::Error => out.push('?'),
-            TyKind::Void => out.push_str("void"),
-            TyKind::String => out.push_str("String"),
-            TyKind::Untyped(untyped) => out.push_str(["{..}", "none", "nullptr"][untyped as usize]),
-            TyKind::Scalar(scalar, Flavor::Minimum) => out.extend(["min16", scalar.name()]),
-            TyKind::Scalar(_, Flavor::Half) => out.push_str("half"),
-            TyKind::Scalar(scalar, _) => out.push_str(scalar.name()),
-            TyKind::Int(value) => out.push_str(&value.to_string()),
-            TyKind::Vector(..) | TyKind::Matrix(..) if operands(kind).into_iter().all(is_literal) => {
-                let parts = operands(kind);
-                self.write_type(parts[0], out);
-                self.write_list(["", "x", ""], &parts[1..], out);
-            }
-            TyKind::Vector(..) => self.write_list(["vector<", ", ", ">"], &operands(kind), out),
-            TyKind::Matrix(..) => self.write_list(["matrix<", ", ", ">"], &operands(kind), out),
-            TyKind::Array(element, length) => {
-                self.write_type(element, out);
-                self.write_list(["[", "", "]"], length.as_slice(), out);
-            }
-            TyKind::Pointer(pointee, pointer) if pointer == PointerKind::default() => {
-                self.write_list(["", "", "*"], &[pointee], out)
-            }
-            TyKind::Pointer(pointee, PointerKind { space, is_read_only, layout }) => {
-                self.write_list(["Ptr<", "", if is_read_only { ", Read" } else { ", ReadWrite" }], &[pointee], out);
-                out.push_str(if space == AddressSpace::Device { ", Device" } else { ", GroupShared" });
-                self.write_list([if layout.is_some() { ", " } else { "" }, "", ">"], layout.as_slice(), out);
-            }
-            TyKind::Extent { of, is_alignment } => {
-                self.write_list([if is_alignment { "alignof(" } else { "sizeof(" }, "", ")"], &[of], out)
-            }
-            TyKind::Ordered(inner, _) => self.write_type(inner, out),
-            TyKind::Struct(it) | TyKind::Enum(it) | TyKind::Interface(it) | TyKind::Specialized(it) => {
-                out.push_str(self.name(it.decl));
-                let it = self.tables.origins.get(&it.decl).copied().unwrap_or(it);
-                let own = &it.args[it.args.len().saturating_sub(self.decls[it.decl].params.len())..];
-                if !own.is_empty() {
-                    self.write_list(["<", ", ", ">"], own, out);
-                }
-            }
-            TyKind::Conjunction(items) => self.write_list(["", " & ", ""], items, out),
-            TyKind::Tuple(items) => self.write_list(["Tuple<", ", ", ">"], items, out),
-            TyKind::Pack(items) => self.write_list(["", ", ", ""], items, out),
-            TyKind::Param(param) => out.push_str(self.name(param)),
-            TyKind::Associated(it) => {
-                self.write_list(["", "", "."], &it.args[it.args.len() - 1..], out);
-                out.push_str(self.name(it.decl));
-            }
-            TyKind::Arithmetic(op, a, b) => self.write_list(["(", op.symbol(), ")"], &[a, b], out),
-            TyKind::ElementOf(a) => self.write_list(["__ElementOf<", "", ">"], &[a], out),
-            TyKind::WithElement(a, b) => self.write_list(["__WithElement<", ", ", ">"], &[a, b], out),
-            TyKind::Each(a) => self.write_list(["each ", "", ""], &[a], out),
-            TyKind::Expand { pattern, .. } => self.write_list(["expand ", "", ""], &[pattern], out),
-            TyKind::PackQuery(query, pack) => {
-                out.push_str(query.name());
-                self.write_list(["(", "", ")"], &[pack], out);
-            }
-            TyKind::PackBranch { .. } => self.write_list(["__packBranch(", ", ", ")"], &operands(kind), out),
-        }
-    }
-
-    fn write_list(&self, [open, separator, close]: [&str; 3], items: &[Ty], out: &mut String) {
-        out.push_str(open);
-        for (index, &item) in items.iter().enumerate() {
-            out.push_str(if index == 0 { "" } else { separator });
-            self.write_type(item, out);
-        }
-        out.push_str(close);
     }
 
     /// A copy of `types` that lives as long as the checker.

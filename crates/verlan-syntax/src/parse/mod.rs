@@ -11,6 +11,7 @@ mod function;
 mod generics;
 mod modifier;
 mod primary;
+mod recovery;
 mod scope;
 mod statement;
 mod types;
@@ -316,53 +317,6 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     fn expected<T>(&mut self, wanted: &str) -> Parsed<T> {
         Err(if self.attempting { Failed } else { self.unexpected(wanted) })
-    }
-
-    #[cold]
-    fn unexpected(&mut self, wanted: &str) -> Failed {
-        let token = self.peek();
-        let (code, message) = match (token.kind, self.text(token.text)) {
-            (TokenKind::End, _) => (codes::UNEXPECTED_TOKEN, format!("expected {wanted}, but the text ends here")),
-            (TokenKind::Stray, "\"" | "'") => (codes::UNTERMINATED, "this quote is not closed on its line".to_owned()),
-            (_, text) => (codes::UNEXPECTED_TOKEN, format!("expected {wanted}, found `{text}`")),
-        };
-        self.error(code, token.span, message)
-    }
-
-    /// The text has ended inside the group that `open` began.
-    fn unclosed(&mut self, open: Token, close: Name) -> Failed {
-        self.position = self.tokens.len();
-        let message = format!("expected `{}`, but the text ends here", self.text(close));
-        let note = format!("this `{}` is never closed", self.text(open.text));
-        self.report(Diagnostic::error(codes::UNEXPECTED_TOKEN, self.end.span, message).note(open.span, note))
-    }
-
-    /// After an error in the statement or declaration that began at `start`, moves to the next one.
-    fn recover(&mut self, start: usize) {
-        if self.peek().is_end() {
-            return;
-        }
-        let failed_at = self.position;
-        let braces =
-            |token: &Token| i32::from(token.text == words::OPEN_BRACE) - i32::from(token.text == words::CLOSE_BRACE);
-        let mut depth = self.tokens[start..failed_at].iter().map(braces).sum::<i32>().max(0);
-        // The `;` in the header of a `for` end nothing.
-        let mut in_for = self.tokens[start..failed_at].iter().any(|token| token.text == words::FOR);
-        loop {
-            let token = self.peek();
-            if token.is_end() || token.text == words::CLOSE_BRACE && depth == 0 {
-                return;
-            }
-            self.position += 1;
-            depth += braces(&token);
-            in_for &= !self.peek().has(Token::STARTS_LINE);
-            let goes_on =
-                matches!(self.peek().text, words::ELSE | words::COMMA | words::CLOSE_PAREN | words::SEMICOLON);
-            if depth == 0 && !goes_on && (token.text == words::CLOSE_BRACE || token.text == words::SEMICOLON && !in_for)
-            {
-                return;
-            }
-        }
     }
 
     /// How far ahead the token after the group that opens `offset` tokens ahead is.
