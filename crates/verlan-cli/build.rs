@@ -31,7 +31,7 @@ fn main() -> io::Result<()> {
         fs::write(folder.join(format!("lib{library}.so")), format!("GROUP(-l:lib{library}.a {RUNTIME})\n"))?;
     }
     for arg in [&format!("-L{}", folder.display()), "-static", "-no-pie"] {
-        println!("cargo::rustc-link-arg-bins={arg}");
+        println!("cargo::rustc-link-arg-bin=verlan={arg}");
     }
     Ok(())
 }

@@ -34,6 +34,7 @@ pub struct Options {
 
 /// What a compile produces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Target {
     /// A SPIR-V module for Vulkan.
     #[default]
@@ -75,6 +76,7 @@ pub enum Convention {
 
 /// The rules by which source text is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Language {
     /// Slang, and HLSL as `slangc` reads it.
     Slang,
@@ -171,6 +173,7 @@ pub enum MatrixOrder {
 
 /// The family of buffer layout rules that the user asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BufferLayout {
     /// That of the [`Convention`].
     #[default]

@@ -1,7 +1,7 @@
 //! The Rust module of one shader.
 
 use verlan::Output;
-use verlan::reflection::Interface;
+use verlan::reflection::{Interface, Slot};
 
 use crate::names::{self, Scope};
 use crate::structs::Structs;
@@ -44,13 +44,13 @@ impl Constants {
             }
         }
         for resource in &interface.resources {
-            if let Some((set, binding)) = resource.slot {
+            if let Some(Slot { set, binding }) = resource.slot {
                 self.add(&format!("{} set", resource.name), "u32", set);
                 self.add(&format!("{} binding", resource.name), "u32", binding);
             }
         }
-        for (name, id) in &interface.constants {
-            self.add(&format!("{name} id"), "u32", id);
+        for constant in &interface.constants {
+            self.add(&format!("{} id", constant.name), "u32", constant.id);
         }
     }
 }

@@ -28,7 +28,7 @@ impl RustType {
             _ if scalar.is_signed_integer() => 'i',
             _ => 'u',
         };
-        Self { text: format!("{letter}{}", scalar.bits()), size: scalar.bits() / 8, alignment: scalar.bits() / 8 }
+        Self { text: format!("{letter}{}", 8 * scalar.size()), size: scalar.size(), alignment: scalar.size() }
     }
 
     fn array(self, length: u32) -> Self {

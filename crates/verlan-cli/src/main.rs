@@ -8,7 +8,7 @@ mod job;
 mod messages;
 mod native;
 mod output;
-
+mod run;
 mod shared_flags;
 mod slangc;
 
@@ -25,6 +25,7 @@ use crate::messages::Format;
 enum Request {
     Run(Vec<Job>),
     Build(build::Build),
+    Execute(Box<run::Run>),
     Print(String),
 }
 
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
     let succeeded = match request {
         Ok(Request::Run(jobs)) => run(&jobs),
         Ok(Request::Build(build)) => build.run(),
+        Ok(Request::Execute(run)) => run.run(),
         Ok(Request::Print(text)) => output::write(None, text.as_bytes()).is_ok(),
         Err(message) => {
             messages::print(&[verlan::Diagnostic::error(verlan::codes::USAGE, message)], Format::Human);

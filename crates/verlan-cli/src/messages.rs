@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-use verlan::{Diagnostic, Location, Style};
+use verlan::{Diagnostic, Style};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -23,31 +22,11 @@ pub fn print(diagnostics: &[Diagnostic], format: Format) {
         let text = match format {
             Format::Human => diagnostic.render(Style::Colored) + "\n\n",
             Format::Short => diagnostic.render(Style::Short) + "\n",
-            Format::Json => to_json(diagnostic).to_string() + "\n",
+            Format::Json => diagnostic.to_json() + "\n",
         };
         // There is nowhere left to report a failure to.
         _ = anstream::stderr().write_all(text.as_bytes());
     }
-}
-
-fn to_json(diagnostic: &Diagnostic) -> Value {
-    let place = |location: &Option<Location>| {
-        location.as_ref().map(|location| {
-            let length = location.line_text[location.range.clone()].chars().count() as u32;
-            let (file, line, column) = (location.path.to_string_lossy(), location.line, location.column);
-            json!({ "file": file, "line": line, "column": column, "end_column": column + length })
-        })
-    };
-    let notes =
-        diagnostic.notes.iter().map(|note| json!({ "message": note.message, "location": place(&note.location) }));
-    json!({
-        "severity": diagnostic.severity.to_string(),
-        "code": diagnostic.code.to_string(),
-        "message": diagnostic.message,
-        "location": place(&diagnostic.location),
-        "notes": notes.collect::<Vec<_>>(),
-        "help": diagnostic.help,
-    })
 }
 
 pub fn print_ir(step: &str, ir: &str) {

@@ -12,12 +12,14 @@ use crate::build::Build;
 use crate::flags::{choose, definition};
 use crate::job::{Action, Job, OutputFormat, Product};
 use crate::messages::Format;
+use crate::run::Run;
 use crate::shared_flags::{self, HLSL_VERSIONS, TARGET_ENVIRONMENTS};
 
 const EXAMPLES: &str = "\
 Examples:
   verlan compile shader.slang -o shader.spv
   verlan compile light.hlsl --entry shade --stage fragment -o light.spv
+  verlan run blur.slang --set source=photo.png --set radius=4 -o blurred.png
   verlan slangc shader.slang -target spirv -o shader.spv
   verlan dxc -spirv -T ps_6_0 -E shade light.hlsl -Fo light.spv";
 
@@ -30,6 +32,7 @@ struct CommandLine {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile shaders into one module
     Compile {
@@ -61,6 +64,8 @@ enum Command {
         #[command(flatten)]
         source: Source,
     },
+    /// Execute a compute shader, or draw with a full-screen fragment shader, on a Vulkan device
+    Run(Box<Run>),
     /// Compile the shaders and permutations of a manifest, on all cores, skipping what is up to date
     Build(Build),
     /// Say what an error or a warning means, with a wrong and a right example
@@ -76,9 +81,9 @@ enum Command {
     Dxc,
 }
 
-#[derive(Parser)]
+#[derive(Clone, Parser)]
 #[command(no_binary_name = true, args_override_self = true)]
-struct Source {
+pub struct Source {
     /// Slang or HLSL files
     #[arg(required = true, value_name = "FILE")]
     inputs: Vec<PathBuf>,
@@ -190,6 +195,7 @@ pub fn parse(args: Vec<OsString>) -> Result<Request, String> {
         }
         Command::Explain { code } => return crate::explain::explain(code).map(Request::Print),
         Command::Build(build) => return Ok(Request::Build(build)),
+        Command::Run(run) => return Ok(Request::Execute(run)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "verlan", &mut script);
@@ -208,17 +214,21 @@ pub fn source_job(args: &[String]) -> Result<Job, String> {
 }
 
 impl Source {
-    fn into_job(self) -> Result<Job, String> {
+    pub fn into_job(self) -> Result<Job, String> {
         let is_hlsl = self.language.unwrap_or_else(|| Language::of_path(&self.inputs[0])) == Language::Hlsl;
         let mut options = Options::new()
-            .convention(self.convention.unwrap_or(if is_hlsl { Convention::Dxc } else { Convention::Slangc }))
             .buffer_layout(self.layout)
             .matrix_order(if self.row_major { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor })
+            .hlsl_version(self.hlsl_version)
+            .slang_version(self.slang_version)
             .enable_16bit_types(self.enable_16bit_types)
             .optimize(self.optimize > 0)
             .debug_info(self.debug)
             .timings(self.timings)
             .deny_warnings(self.deny_warnings);
+        if let Some(convention) = self.convention {
+            options = options.convention(convention);
+        }
         if let Some((major, minor)) = self.target_env {
             options = options.spirv_version(major, minor);
         }
@@ -239,8 +249,7 @@ impl Source {
         settings.defines = self.define.iter().map(|text| definition(text, "1")).collect();
         settings.search_paths = self.include;
         settings.source.conformances = self.conformance;
-        settings.source.hlsl_version = self.hlsl_version;
-        settings.source.slang_version = self.slang_version;
+        let options = options.inferred_for(&self.inputs).into_owned();
         Ok(Job { inputs: self.inputs, options, format: self.diagnostic_format, ..Job::default() })
     }
 }

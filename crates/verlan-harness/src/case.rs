@@ -1,7 +1,7 @@
 //! What a test file's comments ask for.
 
 use anyhow::{Context, Result, bail, ensure};
-use ash::vk;
+use verlan_gpu::{Format, Sampler};
 
 use crate::data::Data;
 use crate::errors::Expected;
@@ -38,32 +38,12 @@ pub struct Job {
 }
 
 pub struct Texture {
-    pub format: vk::Format,
-    pub texel_bytes: u32,
+    pub format: Format,
     /// Width, height, and depth or layers.
     pub size: [u32; 3],
     pub levels: u32,
     pub data: Data,
 }
-
-#[derive(Default)]
-pub struct Sampler {
-    pub filter: vk::Filter,
-    pub repeats: bool,
-    pub comparison: Option<vk::CompareOp>,
-}
-
-const FORMATS: [(&str, vk::Format, u32); 9] = [
-    ("r32f", vk::Format::R32_SFLOAT, 4),
-    ("rg32f", vk::Format::R32G32_SFLOAT, 8),
-    ("rgba32f", vk::Format::R32G32B32A32_SFLOAT, 16),
-    ("r32i", vk::Format::R32_SINT, 4),
-    ("rgba32i", vk::Format::R32G32B32A32_SINT, 16),
-    ("r32ui", vk::Format::R32_UINT, 4),
-    ("rgba32ui", vk::Format::R32G32B32A32_UINT, 16),
-    ("rgba8", vk::Format::R8G8B8A8_UNORM, 4),
-    ("d32f", vk::Format::D32_SFLOAT, 4),
-];
 
 impl Case {
     pub fn parse(source: &str) -> Result<Case> {
@@ -109,7 +89,7 @@ impl Case {
             ["report"] => self.report.push(text.into()),
             ["buffer", name] => self.job.buffers.push((name.into(), Data::parse(text)?)),
             ["texture", name, ref shape @ ..] => self.job.textures.push((name.into(), Texture::parse(shape, text)?)),
-            ["sampler", name] => self.job.samplers.push((name.into(), Sampler::parse(text)?)),
+            ["sampler", name] => self.job.samplers.push((name.into(), parse_sampler(text)?)),
             ["push"] => self.job.push_constants = Data::parse(text)?,
             ["constant", id] => self.job.constants.push((id.parse()?, Data::parse(text)?)),
             ["dispatch"] => self.job.groups = Some(parse_size(text)?),
@@ -128,32 +108,15 @@ impl Texture {
             [format, size, "levels", levels] => (format, size, levels),
             _ => bail!("write `texture NAME FORMAT SIZE [levels N]: VALUES`"),
         };
-        let &(_, format, texel_bytes) = FORMATS.iter().find(|known| known.0 == format).context("unknown format")?;
-        Ok(Texture {
-            format,
-            texel_bytes,
-            size: parse_size(size)?,
-            levels: levels.parse()?,
-            data: Data::parse(values)?,
-        })
+        let format = Format::named(format).context("unknown format")?;
+        Ok(Texture { format, size: parse_size(size)?, levels: levels.parse()?, data: Data::parse(values)? })
     }
 }
 
-impl Sampler {
-    fn parse(text: &str) -> Result<Sampler> {
-        let mut sampler = Sampler::default();
-        for word in text.split_whitespace() {
-            match word {
-                "nearest" => sampler.filter = vk::Filter::NEAREST,
-                "linear" => sampler.filter = vk::Filter::LINEAR,
-                "repeat" => sampler.repeats = true,
-                "less" => sampler.comparison = Some(vk::CompareOp::LESS),
-                "greater" => sampler.comparison = Some(vk::CompareOp::GREATER),
-                _ => bail!("unknown sampler setting `{word}`"),
-            }
-        }
-        Ok(sampler)
-    }
+fn parse_sampler(text: &str) -> Result<Sampler> {
+    text.split_whitespace().try_fold(Sampler::default(), |sampler, word| {
+        sampler.with(word).with_context(|| format!("unknown sampler setting `{word}`"))
+    })
 }
 
 /// `4`, `4x2` or `4x2x3`.

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::case::{Case, Pattern};
 use crate::text::{self, Contents, Language};
-use crate::{errors, gpu, reflect, tools};
+use crate::{errors, gpu, tools};
 
 const DEFAULT_TOLERANCE: f64 = 1e-5;
 
@@ -122,8 +122,7 @@ fn check_results(case: &Case, contents: &Contents<'_>) -> Result<()> {
 }
 
 pub fn dispatch<'a>(words: &[u32], case: &'a Case) -> Result<Vec<(&'a str, Vec<u8>)>> {
-    let module = rspirv::dr::load_words(words).map_err(|error| anyhow!("cannot read the module: {error}"))?;
-    gpu::execute(words, &reflect::Interface::of(&module)?, &case.job)
+    gpu::execute(words, &case.job)
 }
 
 /// `...` in the pattern stands for any text.

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use half::f16;
+use verlan_gpu::Memory;
 
 #[derive(Clone, Debug, Default)]
 pub struct Data(Vec<Item>);
@@ -61,6 +62,17 @@ impl Data {
             out.extend(&bits.to_le_bytes()[..item.bytes]);
         }
         Ok(out)
+    }
+
+    pub fn to_memory(&self) -> Result<Memory> {
+        let (mut addresses, mut offset) = (Vec::new(), 0);
+        for item in &self.0 {
+            if let Value::Address(name) = &item.value {
+                addresses.push((offset, name.clone()));
+            }
+            offset += item.bytes;
+        }
+        Ok(Memory { bytes: self.to_bytes(&|_| Some(0))?, addresses })
     }
 
     /// Compares the start of `actual` with these values.

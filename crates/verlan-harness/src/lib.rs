@@ -6,7 +6,6 @@ mod data;
 mod errors;
 mod gpu;
 mod nvrtc;
-mod reflect;
 mod text;
 mod tools;
 
@@ -15,6 +14,9 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
 use walkdir::WalkDir;
+
+pub use crate::gpu::{Timed, time_dispatches};
+pub use crate::tools::{command as tool, with_driver};
 
 /// Runs each `.slang` and `.hlsl` file under `root` as one test, with the arguments of `cargo test`. Files in a folder
 /// named `support` are there to be included or imported.
@@ -42,15 +44,4 @@ pub fn run(compiler: &'static str, root: &Path) -> ExitCode {
         }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
-}
-
-/// Executes a compiled module with the inputs of a test shader, and gives each resource's name and final content.
-///
-/// Call this first in `main`: it sets environment variables.
-pub fn execute(test: &Path, module: &Path) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
-    tools::choose_driver();
-    let case = case::Case::parse(&std::fs::read_to_string(test)?)?;
-    let words = ash::util::read_spv(&mut std::fs::File::open(module)?)?;
-    let contents = check::dispatch(&words, &case)?;
-    Ok(contents.into_iter().map(|(name, bytes)| (name.into(), bytes)).collect())
 }

@@ -16,15 +16,26 @@ pub fn vulkan_loader() -> Option<PathBuf> {
     in_prefix("lib/libvulkan.so.1")
 }
 
-/// Points the Vulkan loader at the prefix's lavapipe, unless the user has named a driver.
+/// The prefix's lavapipe, unless the user has named a driver.
+fn driver() -> Option<PathBuf> {
+    in_prefix("share/vulkan/icd.d").filter(|_| env::var_os("VK_DRIVER_FILES").is_none())
+}
+
+/// Points this process's Vulkan loader at the tests' driver.
 #[expect(unsafe_code)]
 pub fn choose_driver() {
-    if env::var_os("VK_DRIVER_FILES").is_none()
-        && let Some(manifests) = in_prefix("share/vulkan/icd.d")
-    {
+    if let Some(manifests) = driver() {
         // SAFETY: no other thread has started.
         unsafe { env::set_var("VK_DRIVER_FILES", manifests) };
     }
+}
+
+/// A command for a program that is to find the tests' Vulkan loader and driver.
+pub fn with_driver(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.envs(driver().map(|manifests| ("VK_DRIVER_FILES", manifests)));
+    command.envs(vulkan_loader().and_then(|loader| Some(("LD_LIBRARY_PATH", loader.parent()?.to_owned()))));
+    command
 }
 
 pub fn nvrtc() -> PathBuf {

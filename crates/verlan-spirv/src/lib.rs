@@ -3,6 +3,9 @@
 //! One emitter writes words straight into the module's sections, declaring types, constants and variables when code
 //! first uses them. Capabilities and extensions follow from what was written, by way of the grammar.
 
+// Every target needs `resolve_asm`. Without the feature the emitter is still checked, but no code is made for it.
+#![cfg_attr(not(feature = "emit"), allow(unused))]
+
 mod arithmetic;
 mod asm;
 pub mod codes;
@@ -32,4 +35,5 @@ mod writer;
 pub use asm::resolve_asm;
 pub use debug::DebugSource;
 pub use disassemble::disassemble;
+#[cfg(feature = "emit")]
 pub use emitter::emit;

@@ -25,6 +25,26 @@ pub trait FileSystem {
     }
 }
 
+macro_rules! forward_file_system {
+    ($($pointer:ty),*) => {$(
+        impl<F: FileSystem + ?Sized> FileSystem for $pointer {
+            fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+                (**self).read(path)
+            }
+
+            fn identity(&self, path: &Path) -> PathBuf {
+                (**self).identity(path)
+            }
+
+            fn list(&self, folder: &Path) -> Vec<OsString> {
+                (**self).list(folder)
+            }
+        }
+    )*};
+}
+
+forward_file_system!(&F, Box<F>, std::sync::Arc<F>);
+
 /// Files held in memory.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFileSystem {

@@ -3,6 +3,12 @@
 //! One writer rebuilds expressions and statements from the IR, and a dialect spells them for one language. Inline SPIR-V
 //! is translated instruction by instruction, so the core library needs a text body only where that does not suit.
 
+// A dialect whose feature is off is still checked, but no code is made for it.
+#![cfg_attr(
+    not(all(feature = "glsl", feature = "hlsl", feature = "wgsl", feature = "cpp", feature = "cuda")),
+    allow(unused)
+)]
+
 mod asm;
 mod body;
 mod calls;
@@ -31,14 +37,22 @@ use verlan_ir::Module;
 /// The file and the line of a place in the user's source.
 pub type Locate<'a> = &'a dyn Fn(Span) -> Option<(String, u32)>;
 
-/// Writes a finished module in the language of `options.target`. The text means nothing if an error was reported.
-pub fn emit(module: &mut Module, options: &Options, locate: Locate<'_>, diagnostics: &Diagnostics) -> String {
-    match options.target {
-        Target::Glsl => writer::write::<glsl::Glsl>(module, options, locate, diagnostics),
-        Target::Hlsl => writer::write::<hlsl::Hlsl>(module, options, locate, diagnostics),
-        Target::Wgsl => writer::write::<wgsl::Wgsl>(module, options, locate, diagnostics),
-        Target::Cpp => writer::write::<native::Cpp>(module, options, locate, diagnostics),
-        Target::Cuda => writer::write::<native::Cuda>(module, options, locate, diagnostics),
-        Target::Spirv => unreachable!("SPIR-V is not text"),
-    }
+/// Writes a finished module in the language of `options.target`, if that is one whose feature is on. The text means
+/// nothing if an error was reported.
+pub fn emit(module: &mut Module, options: &Options, locate: Locate<'_>, diagnostics: &Diagnostics) -> Option<String> {
+    type Write = fn(&mut Module, &Options, Locate<'_>, &Diagnostics) -> String;
+    let writers: &[(Target, Write)] = &[
+        #[cfg(feature = "glsl")]
+        (Target::Glsl, writer::write::<glsl::Glsl>),
+        #[cfg(feature = "hlsl")]
+        (Target::Hlsl, writer::write::<hlsl::Hlsl>),
+        #[cfg(feature = "wgsl")]
+        (Target::Wgsl, writer::write::<wgsl::Wgsl>),
+        #[cfg(feature = "cpp")]
+        (Target::Cpp, writer::write::<native::Cpp>),
+        #[cfg(feature = "cuda")]
+        (Target::Cuda, writer::write::<native::Cuda>),
+    ];
+    let (_, write) = writers.iter().find(|writer| writer.0 == options.target)?;
+    Some(write(module, options, locate, diagnostics))
 }

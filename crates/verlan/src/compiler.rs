@@ -98,6 +98,7 @@ impl<F: FileSystem> Compiler<F> {
     /// # Errors
     /// What is wrong with the sources. A fault in the compiler itself has the code [`Code::INTERNAL`].
     pub fn compile(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Output, Error> {
+        let options = &*options.inferred_for(inputs);
         let Finished { product: Compiled { spirv, text, reflection, timings }, warnings, dependencies } =
             self.run(inputs, options, |session, files| pipeline::compile(session, files, options))?;
         Ok(Output { spirv, text, reflection, timings, warnings, dependencies })
@@ -108,7 +109,7 @@ impl<F: FileSystem> Compiler<F> {
     /// # Errors
     /// As for `compile`.
     pub fn check(&self, inputs: &[impl AsRef<Path>], options: &Options) -> Result<Vec<Diagnostic>, Error> {
-        let mut options = options.clone();
+        let mut options = options.inferred_for(inputs).into_owned();
         options.settings.library |= options.settings.entry_points.is_empty();
         Ok(self.run(inputs, &options, |session, files| pipeline::check(session, files, &options))?.warnings)
     }

@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use crate::{Code, Severity, Style};
 
-/// Why a compile failed.
-#[derive(Clone, Debug)]
+/// Why a compile failed. Its `Debug` form is readable too, since that is what `unwrap` and a failing `main` print.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Error {
     /// At least one error, and any warnings, in the order in which they were found.
@@ -65,6 +67,27 @@ impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, code, message: message.into(), location: None, notes: Vec::new(), help: None }
     }
+
+    /// One line of JSON, as `--diagnostic-format json` prints.
+    pub fn to_json(&self) -> String {
+        let place = |location: &Option<Location>| {
+            location.as_ref().map(|location| {
+                let length = location.line_text[location.range.clone()].chars().count() as u32;
+                let (file, line, column) = (location.path.to_string_lossy(), location.line, location.column);
+                json!({ "file": file, "line": line, "column": column, "end_column": column + length })
+            })
+        };
+        let notes = self.notes.iter().map(|note| json!({ "message": note.message, "location": place(&note.location) }));
+        let object = json!({
+            "severity": self.severity.to_string(),
+            "code": self.code.to_string(),
+            "message": self.message,
+            "location": place(&self.location),
+            "notes": notes.collect::<Vec<_>>(),
+            "help": self.help,
+        });
+        object.to_string()
+    }
 }
 
 impl From<Diagnostic> for Error {
@@ -76,6 +99,12 @@ impl From<Diagnostic> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "the shader did not compile\n\n{self}")
     }
 }
 

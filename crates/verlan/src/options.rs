@@ -1,17 +1,20 @@
 //! The settings of a compile.
 
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use verlan_base::options::{DebugInfo, EntryRequest, Optimization};
+use verlan_base::options::{DebugInfo, EntryRequest, Optimization, RegisterShift};
 
 use crate::report::{WarningPolicy, WarningSet};
 use crate::{BufferLayout, Code, Convention, Language, MatrixOrder, Stage, Target};
 
 /// The settings of a compile.
 ///
-/// By default each file's language goes by its extension, the functions marked `[shader]` are the entry points and keep
-/// their names, parameters are laid out as `slangc` does, and the output is optimised SPIR-V 1.5.
+/// The defaults are those of `verlan compile`. Each file's language goes by its extension. Parameters are bound and laid
+/// out as by DXC if the first input is HLSL, and otherwise as by `slangc`. The entry points are the functions marked
+/// `[shader]`, or `main` in an HLSL file whose name gives a stage, such as `sky.frag.hlsl`, and they keep their names.
+/// The output is optimised SPIR-V 1.5.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[must_use]
@@ -23,9 +26,10 @@ pub struct Options {
     /// Called with each step's name and the IR that it leaves.
     #[doc(hidden)]
     pub trace: Option<fn(&str, &str)>,
-    /// Unset by the peers' command lines, which write a module all the same.
+    /// Unset by the peers' command lines, which write a module all the same, and infer nothing.
     #[doc(hidden)]
     pub needs_entry_point: bool,
+    has_convention: bool,
     pub(crate) reflect: bool,
     #[doc(hidden)]
     pub timings: bool,
@@ -42,6 +46,7 @@ impl Default for Options {
             warnings: WarningPolicy::default(),
             trace: None,
             needs_entry_point: true,
+            has_convention: false,
             reflect: false,
             timings: false,
             constants: String::new(),
@@ -53,6 +58,21 @@ impl Options {
     /// The defaults.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// With what the first input's name implies.
+    #[doc(hidden)]
+    pub fn inferred_for(&self, inputs: &[impl AsRef<Path>]) -> Cow<'_, Self> {
+        let is_hlsl =
+            |path: &&Path| self.settings.language.unwrap_or_else(|| Language::of_path(path)) == Language::Hlsl;
+        let Some(first) = inputs.first().map(AsRef::as_ref).filter(is_hlsl).filter(|_| self.needs_entry_point) else {
+            return Cow::Borrowed(self);
+        };
+        let options = if self.has_convention { self.clone() } else { self.clone().convention(Convention::Dxc) };
+        Cow::Owned(match Stage::of_path(first) {
+            Some(stage) if self.settings.entry_points.is_empty() => options.entry_point("main", Some(stage)),
+            _ => options,
+        })
     }
 
     /// Chooses what to produce.
@@ -70,6 +90,7 @@ impl Options {
     /// Chooses whose rules give bindings, buffer layout and stage interfaces.
     pub fn convention(mut self, convention: Convention) -> Self {
         self.settings.convention = convention;
+        self.has_convention = true;
         self
     }
 
@@ -79,7 +100,8 @@ impl Options {
         self
     }
 
-    /// Gives its value to a constant that Slang source declares as `extern static const TYPE NAME;`.
+    /// Gives its value to a constant that Slang source declares as `extern static const TYPE NAME;`. The type and the
+    /// value are Slang source: `.constant("float3", "tint", "float3(1, 0, 0)")`.
     pub fn constant(mut self, ty: &str, name: &str, value: impl Display) -> Self {
         self.constants += &format!("export static const {ty} {name} = {value};\n");
         self
@@ -131,6 +153,31 @@ impl Options {
     pub fn spirv_version(mut self, major: u8, minor: u8) -> Self {
         self.settings.spirv.version = (major, minor);
         self.settings.spirv.may_raise_version = false;
+        self
+    }
+
+    /// Adds `by` to the binding of each resource in registers of this class (`'b'`, `'t'`, `'s'` or `'u'`), in one space
+    /// or in all, as `-fvk-t-shift` and its kin do.
+    pub fn register_shift(mut self, class: char, space: Option<u32>, by: i32) -> Self {
+        self.settings.bindings.shifts.push(RegisterShift { class, space, by });
+        self
+    }
+
+    /// Negates the `y` of the position that goes to the rasteriser, as `-fvk-invert-y` does.
+    pub fn invert_y(mut self, invert: bool) -> Self {
+        self.settings.stages.invert_y = invert;
+        self
+    }
+
+    /// The version of HLSL, by its year, such as 2018. The default is 2021.
+    pub fn hlsl_version(mut self, year: u16) -> Self {
+        self.settings.source.hlsl_version = year;
+        self
+    }
+
+    /// The version of Slang, by its year, such as 2026. The default is the legacy language, 2018.
+    pub fn slang_version(mut self, year: u16) -> Self {
+        self.settings.source.slang_version = year;
         self
     }
 

@@ -2,14 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use verlan_base::options::{DebugInfo, Target};
 use verlan_base::{Diagnostic, Span};
 use verlan_ir::Module;
 use verlan_sema::Checker;
-use verlan_spirv::DebugSource;
 use verlan_syntax::{FileId, Session};
 
-use crate::{Options, Reflection, codes};
+use crate::{Options, Reflection, back_end, codes};
 
 pub(crate) struct Compiled {
     pub spirv: Vec<u32>,
@@ -89,29 +87,8 @@ impl<'o, 'a> Pipeline<'o, 'a> {
         self.after("place", Some(module))?;
         verlan_ir::finish(module, settings, diagnostics);
         self.after("finish", Some(module))?;
-        let (spirv, text) = match settings.target {
-            Target::Spirv => (emit_spirv(self.session, module), None),
-            _ => {
-                (Vec::new(), Some(verlan_text::emit(module, settings, &|span| locate(self.session, span), diagnostics)))
-            }
-        };
+        let (spirv, text) = back_end::emit(self.session, module)?;
         self.after("emit", None)?;
         Some(Compiled { spirv, text, reflection, timings: self.timings })
     }
-}
-
-fn locate(session: &Session, span: verlan_base::Span) -> Option<(String, u32)> {
-    let sources = session.sources();
-    let location = sources.file(sources.file_at(span)?).locate(span.start);
-    Some((location.path.display().to_string(), location.line))
-}
-
-fn emit_spirv(session: &Session, module: &mut Module) -> Vec<u32> {
-    let sources = session.sources();
-    let has_lines = session.options.debug_info > DebugInfo::Names;
-    let files = sources.files().iter().filter(|file| has_lines && !file.is_generated);
-    let files: Vec<_> = files.map(|file| (file.path.to_string_lossy(), file)).collect();
-    let debug_sources: Vec<_> =
-        files.iter().map(|(path, file)| DebugSource { path, text: file.text, start: file.start }).collect();
-    verlan_spirv::emit(module, session.options, &debug_sources, &session.diagnostics)
 }

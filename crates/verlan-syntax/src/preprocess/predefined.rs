@@ -40,8 +40,8 @@ impl<'a> Preprocessor<'_, 'a> {
         }
         self.add_number("__VERLAN__", 1);
         match self.language {
-            Language::Slang => self.predefine_as_slangc(),
             Language::Hlsl => self.predefine_as_dxc(),
+            _ => self.predefine_as_slangc(),
         }
         for (name, value) in &self.session.options.defines {
             let lexer = self.session.lex_argument(&format!("{name} {value}"));

@@ -1,4 +1,4 @@
-//! What a host must know of a module to dispatch it. It is read from the SPIR-V, so it trusts nothing in the compiler.
+//! What a host must know of a module to run it. It is read from the SPIR-V, so it trusts nothing in the compiler.
 
 use std::collections::HashMap;
 use std::ffi::CString;
@@ -9,7 +9,7 @@ use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Dim, ExecutionModel, Op, StorageClass};
 
 pub struct Interface {
-    pub entry: CString,
+    pub entries: Vec<(ExecutionModel, CString)>,
     pub bindings: Vec<Binding>,
 }
 
@@ -32,13 +32,14 @@ impl Binding {
 
 impl Interface {
     pub fn of(module: &Module) -> Result<Interface> {
-        let is_compute = |entry: &&Instruction| entry.operands[0].unwrap_execution_model() == ExecutionModel::GLCompute;
-        let entry = module.entry_points.iter().find(is_compute).context("only compute shaders are executed")?;
+        let entry = |inst: &Instruction| {
+            Ok((inst.operands[0].unwrap_execution_model(), CString::new(inst.operands[2].unwrap_literal_string())?))
+        };
         let definitions = module.types_global_values.iter().filter_map(|inst| Some((inst.result_id?, inst))).collect();
         let reader = Reader { module, definitions };
         let variables = module.types_global_values.iter().filter(|inst| inst.class.opcode == Op::Variable);
         Ok(Interface {
-            entry: CString::new(entry.operands[2].unwrap_literal_string())?,
+            entries: module.entry_points.iter().map(entry).collect::<Result<_>>()?,
             bindings: variables.filter_map(|variable| reader.binding(variable).transpose()).collect::<Result<_>>()?,
         })
     }

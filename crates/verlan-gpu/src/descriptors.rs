@@ -1,12 +1,11 @@
-//! Gives each binding of a module the resources that the test names.
+//! Gives each binding of a module the resources that the job names.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ash::vk::{self, DescriptorType};
 
-use super::device::Gpu;
-use super::resources::{Buffer, Image};
-use crate::case::Job;
 use crate::reflect::{Binding, Interface};
+use crate::resources::{Buffer, Image};
+use crate::{Gpu, Job};
 
 #[derive(Default)]
 pub struct Descriptors {
@@ -31,12 +30,19 @@ impl Elements {
 }
 
 impl Descriptors {
-    /// `memory` has a buffer for each of the job's buffers, and then for each of its textures.
-    pub fn new(gpu: &Gpu, interface: &Interface, job: &Job, memory: &[Buffer]) -> Result<Descriptors> {
+    /// `texels` has a buffer for each of the job's textures.
+    pub fn new(
+        gpu: &Gpu,
+        interface: &Interface,
+        job: &Job,
+        buffers: &[Buffer],
+        texels: &[Buffer],
+    ) -> Result<Descriptors> {
         let mut descriptors = Descriptors::default();
         let mut bound: Vec<(&Binding, Elements)> = Vec::new();
         for binding in &interface.bindings {
-            let elements = descriptors.elements(gpu, binding, job, memory)?;
+            let elements = descriptors.elements(gpu, binding, job, buffers, texels);
+            let elements = elements.with_context(|| format!("cannot bind `{}`", binding.name))?;
             let is_alias = bound.iter().any(|(other, _)| (other.set, other.number) == (binding.set, binding.number));
             if elements.count() > 0 && !is_alias {
                 bound.push((binding, elements));
@@ -44,19 +50,34 @@ impl Descriptors {
         }
         for Binding { set, number, name, kind, .. } in &interface.bindings {
             let is_bound = bound.iter().any(|(other, _)| (other.set, other.number) == (*set, *number));
-            ensure!(is_bound, "the test gives nothing for the {kind:?} `{name}` at {set}.{number}");
+            ensure!(is_bound, "nothing is given for the {kind:?} `{name}` at {set}.{number}");
         }
-        for set in 0..bound.iter().map(|(binding, _)| binding.set + 1).max().unwrap_or(0) {
+        let sets = bound.iter().map(|(binding, _)| binding.set.saturating_add(1)).max().unwrap_or(0);
+        let most = gpu.limits.max_bound_descriptor_sets;
+        ensure!(sets <= most, "the shader needs {sets} descriptor sets, but the device has {most}");
+        for set in 0..sets {
             descriptors.add_set(gpu, &bound.iter().filter(|(binding, _)| binding.set == set).collect::<Vec<_>>())?;
         }
         Ok(descriptors)
     }
 
-    fn elements(&mut self, gpu: &Gpu, binding: &Binding, job: &Job, memory: &[Buffer]) -> Result<Elements> {
-        let (buffer_memory, texture_memory) = memory.split_at(job.buffers.len());
+    fn elements(
+        &mut self,
+        gpu: &Gpu,
+        binding: &Binding,
+        job: &Job,
+        buffers: &[Buffer],
+        texels: &[Buffer],
+    ) -> Result<Elements> {
         let mut elements = Elements::default();
         if matches!(binding.kind, DescriptorType::STORAGE_BUFFER | DescriptorType::UNIFORM_BUFFER) {
-            for (_, buffer) in job.buffers.iter().zip(buffer_memory).filter(|((name, _), _)| binding.is_named(name)) {
+            let most = match binding.kind {
+                DescriptorType::UNIFORM_BUFFER => gpu.limits.max_uniform_buffer_range,
+                _ => gpu.limits.max_storage_buffer_range,
+            };
+            for buffer in buffers.iter().filter(|buffer| binding.is_named(&buffer.name)) {
+                let size = buffer.bytes.len();
+                ensure!(size <= most as usize, "it has {size} bytes, but the device takes {most}");
                 elements.buffers.push(vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(vk::WHOLE_SIZE));
             }
             return Ok(elements);
@@ -67,14 +88,16 @@ impl Descriptors {
             let infos = samplers.map(|sampler| Ok(vk::DescriptorImageInfo::default().sampler(sampler?)));
             return Ok(Elements { images: infos.collect::<Result<_>>()?, ..elements });
         }
-        for ((_, texture), buffer) in
-            job.textures.iter().zip(texture_memory).filter(|((name, _), _)| binding.is_named(name))
-        {
+        for ((_, texture), buffer) in job.textures.iter().zip(texels).filter(|((name, _), _)| binding.is_named(name)) {
             let Some(view) = binding.view else {
                 elements.texels.push(gpu.texel_view(buffer, texture.format)?);
                 continue;
             };
-            let image = gpu.image(texture, view)?;
+            let is_storage = binding.kind == DescriptorType::STORAGE_IMAGE;
+            let usage = if is_storage { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::SAMPLED };
+            let image = gpu.image(texture, view, usage)?;
+            let given = buffer.bytes.len();
+            ensure!(image.bytes == given, "a texture of {} bytes has {given} of values", image.bytes);
             let sampler = samplers.next().unwrap_or_else(|| gpu.sampler(&Default::default()))?;
             elements.images.push(vk::DescriptorImageInfo {
                 sampler,
@@ -90,7 +113,7 @@ impl Descriptors {
         let (mut slots, mut sizes) = (Vec::new(), Vec::new());
         for (binding, elements) in bound {
             let slot = vk::DescriptorSetLayoutBinding::default().binding(binding.number).descriptor_type(binding.kind);
-            slots.push(slot.descriptor_count(elements.count()).stage_flags(vk::ShaderStageFlags::COMPUTE));
+            slots.push(slot.descriptor_count(elements.count()).stage_flags(vk::ShaderStageFlags::ALL));
             sizes.push(vk::DescriptorPoolSize { ty: binding.kind, descriptor_count: elements.count() });
         }
         let device = &gpu.device;
