@@ -263,6 +263,8 @@ pub struct SpirvOptions {
     /// From `-fspv-extension`. Empty allows every extension.
     pub allowed_extensions: Vec<String>,
     pub reflection_decorations: bool,
+    /// Leave out the names of functions, variables, types and fields.
+    pub strip_names: bool,
     pub vulkan_memory_model: bool,
     pub maximal_reconvergence: bool,
     /// For 16-, 32- and 64-bit floats.
@@ -270,6 +272,8 @@ pub struct SpirvOptions {
     /// Bytes between the descriptors of a heap of `SPV_EXT_descriptor_heap`; 0 leaves it to the driver.
     pub resource_heap_stride: u32,
     pub sampler_heap_stride: u32,
+    /// Images and buffers in the heap both take the room of the larger.
+    pub unified_heap_stride: bool,
 }
 
 impl Default for SpirvOptions {
@@ -279,11 +283,13 @@ impl Default for SpirvOptions {
             may_raise_version: true,
             allowed_extensions: Vec::new(),
             reflection_decorations: false,
+            strip_names: false,
             vulkan_memory_model: false,
             maximal_reconvergence: false,
             denorm_modes: [None; 3],
             resource_heap_stride: 0,
             sampler_heap_stride: 0,
+            unified_heap_stride: false,
         }
     }
 }

@@ -32,6 +32,7 @@ pub enum Product {
     Assembly,
     /// A C array of this name.
     Header(String),
+    Embedded(crate::embed::Embedding),
     Reflection,
     ReflectionTable,
 
@@ -102,6 +103,10 @@ impl Job {
                 let result = compiler.compile(&self.inputs, &self.options.clone().reflect(reflect))?;
                 self.write(&result.dependencies, |product| match (product, &result.reflection) {
                     (Product::Assembly, _) => result.to_assembly().into(),
+                    (Product::Embedded(how), _) if how.is_assembly => {
+                        how.source(result.to_assembly().as_bytes()).into()
+                    }
+                    (Product::Embedded(how), _) => how.source(&result.to_bytes()).into(),
                     (Product::Header(name), _) => output::c_array(name, &result.to_bytes()).into(),
                     (Product::Reflection, Some(reflection)) => reflection.json.clone().into(),
                     (Product::ReflectionTable, Some(reflection)) => reflection.table.clone().into(),

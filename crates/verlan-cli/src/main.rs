@@ -2,6 +2,7 @@
 
 mod build;
 mod dxc;
+mod embed;
 mod explain;
 mod flags;
 mod job;

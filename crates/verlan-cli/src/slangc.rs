@@ -8,6 +8,7 @@ use verlan::internal::{BufferLayout, DebugInfo, EntryRequest, Language, MatrixOr
 
 use crate::Request;
 use crate::dxc::denorm_mode;
+use crate::embed::{self, Embedding};
 use crate::flags::{Applied, Dialect, Flag, NO_EFFECT, choose, definition, ignore, number, push, set};
 use crate::job::{Action, Job, OutputFormat, Product};
 use crate::shared_flags::{self, slang_version, warnings};
@@ -24,6 +25,8 @@ struct Slangc {
     outputs: Vec<OutputRequest>,
     reflection: Option<PathBuf>,
     dependencies: Option<PathBuf>,
+    embed_style: Option<embed::Style>,
+    embed_name: Option<String>,
     print: Option<String>,
 }
 
@@ -53,6 +56,9 @@ const FLAGS: &[Flag<Slangc>] = &[
     Flag("-no-codegen|-skip-codegen", "Only check", |s, _| set(&mut s.job.action, Action::Check)),
     Flag("-depfile FILE", "Write the files read, as a Make rule", |s, v| set(&mut s.dependencies, Some(v[0].into()))),
     Flag("-reflection-json FILE", "Write the parameters and entry points as JSON", |s, v| set(&mut s.reflection, Some(v[0].into()))),
+    Flag("-source-embed-style STYLE", "Write the output as C source: none, default, text, binary-text, u8, u16, u32 or u64", |s, v| set(&mut s.embed_style, choose(v[0], &embed::STYLES)?)),
+    Flag("-source-embed-name NAME", "Name its array (default: data)", |s, v| set(&mut s.embed_name, Some(v[0].into()))),
+    Flag("-source-embed-language LANGUAGE", "c or cpp, which are written alike", |_, v| choose(v[0], &[("c", ()), ("cpp", ()), ("c++", ()), ("cxx", ())])),
     Flag("-g0", "No line numbers (the default)", |s, _| set(&mut s.settings().debug_info, DebugInfo::Names)),
     Flag("-g1", "Put line numbers in the module", |s, _| set(&mut s.settings().debug_info, DebugInfo::Lines)),
     Flag("-g|-g2|-g3", "Put the source, line numbers and variables in the module", |s, _| set(&mut s.settings().debug_info, DebugInfo::Variables)),
@@ -65,6 +71,8 @@ const FLAGS: &[Flag<Slangc>] = &[
     Flag("-bindless-space-index SET", "The set of the heaps behind DescriptorHandle", |s, v| set(&mut s.settings().bindings.bindless_space, Some(number(v[0])?))),
     Flag("-spirv-resource-heap-stride BYTES", "The stride of the resource heap", |s, v| set(&mut s.settings().spirv.resource_heap_stride, number(v[0])?)),
     Flag("-spirv-sampler-heap-stride BYTES", "The stride of the sampler heap", |s, v| set(&mut s.settings().spirv.sampler_heap_stride, number(v[0])?)),
+    Flag("-spirv-unified-descriptor-heap-stride", "Images and buffers in the heap both take the room of the larger", |s, _| set(&mut s.settings().spirv.unified_heap_stride, true)),
+    Flag("-obfuscate", "Leave names out of a SPIR-V module", |s, _| set(&mut s.settings().spirv.strip_names, true)),
     Flag("-fp-mode|-floating-point-mode MODE", "precise, fast or default", |s, v| set(&mut s.settings().source.precise_floats, choose(v[0], &[("precise", true), ("fast", false), ("default", false)])?)),
     Flag("-denorm-mode-fp16 MODE", "What 16-bit floats do with subnormals: any, preserve or ftz", |s, v| set(&mut s.settings().spirv.denorm_modes[0], denorm_mode(v[0])?)),
     Flag("-denorm-mode-fp32 MODE", "The same for 32-bit floats", |s, v| set(&mut s.settings().spirv.denorm_modes[1], denorm_mode(v[0])?)),
@@ -81,8 +89,10 @@ const FLAGS: &[Flag<Slangc>] = &[
     Flag("-emit-spirv-directly|-skip-spirv-validation|-validate-ir|-whole-program|-verbose-paths|-enable-effect-annotations", NO_EFFECT, ignore),
     Flag("-minimum-slang-optimization|-disable-non-essential-validations|-disable-source-map|-debug-info-include-source", NO_EFFECT, ignore),
     Flag("-experimental-feature|-enable-experimental-rich-diagnostics|-loop-inversion|-no-mangle", NO_EFFECT, ignore),
+    Flag("-disable-dynamic-dispatch|-disable-specialization|-enable-experimental-dynamic-dispatch|-enable-experimental-passes", NO_EFFECT, ignore),
+    Flag("-incomplete-library|-parameter-blocks-use-register-spaces|-serial-ir|-validate-ir-detailed|-verify-debug-serial-ir", NO_EFFECT, ignore),
     Flag("-line-directive-mode MODE", "standard, glsl: `#line` directives in text; none, default: no directives", |s, v| set(&mut s.settings().line_directives, matches!(v[0], "standard" | "glsl"))),
-    Flag("-module-name|-diagnostic-color VALUE", NO_EFFECT, ignore),
+    Flag("-module-name|-diagnostic-color|-file-system|-ir-compression VALUE", NO_EFFECT, ignore),
     Flag("-allow-glsl", "An error: GLSL is not supported as input", |_, _| Err("GLSL is not supported as input".to_owned())),
     Flag("-r MODULE", "An error: precompiled modules are not supported", |_, _| Err(NO_PRECOMPILED.to_owned())),
     Flag("-h|-help|--help", "Print this list", |s, _| set(&mut s.print, Some(DIALECT.help()))),
@@ -146,11 +156,6 @@ impl Slangc {
     }
 
     fn add_capability(&mut self, name: &str) -> Applied {
-        if name == "spvBindlessTextureNV" {
-            return Err(format!(
-                "the capability `{name}` is not supported; without it, descriptor handles index arrays of descriptors"
-            ));
-        }
         self.capability_version = self.capability_version.max(spirv_version(name));
         self.settings().spirv.vulkan_memory_model |= name == "vk_mem_model";
         push(&mut self.settings().capabilities, name.into())
@@ -159,6 +164,9 @@ impl Slangc {
     fn into_jobs(mut self) -> Result<Vec<Job>, String> {
         self.check_inputs()?;
         let settings = &mut self.job.options.settings;
+        if settings.spirv.strip_names {
+            settings.debug_info = DebugInfo::Names;
+        }
         settings.spirv.version =
             self.profile_version.unwrap_or(settings.spirv.version).max(self.capability_version.unwrap_or_default());
         if settings.entry_points.is_empty() && self.stage.is_some() {
@@ -210,7 +218,18 @@ impl Slangc {
     }
 
     fn job_for(&self, format: OutputFormat, path: Option<PathBuf>) -> Job {
-        let mut job = Job { outputs: vec![(format.product(), path)], ..self.job.clone() };
+        let output = match self.embed_style {
+            None => (format.product(), path),
+            Some(style) => {
+                let (name, is_assembly) =
+                    (self.embed_name.clone().unwrap_or_else(|| "data".into()), format.is_assembly);
+                let is_text = is_assembly || format.target != verlan::Target::Spirv;
+                let is_source = |path: &Path| matches!(extension(path), "h" | "hpp" | "c" | "cpp" | "inc" | "inl");
+                let path = path.map(|path| if is_source(&path) { path } else { path.with_added_extension("h") });
+                (Product::Embedded(Embedding { name, style, is_text, is_assembly }), path)
+            }
+        };
+        let mut job = Job { outputs: vec![output], ..self.job.clone() };
         job.options.settings.target = format.target;
         job
     }

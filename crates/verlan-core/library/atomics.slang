@@ -3,7 +3,7 @@
 #define ATOMIC(instruction) RETURN_ASM(result : $$T = OpAtomic##instruction &place Device $semantics $value)
 #define ATOMIC_FUNCTION(name) T __atomic##name<T>(__ref T place, T value, uint semantics = 0)
 
-ATOMIC_FUNCTION(Add) { if (T is __BuiltinFloatingPointType) { ATOMIC(FAddEXT) } else { ATOMIC(IAdd) } }
+ATOMIC_FUNCTION(Add) { if (IS_FLOAT(T)) { ATOMIC(FAddEXT) } else { ATOMIC(IAdd) } }
 ATOMIC_FUNCTION(And) { ATOMIC(And) }
 ATOMIC_FUNCTION(Or) { ATOMIC(Or) }
 ATOMIC_FUNCTION(Xor) { ATOMIC(Xor) }
@@ -55,6 +55,11 @@ INTERLOCKED(Xor, __BuiltinIntegerType)
 
 INTERLOCKED_COMPARE(, __BuiltinIntegerType)
 INTERLOCKED_COMPARE(FloatBitwise, __BuiltinFloatingPointType)
+
+#define POINTED_ADD(name, T) [__slangOnly] void name(Ptr<T> place, T value, out T original) { original = __atomicAdd(*place, value); }
+
+POINTED_ADD(InterlockedAddF16Emulated, half)
+POINTED_ADD(InterlockedAddF16x2, half2)
 
 // The values are SPIR-V's.
 enum MemoryOrder { Relaxed = 0, Acquire = 2, Release = 4, AcquireRelease = 8, SeqCst = 16 }

@@ -27,6 +27,14 @@ HLSL_CONSTANT(GROUP_SYNC, 1)
 HLSL_CONSTANT(GROUP_SCOPE, 2)
 HLSL_CONSTANT(DEVICE_SCOPE, 4)
 
+// These are enums in HLSL, where their cases convert to integers.
+[__hlslOnly] struct MEMORY_TYPE_FLAG {
+    static const uint UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, NODE_INPUT_MEMORY = 4, NODE_OUTPUT_MEMORY = 8;
+    static const uint ALL_MEMORY = 15;
+}
+
+[__hlslOnly] struct BARRIER_SEMANTIC_FLAG { static const uint GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4; }
+
 // Shader Model 6.8's general form.
 [__hlslOnly] void Barrier(constexpr uint memory, constexpr uint flags) {
     static_assert(memory <= ALL_MEMORY && flags < 2 * DEVICE_SCOPE, "`Barrier` is given a flag that does not exist");

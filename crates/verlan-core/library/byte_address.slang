@@ -89,6 +89,8 @@ __intrinsic_type(buffer, 6, 3) struct RasterizerOrderedByteAddressBuffer {}
     BYTE_ATOMIC(InterlockedAddF32, __atomicAdd, float, float) \
     BYTE_ATOMIC(InterlockedAddF64, __atomicAdd, double, double) \
     BYTE_ATOMIC(InterlockedAddI64, __atomicAdd, int64_t, uint64_t) \
+    BYTE_ATOMIC(InterlockedAddF16Emulated, __atomicAdd, half, half) \
+    BYTE_RETURNING_ATOMIC(InterlockedAddU64, __atomicAdd) \
     BYTE_RETURNING_ATOMIC(InterlockedMinU64, __atomicMin) \
     BYTE_RETURNING_ATOMIC(InterlockedMaxU64, __atomicMax) \
     BYTE_RETURNING_ATOMIC(InterlockedAndU64, __atomicAnd) \
@@ -102,3 +104,15 @@ __intrinsic_type(buffer, 6, 3) struct RasterizerOrderedByteAddressBuffer {}
 extension ByteAddressBuffer { BYTE_READS }
 extension RWByteAddressBuffer { BYTE_READS BYTE_WRITES BYTE_ATOMICS }
 extension RasterizerOrderedByteAddressBuffer { BYTE_READS BYTE_WRITES BYTE_ATOMICS }
+
+[__slangOnly] interface IPhysicalBuffer { T LoadByteOffset<T>(int offset); }
+[__slangOnly] interface IRWPhysicalBuffer : IPhysicalBuffer { void StoreByteOffset<T>(int offset, T value); }
+
+extension ByteAddressBuffer : IPhysicalBuffer {
+    T LoadByteOffset<T>(int offset) { return Load<T>(uint(offset)); }
+}
+
+extension RWByteAddressBuffer : IRWPhysicalBuffer {
+    T LoadByteOffset<T>(int offset) { return Load<T>(uint(offset)); }
+    void StoreByteOffset<T>(int offset, T value) { Store<T>(uint(offset), value); }
+}

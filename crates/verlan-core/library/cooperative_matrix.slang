@@ -112,6 +112,11 @@ namespace linalg {
             }
         }
 
+        CoopMat<T, S, M, N, other> convertUse<let other : CoopMatMatrixUse>() {
+            typealias Converted = CoopMat<T, S, M, N, other>;
+            COOPERATIVE_RESULT(Converted, OpCooperativeMatrixConvertNV $this)
+        }
+
         static int GetRowCount() { return M; }
         static int GetColumnCount() { return N; }
 

@@ -1,14 +1,13 @@
-// Shader execution reordering, by SPV_NV_shader_invocation_reorder.
+// Shader execution reordering, by SPV_EXT_shader_invocation_reorder. The back end turns this into NVIDIA's extension
+// where that is asked for, or where a module uses an instruction that only it has.
 
-#define REORDERING OpExtension "SPV_NV_shader_invocation_reorder"; OpCapability ShaderInvocationReorderNV
+[__slangOnly] __intrinsic_type(spirv, 5313) struct HitObject {}
 
-[__slangOnly] __intrinsic_type(spirv, 5281) struct HitObject {}
-
-#define MAKE_HIT_OBJECT(...) HitObject hit; ASM(REORDERING; __VA_ARGS__) return hit;
+#define MAKE_HIT_OBJECT(...) HitObject hit; ASM(__VA_ARGS__) return hit;
 
 #define TRACE_HIT_OBJECT(...) \
     HitObject hit; \
-    WITH_PAYLOAD(__vulkanRayPayload, REORDERING; __VA_ARGS__) \
+    WITH_PAYLOAD(__vulkanRayPayload, __VA_ARGS__) \
     return hit;
 
 #define RECORD_HIT(...) \
@@ -20,15 +19,15 @@
 #define PRIMITIVE_OPERANDS &hit $scene $instance $primitive $geometry $kind
 
 #define HIT_QUERY(Type, name, instruction) \
-    [constref] Type name() { RETURN_ASM(REORDERING; result : $$Type = OpHitObject##instruction##NV &this) }
+    [constref] Type name() { RETURN_ASM(result : $$Type = OpHitObject##instruction &this) }
 
 extension HitObject {
     static HitObject TraceRay<Payload>(TRACE_PARAMETERS, inout Payload data) {
-        TRACE_HIT_OBJECT(OpHitObjectTraceRayNV &hit TRACE_OPERANDS)
+        TRACE_HIT_OBJECT(OpHitObjectTraceRayEXT &hit TRACE_OPERANDS)
     }
 
     static HitObject TraceMotionRay<Payload>(TRACE_PARAMETERS, float time, inout Payload data) {
-        TRACE_HIT_OBJECT(MOTION_BLUR; OpHitObjectTraceRayMotionNV &hit TRACE_OPERANDS $time)
+        TRACE_HIT_OBJECT(MOTION_BLUR; OpHitObjectTraceRayMotionEXT &hit TRACE_OPERANDS $time)
     }
 
     static HitObject MakeHit<Attributes>(PRIMITIVE, uint hitGroup, uint stride, RayDesc ray, Attributes attributes) {
@@ -48,40 +47,68 @@ extension HitObject {
         RECORD_HIT(MOTION_BLUR; OpHitObjectRecordHitWithIndexMotionNV PRIMITIVE_OPERANDS $record RAY_OPERANDS $time)
     }
 
-    static HitObject MakeMiss(uint miss, RayDesc ray) {
-        MAKE_HIT_OBJECT(OpHitObjectRecordMissNV &hit $miss RAY_OPERANDS)
+    static HitObject MakeMiss(uint miss, RayDesc ray) { return MakeMiss(RAY_FLAG_NONE, miss, ray); }
+
+    static HitObject MakeMiss(uint flags, uint miss, RayDesc ray) {
+        MAKE_HIT_OBJECT(OpHitObjectRecordMissEXT &hit $flags $miss RAY_OPERANDS)
     }
 
     static HitObject MakeMotionMiss(uint miss, RayDesc ray, float time) {
-        MAKE_HIT_OBJECT(MOTION_BLUR; OpHitObjectRecordMissMotionNV &hit $miss RAY_OPERANDS $time)
+        MAKE_HIT_OBJECT(MOTION_BLUR; OpHitObjectRecordMissMotionEXT &hit $(0u) $miss RAY_OPERANDS $time)
     }
 
-    static HitObject MakeNop() { MAKE_HIT_OBJECT(OpHitObjectRecordEmptyNV &hit) }
+    static HitObject MakeNop() { MAKE_HIT_OBJECT(OpHitObjectRecordEmptyEXT &hit) }
+
+    static HitObject FromRayQuery<let flags : uint>(__ref RayQuery<flags> query) {
+        BuiltInTriangleIntersectionAttributes attributes = { query.CommittedTriangleBarycentrics() };
+        return FromRayQuery(query, 0, attributes);
+    }
+
+    // SPIR-V takes the kind of the hit from the query.
+    static HitObject FromRayQuery<let flags : uint, Attributes>(__ref RayQuery<flags> query, uint kind,
+        Attributes attributes) {
+        RECORD_HIT(OpHitObjectRecordFromQueryEXT &hit &query $(0u))
+    }
 
     static void Invoke<Payload>(RaytracingAccelerationStructure scene, __constref HitObject hit, inout Payload data) {
-        WITH_PAYLOAD(__vulkanRayPayload, REORDERING; OpHitObjectExecuteShaderNV &hit)
+        Invoke(hit, data);
     }
 
-    HIT_QUERY(bool, IsHit, IsHit)
-    HIT_QUERY(bool, IsMiss, IsMiss)
-    HIT_QUERY(bool, IsNop, IsEmpty)
-    HIT_QUERY(uint, GetShaderTableIndex, GetShaderBindingTableRecordIndex)
-    HIT_QUERY(uint2, GetShaderRecordBufferHandle, GetShaderRecordBufferHandle)
-    HIT_QUERY(uint, GetInstanceIndex, GetInstanceId)
-    HIT_QUERY(uint, GetInstanceID, GetInstanceCustomIndex)
-    HIT_QUERY(uint, GetGeometryIndex, GetGeometryIndex)
-    HIT_QUERY(uint, GetPrimitiveIndex, GetPrimitiveIndex)
-    HIT_QUERY(uint, GetHitKind, GetHitKind)
-    HIT_QUERY(int, GetClusterID, GetClusterId)
-    HIT_QUERY(float3, GetWorldRayOrigin, GetWorldRayOrigin)
-    HIT_QUERY(float3, GetWorldRayDirection, GetWorldRayDirection)
-    HIT_QUERY(float3, GetObjectRayOrigin, GetObjectRayOrigin)
-    HIT_QUERY(float3, GetObjectRayDirection, GetObjectRayDirection)
-    HIT_QUERY(float, GetRayTMin, GetRayTMin)
-    HIT_QUERY(float, GetRayTCurrent, GetRayTMax)
-    HIT_QUERY(float, GetCurrentTime, GetCurrentTime)
-    HIT_QUERY(float4x3, GetObjectToWorld, GetObjectToWorld)
-    HIT_QUERY(float4x3, GetWorldToObject, GetWorldToObject)
+    static void Invoke<Payload>(__constref HitObject hit, inout Payload data) {
+        WITH_PAYLOAD(__vulkanRayPayload, OpHitObjectExecuteShaderEXT &hit)
+    }
+
+    HIT_QUERY(bool, IsHit, IsHitEXT)
+    HIT_QUERY(bool, IsMiss, IsMissEXT)
+    HIT_QUERY(bool, IsNop, IsEmptyEXT)
+    HIT_QUERY(uint, GetShaderTableIndex, GetShaderBindingTableRecordIndexEXT)
+    HIT_QUERY(uint2, GetShaderRecordBufferHandle, GetShaderRecordBufferHandleEXT)
+    HIT_QUERY(uint, GetInstanceIndex, GetInstanceIdEXT)
+    HIT_QUERY(uint, GetInstanceID, GetInstanceCustomIndexEXT)
+    HIT_QUERY(uint, GetGeometryIndex, GetGeometryIndexEXT)
+    HIT_QUERY(uint, GetPrimitiveIndex, GetPrimitiveIndexEXT)
+    HIT_QUERY(uint, GetHitKind, GetHitKindEXT)
+    HIT_QUERY(int, GetClusterID, GetClusterIdNV)
+    HIT_QUERY(float3, GetWorldRayOrigin, GetWorldRayOriginEXT)
+    HIT_QUERY(float3, GetWorldRayDirection, GetWorldRayDirectionEXT)
+    HIT_QUERY(float3, GetObjectRayOrigin, GetObjectRayOriginEXT)
+    HIT_QUERY(float3, GetObjectRayDirection, GetObjectRayDirectionEXT)
+    HIT_QUERY(float, GetRayTMin, GetRayTMinEXT)
+    HIT_QUERY(float, GetRayTCurrent, GetRayTMaxEXT)
+    HIT_QUERY(float, GetCurrentTime, GetCurrentTimeEXT)
+    HIT_QUERY(float4x3, GetObjectToWorld, GetObjectToWorldEXT)
+    HIT_QUERY(float4x3, GetWorldToObject, GetWorldToObjectEXT)
+    HIT_QUERY(uint, GetRayFlags, GetRayFlagsEXT)
+    [constref] float4x3 GetObjectToWorld4x3() { return GetObjectToWorld(); }
+    [constref] float4x3 GetWorldToObject4x3() { return GetWorldToObject(); }
+    [constref] float3x4 GetObjectToWorld3x4() { return transpose(GetObjectToWorld()); }
+    [constref] float3x4 GetWorldToObject3x4() { return transpose(GetWorldToObject()); }
+
+    [__ref] void SetShaderTableIndex(uint record) { ASM(OpHitObjectSetShaderBindingTableRecordIndexEXT &this $record) }
+
+    [constref] uint LoadLocalRootTableConstant(uint offset) {
+        return __at<uint>(__bitcast<uint64_t>(GetShaderRecordBufferHandle()) + offset);
+    }
 
     [constref] RayDesc GetRayDesc() {
         return { GetWorldRayOrigin(), GetRayTMin(), GetWorldRayDirection(), GetRayTCurrent() };
@@ -89,23 +116,26 @@ extension HitObject {
 
     [constref] Attributes GetAttributes<Attributes>() {
         [__vulkanHitObjectAttributes] static Attributes recorded;
-        ASM(REORDERING; OpHitObjectGetAttributesNV &this &recorded)
+        ASM(OpHitObjectGetAttributesEXT &this &recorded)
         return recorded;
     }
 
-    HIT_QUERY(bool, IsSphereHit, IsSphereHit)
-    HIT_QUERY(bool, IsLssHit, IsLSSHit)
-    HIT_QUERY(float3, __centre, GetSpherePosition)
-    HIT_QUERY(float, __radius, GetSphereRadius)
-    HIT_QUERY(__Ends, __ends, GetLSSPositions)
-    HIT_QUERY(__Radii, __radii, GetLSSRadii)
+    HIT_QUERY(bool, IsSphereHit, IsSphereHitNV)
+    HIT_QUERY(bool, IsLssHit, IsLSSHitNV)
+    HIT_QUERY(float3, __centre, GetSpherePositionNV)
+    HIT_QUERY(float, __radius, GetSphereRadiusNV)
+    HIT_QUERY(__Ends, __ends, GetLSSPositionsNV)
+    HIT_QUERY(__Radii, __radii, GetLSSRadiiNV)
     [constref] float4 GetSpherePositionAndRadius() { return float4(__centre(), __radius()); }
     [constref] float2x4 GetLssPositionsAndRadii() { return __sweptSphere(__ends(), __radii()); }
 }
 
-[__slangOnly] void ReorderThread(uint hint, uint bits) { ASM(REORDERING; OpReorderThreadWithHintNV $hint $bits) }
-[__slangOnly] void ReorderThread(__constref HitObject hit) { ASM(REORDERING; OpReorderThreadWithHitObjectNV &hit) }
+#define REORDER(name) \
+    [__slangOnly] void name(uint hint, uint bits) { ASM(OpReorderThreadWithHintEXT $hint $bits) } \
+    [__slangOnly] void name(__constref HitObject hit) { ASM(OpReorderThreadWithHitObjectEXT &hit) } \
+    [__slangOnly] void name(__constref HitObject hit, uint hint, uint bits) { \
+        ASM(OpReorderThreadWithHitObjectEXT &hit $hint $bits) \
+    }
 
-[__slangOnly] void ReorderThread(__constref HitObject hit, uint hint, uint bits) {
-    ASM(REORDERING; OpReorderThreadWithHitObjectNV &hit $hint $bits)
-}
+REORDER(ReorderThread)
+REORDER(MaybeReorderThread)

@@ -76,18 +76,21 @@ interface ITexelElement {
     static const int elementCount;
 }
 
+interface ICoopElement {}
+interface IFloatingPointCoopElement : ICoopElement {}
+
 interface __BuiltinInt32Type : __BuiltinIntegerType {}
 interface __BuiltinInt64Type : __BuiltinIntegerType {}
 
 // The checker knows which types conform to the rest.
 interface __EnumType {}
 interface __BuiltinType {}
-interface __BuiltinArithmeticType : __BuiltinType, IArithmetic {}
+interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, ICoopElement {}
 interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
 interface __BuiltinLogicalType : __BuiltinType, ILogical {}
 interface __BuiltinIntegerType : __BuiltinArithmeticType, __BuiltinLogicalType, IInteger {}
 interface __BuiltinRealType : __BuiltinSignedArithmeticType {}
-interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat {}
+interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat, IFloatingPointCoopElement {}
 
 // A scalar, vector or matrix of: anything; numbers (`bool` is promoted); integers; floats (others are promoted).
 interface __Numeric {}

@@ -6,13 +6,35 @@
 [__slangOnly] typealias LayoutPtr<T, L : IBufferDataLayout = DefaultDataLayout> = Ptr<T, Access.ReadWrite,
     AddressSpace.Device, L>;
 
+[__slangOnly] typealias size_t = uintptr_t;
+[__slangOnly] typealias usize_t = uintptr_t;
+[__slangOnly] typealias ssize_t = intptr_t;
+
 #define SHARED_POINTER(T) Ptr<T, Access.ReadWrite, AddressSpace.GroupShared>
 
 [__returnsRef] __intrinsic_op(deref) T __at<T, Address>(Address address);
 
-// A promised alignment changes no result.
-[__slangOnly] T loadAligned<let alignment : int, T>(Ptr<T> pointer) { return *pointer; }
-[__slangOnly] void storeAligned<let alignment : int, T>(Ptr<T> pointer, T value) { *pointer = value; }
+// A promise that says no more than the type does is not passed on, since a plain access is optimised better.
+#define ALIGNED(plain, ...) \
+    static_assert(countbits(alignment) <= 1, "an alignment must be a power of two"); \
+    __target_switch { \
+    case spirv: if (alignment > 4) { __VA_ARGS__; } else { plain; } \
+    default: plain; \
+    }
+
+T __loadAligned<T>(Ptr<T> pointer, uint alignment) {
+    ALIGNED(return *pointer, return spirv_asm { result : $$T = OpLoad $pointer Aligned !alignment })
+}
+
+void __storeAligned<T>(Ptr<T> pointer, T value, uint alignment) {
+    ALIGNED(*pointer = value, spirv_asm { OpStore $pointer $value Aligned !alignment })
+}
+
+[__slangOnly] T loadAligned<let alignment : int, T>(Ptr<T> pointer) { return __loadAligned(pointer, alignment); }
+
+[__slangOnly] void storeAligned<let alignment : int, T>(Ptr<T> pointer, T value) {
+    __storeAligned(pointer, value, alignment);
+}
 
 #define COHERENT_ACCESS(Pointer) \
     [__slangOnly] T loadCoherent<let alignment : int, let scope : MemoryScope, T>(Pointer pointer) { \
@@ -37,8 +59,13 @@ __intrinsic_type(pointer) struct ConstBufferPointer<T, let alignment : int = 16>
 }
 
 namespace vk {
-    T RawBufferLoad<T = uint>(uint64_t address, uint alignment = 4) { return __at<T>(address); }
-    void RawBufferStore<T>(uint64_t address, T value, uint alignment = 4) { __at<T>(address) = value; }
+    T RawBufferLoad<T = uint>(uint64_t address, uint alignment = 4) {
+        return __loadAligned(__bitcast<Ptr<T>>(address), alignment);
+    }
+
+    void RawBufferStore<T>(uint64_t address, T value, uint alignment = 4) {
+        __storeAligned(__bitcast<Ptr<T>>(address), value, alignment);
+    }
 
     __intrinsic_type(pointer) struct BufferPointer<T, let alignment : int = 0> {
         __init(uint64_t address) { this = __bitcast<This>(address); }

@@ -26,6 +26,10 @@ SAMPLED(Shape, isArray, 0, isCombined, Shape : __IGridShape, let isArray : int, 
 SAMPLED(__Shape2D, isArray, 1, isCombined, let isArray : int, let isCombined : int,) {
     T __fetch(vector<int, 2 + isArray> at, int index) { RETURN_ASM(IMAGE; TEXEL(T, Fetch, %image $at Sample $index)) }
 
+    [__slangOnly] T Load(vector<int, 3 + isArray> location) {
+        return __fetch(__convert<vector<int, 2 + isArray>>(location), location[2 + isArray]);
+    }
+
     T Load(vector<int, 2 + isArray> at, int index) { return __fetch(at, index); }
     T Load(vector<int, 2 + isArray> at, int index, int2 offset) { return __fetch(__moved(at, offset), index); }
 
@@ -136,9 +140,9 @@ extension<T : ITexelElement, let isArray : int, let sampleCount : int, let forma
 }
 
 extension<T : ITexelElement> _Texture<T, __ShapeSubpass, 0, 0, 0, READ, 0, 0, 0> {
-    T SubpassLoad() { return __readTexel<T>(this, int2(0)); }
+    [require(fragment)] T SubpassLoad() { return __readTexel<T>(this, int2(0)); }
 }
 
 extension<T : ITexelElement> _Texture<T, __ShapeSubpass, 0, 1, 0, READ, 0, 0, 0> {
-    T SubpassLoad(int index) { return __readSample<T>(this, int2(0), index); }
+    [require(fragment)] T SubpassLoad(int index) { return __readSample<T>(this, int2(0), index); }
 }

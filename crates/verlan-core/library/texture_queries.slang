@@ -91,6 +91,7 @@ struct __TextureFootprint<let N : int> {
     typealias Granularity = uint;
 }
 
+[__slangOnly] typealias TextureFootprint<let N : int> = __TextureFootprint<N>;
 [__slangOnly] typealias TextureFootprint2D = __TextureFootprint<2>;
 [__slangOnly] typealias TextureFootprint3D = __TextureFootprint<3>;
 

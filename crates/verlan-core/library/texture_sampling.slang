@@ -38,9 +38,15 @@
     }
 
 SAMPLED(Shape, isArray, 0, IS_COMBINED, Shape : __ITextureShape, let isArray : int,) {
-    T Sample(SAMPLER AT) SAMPLE(ImplicitLod)
+    [__hlslOnly] T Sample(SAMPLER AT) SAMPLE(ImplicitLod)
+    [__slangOnly] T Sample(SAMPLER AT) {
+        static_assert(IS_FLOAT(T), "a texture of integers cannot be filtered");
+        SAMPLE(ImplicitLod)
+    }
+
     T SampleBias(SAMPLER AT, float bias) SAMPLE(ImplicitLod, Bias $bias)
     T SampleLevel(SAMPLER AT, float level) SAMPLE(ExplicitLod, Lod $level)
+    [__slangOnly] T SampleLevelZero(SAMPLER AT) SAMPLE(ExplicitLod, Lod $(0.0))
     T SampleGrad(SAMPLER AT, GRADIENTS) SAMPLE(ExplicitLod, Grad $dx $dy)
     float SampleCmp(COMPARER AT, float reference) COMPARE(ImplicitLod)
     float SampleCmpBias(COMPARER AT, float reference, float bias) COMPARE(ImplicitLod, Bias $bias)
@@ -78,6 +84,7 @@ SAMPLED(Shape, isArray, 0, IS_COMBINED, Shape : __ITextureShape, let isArray : i
     WITH_CLAMP(T, SampleBias, (SAMPLER AT, float bias), SAMPLE, ImplicitLod, Bias|, ($bias)) \
     WITH_CLAMP(T, SampleGrad, (SAMPLER AT, GRADIENTS), SAMPLE, ExplicitLod, Grad|, ($dx $dy)) \
     WITH_LEVEL(T, SampleLevel, (SAMPLER AT, float level), SAMPLE, $level) \
+    WITH_LEVEL(T, SampleLevelZero, (SAMPLER AT), SAMPLE, $(0.0)) \
     WITH_CLAMP(float, SampleCmp, (COMPARER AT, float reference), COMPARE, ImplicitLod, , ()) \
     WITH_CLAMP(float, SampleCmpBias, (COMPARER AT, float reference, float bias), COMPARE, ImplicitLod, Bias|, ($bias)) \
     WITH_CLAMP(float, SampleCmpGrad, (COMPARER AT, float reference, GRADIENTS), COMPARE, ExplicitLod, Grad|, \

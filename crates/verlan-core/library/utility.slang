@@ -14,6 +14,10 @@ To __intCast<To : __BuiltinType, From : __BuiltinType>(From value) { return __co
 To __arithmetic_cast<To : __BuiltinType, From : __BuiltinType>(From value) { return __convert<To>(value); }
 To __realCast<To : __BuiltinType, From : __BuiltinType>(From value) { return __convert<To>(value); }
 
+[__slangOnly] To floatCast<To : __BuiltinFloatingPointType, From : __BuiltinFloatingPointType>(From value) {
+    return __convert<To>(value);
+}
+
 __intrinsic_op(select) T __select<Condition, T>(Condition condition, T a, T b);
 
 T select<T>(bool condition, T a, T b) { return condition ? a : b; }
@@ -49,6 +53,10 @@ __intrinsic_op(printf) void printf<each T>(String format, expand each T argument
 [__slangOnly] __intrinsic_op(stringHash) int getStringHash(String text);
 [__slangOnly] __intrinsic_op(workgroupSize) uint3 WorkgroupSize();
 
+#define DEBUG_BREAK { ASM(%set = OpExtInstImport "NonSemantic.DebugBreak"; %stop : $$void = OpExtInst %set 1) }
+[__slangOnly] void debugBreak() DEBUG_BREAK
+[__hlslOnly] void DebugBreak() DEBUG_BREAK
+
 [__slangOnly] uint3 WorkgroupCount() { RETURN_BUILTIN(NumWorkgroups, uint3) }
 
 T __readClock<T>(constexpr uint scope) {
@@ -73,6 +81,14 @@ TYPE_TEST(__isBool, IS_BOOL(T))
 TYPE_TEST(__isInt, __ElementOf<T> is __BuiltinIntegerType)
 TYPE_TEST(__isSignedInt, __isInt<T>() && IS_SIGNED(T))
 TYPE_TEST(__isUnsignedInt, __isInt<T>() && !IS_SIGNED(T))
+TYPE_TEST(__isVector, T is __AnyVector)
+
+interface __AnyVector {}
+extension<T, let N : int> vector<T, N> : __AnyVector {}
+
+bool __type_equals<A, B>() { return A is B && B is A; }
+bool __type_equals<A, B>(A a, B b) { return __type_equals<A, B>(); }
+To __slang_noop_cast<To, From>(From value) { return __bitcast<To>(value); }
 
 int __sizeOf<T>() { return int(sizeof(T)); }
 int __alignOf<T>() { return int(alignof(T)); }

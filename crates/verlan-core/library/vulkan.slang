@@ -27,6 +27,9 @@ namespace vk {
         static const T value = __convert<T>(v);
     }
 
+    __intrinsic_type(numbered) struct ext_type<let number : uint> {}
+    typealias ext_result_id<T> = T;
+
     __intrinsic_type(literal) struct Literal<T> {}
     __intrinsic_type(spirv) struct SpirvType<let opcode : uint, let size : uint, let alignment : uint, each Operand> {}
     __intrinsic_type(spirv) struct SpirvOpaqueType<let opcode : uint, each Operand> {}

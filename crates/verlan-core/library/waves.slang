@@ -21,6 +21,8 @@ uint4 WaveActiveBallot(bool condition) { WAVE(uint4, Ballot, $condition) }
 uint WaveActiveCountBits(bool condition) { WAVE(uint, BallotBitCount, Reduce $(WaveActiveBallot(condition))) }
 uint WavePrefixCountBits(bool condition) { WAVE(uint, BallotBitCount, ExclusiveScan $(WaveActiveBallot(condition))) }
 
+[__slangOnly] uint _WaveCountBits(uint4 mask) { WAVE(uint, BallotBitCount, Reduce $mask) }
+
 // Slang has one answer for a whole value, and HLSL one for each element.
 [__perRow] WITH(T, bool) __rowsAllEqual<T : __Numeric>(T x) { return CONVERT(T, bool, __allEqual(x)); }
 bool __allEqual<T>(T x) { WAVE(bool, AllEqual, $x) }

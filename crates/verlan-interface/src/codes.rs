@@ -20,7 +20,7 @@ pub const SEVERAL_PUSH_CONSTANTS: Code = Code(606);
 pub const BAD_RESOURCE_ARRAY: Code = Code(607);
 /// A resource is used in a way that does not lead back to one parameter.
 pub const UNBOUND_RESOURCE: Code = Code(608);
-/// A subpass input has no attachment index.
+/// A subpass input has no attachment index. A warning, since Vulkan gives that a meaning.
 pub const MISSING_ATTACHMENT_INDEX: Code = Code(609);
 /// A buffer holds a resource or an array of no length, where its kind does not allow one.
 pub const BAD_BUFFER_CONTENT: Code = Code(610);

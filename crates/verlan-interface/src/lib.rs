@@ -30,6 +30,7 @@ pub struct Parameters {
 /// Gives each shader parameter its binding, and wraps each entry point in a function that moves its stage variables.
 pub fn connect(module: &mut Module, options: &Options, diagnostics: &Diagnostics) -> Parameters {
     let declared = module.globals.ids().collect::<Vec<_>>();
+    stage::mark_ordered(module, options);
     let stages = stage::connect(module, &declared, options, diagnostics);
     let bindings = binding::assign(module, &declared, &stages, &target::binding_options(options), diagnostics);
     Parameters { bindings, stages }

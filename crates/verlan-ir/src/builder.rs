@@ -14,11 +14,12 @@ pub struct Builder {
     /// Given to each new instruction.
     pub span: Span,
     pub precise: bool,
+    pub relaxed: bool,
 }
 
 impl Builder {
     pub fn new(function: Function) -> Builder {
-        Builder { region: function.body, span: function.span, precise: false, function }
+        Builder { region: function.body, span: function.span, precise: false, relaxed: false, function }
     }
 
     /// Appends an operation, unless it folds to a constant or to a value that exists.
@@ -29,7 +30,8 @@ impl Builder {
     /// Appends exactly this instruction.
     pub fn push(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let inst = self.function.add_inst(op, ty, operands, self.span);
-        self.function.insts[inst].precise = self.precise;
+        let data = &mut self.function.insts[inst];
+        (data.precise, data.relaxed) = (self.precise, self.relaxed);
         self.function.regions[self.region].insts.push(inst);
         inst
     }

@@ -53,6 +53,8 @@ pub struct InstData {
     pub operands: Operands,
     /// The result may not be fused with or reordered against other arithmetic.
     pub precise: bool,
+    /// The result needs only 16 bits of precision.
+    pub relaxed: bool,
     pub span: Span,
 }
 
@@ -180,7 +182,8 @@ impl Function {
 
     /// A new instruction that is in no region yet.
     pub fn add_inst(&mut self, op: Op, ty: Type, operands: &[Value], span: Span) -> Inst {
-        let inst = self.insts.push(InstData { op, ty, operands: Operands::default(), precise: false, span });
+        let inst =
+            self.insts.push(InstData { op, ty, operands: Operands::default(), precise: false, relaxed: false, span });
         self.set_operands(inst, operands);
         inst
     }

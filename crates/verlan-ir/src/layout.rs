@@ -96,6 +96,10 @@ impl LayoutRules {
 
     fn vector(self, scalar: Scalar, count: u8) -> Extent {
         let (stride, count) = (self.stored(scalar).bits() / 8, u32::from(count));
+        // CUDA builds a vector of halves from pairs.
+        if self == Self::Cuda && scalar == Scalar::F16 && count > 1 {
+            return Extent { size: stride * count.next_multiple_of(2), alignment: 4, stride };
+        }
         let alignment = match self {
             Self::Cuda if count != 3 => (stride * count).min(REGISTER),
             _ if self.packs_vectors() => stride,
@@ -241,7 +245,11 @@ impl Layouts {
         }
         for pair in by_offset.windows(2) {
             if offsets[pair[0]].saturating_add(extents[pair[0]].size) > offsets[pair[1]] {
-                let (earlier, later) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+                let (mut earlier, mut later) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+                // DXC reports the first of two globals that share a register.
+                if fields[earlier].annotations.has(Attr::Register) {
+                    (earlier, later) = (later, earlier);
+                }
                 let message = format!("`{}` overlaps `{}`", fields[later].name, fields[earlier].name);
                 let note = format!("this takes {} bytes from offset {}", extents[earlier].size, offsets[earlier]);
                 let fault = Diagnostic::error(OVERLAPPING_FIELDS, fields[later].span, message);

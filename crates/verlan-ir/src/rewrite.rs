@@ -47,6 +47,7 @@ fn rewrite_region(
         operands.clear();
         operands.extend(builder.function.operands(inst).iter().map(replaced));
         (builder.region, builder.span, builder.precise) = (region, data.span, data.precise);
+        builder.relaxed = data.relaxed;
         replacements[inst] = rewrite(module, builder, inst, &mut operands);
         if replacements[inst].is_some() {
             continue;

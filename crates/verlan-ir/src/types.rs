@@ -204,6 +204,11 @@ pub struct SpirvType {
     pub layout: Option<(u32, u32)>,
 }
 
+impl SpirvType {
+    /// Not an opcode: the one operand is a number in [`Types::numbered`], which a later call may define.
+    pub const NUMBERED: u32 = u32::MAX;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SpirvTypeOperand {
     Type(Type),
@@ -217,6 +222,8 @@ pub struct Types {
     by_kind: FxHashMap<TypeKind, Type>,
     pub structs: IdVec<StructId, Struct>,
     pub spirv: IdVec<SpirvTypeId, SpirvType>,
+    /// What `vk::ext_type_def` has made of each `vk::ext_type`, by its number.
+    pub numbered: FxHashMap<u32, SpirvType>,
 }
 
 impl Type {
@@ -238,6 +245,7 @@ impl Default for Types {
             by_kind: FxHashMap::default(),
             structs: IdVec::default(),
             spirv: IdVec::default(),
+            numbered: FxHashMap::default(),
         };
         for scalar in Scalar::ALL {
             types.intern(TypeKind::Scalar(scalar));
@@ -258,6 +266,14 @@ impl Index<Type> for Types {
 impl Types {
     pub fn intern(&mut self, kind: TypeKind) -> Type {
         *self.by_kind.entry(kind).or_insert_with(|| self.kinds.push(kind))
+    }
+
+    /// The instruction of a type, unless it is a `vk::ext_type` that nothing defines.
+    pub fn spelled(&self, id: SpirvTypeId) -> Option<&SpirvType> {
+        match (self.spirv[id].opcode, &self.spirv[id].operands[..]) {
+            (SpirvType::NUMBERED, [SpirvTypeOperand::Literal(number)]) => self.numbered.get(number),
+            _ => Some(&self.spirv[id]),
+        }
     }
 
     pub fn count(&self) -> usize {

@@ -2,7 +2,8 @@
 
 use verlan_base::{Attr, Span};
 use verlan_ir::asm::{AsmBlock, AsmInst, AsmOperand, AsmOperandKind as Kind};
-use verlan_ir::{AnnotationArg, Annotations, Effects, Op, Type, Value};
+use verlan_ir::types::{SpirvType, SpirvTypeOperand};
+use verlan_ir::{AnnotationArg, Annotations, Effects, Op, Type, TypeKind, Value};
 use verlan_sema::tree::{self, AsmOperandKind as Source, Attribute};
 use verlan_sema::ty::{DeclRef, Ty};
 
@@ -120,6 +121,9 @@ impl<'a> Lowering<'a, '_> {
         let ty = self.lower_type(result)?;
         let instruction = self.annotation(attribute, callee.args)?;
         let Some(opcode) = instruction.int(0) else { return self.fail_again() };
+        if attribute.attr == Attr::VkExtTypeDef {
+            return self.define_numbered_type(&instruction, callee, call);
+        }
         let span = self.frame.builder.span;
         let set = instruction.text(1).filter(|set| !set.is_empty());
         let mut main = match set {
@@ -143,6 +147,42 @@ impl<'a> Lowering<'a, '_> {
         let annotations = self.annotations_of(callee)?;
         self.add_annotation_insts(&annotations, target, &mut insts, &mut values);
         Ok(self.emit_asm(insts, ty, &values))
+    }
+
+    /// A call of a `vk::ext_type_def` function. An argument that is not a literal stands for its type, or is a constant.
+    fn define_numbered_type(
+        &mut self,
+        definition: &verlan_ir::Annotation,
+        callee: DeclRef<'a>,
+        call: &Operands,
+    ) -> Lowered<Value> {
+        let (Some(number), Some(opcode)) = (definition.int(0), definition.int(1)) else {
+            return self.fail(codes::BAD_TYPE, "`vk::ext_type_def` takes the number of a type and an opcode");
+        };
+        let mut operands = Vec::new();
+        for (param, &value) in self.checker.signature(callee.decl).params.iter().zip(&call.values) {
+            let is_literal = param.decl.and_then(|decl| self.find_attribute(decl, Attr::VkExtLiteral)).is_some();
+            let ty = self.as_pointer(value).map_or(self.type_of(value), |pointer| pointer.pointee);
+            operands.push(match (self.module.as_number(value), self.module.types[ty]) {
+                (Some(constant), _) if is_literal => SpirvTypeOperand::Literal(constant.bits as u32),
+                (Some(constant), _) => SpirvTypeOperand::Constant(self.module.constants.number(constant)),
+                // Only a type that is complete can be a part, so that none contains itself.
+                (_, TypeKind::Spirv(id)) if self.module.types.spelled(id).is_some() => SpirvTypeOperand::Type(ty),
+                _ => {
+                    return self.fail(
+                        codes::NOT_CONSTANT,
+                        "an operand of a type must be a constant, or have a `vk::ext_type` that is defined already",
+                    );
+                }
+            });
+        }
+        let defined = SpirvType { opcode: opcode as u32, operands, layout: None };
+        if *self.module.types.numbered.entry(number as u32).or_insert_with(|| defined.clone()) != defined {
+            return self.fail(codes::BAD_TYPE, format!("`vk::ext_type<{number}>` is already defined as another type"));
+        }
+        let (annotations, mut insts, mut values) = (self.annotations_of(callee)?, Vec::new(), Vec::new());
+        self.add_annotation_insts(&annotations, None, &mut insts, &mut values);
+        Ok(self.emit_asm(insts, Type::VOID, &values))
     }
 
     /// Applies the `vk::ext_` attributes of a local variable.

@@ -104,7 +104,9 @@ impl<'a> Lowering<'a, '_> {
         if let Some(intrinsic) = find(attributes, Attr::IntrinsicOp) {
             return self.intrinsic(text_argument(intrinsic, 0).unwrap_or_default(), callee, args);
         }
-        let instruction = find(attributes, Attr::VkExtInstruction).or(find(attributes, Attr::VkSpirvInstruction));
+        let instruction = find(attributes, Attr::VkExtInstruction)
+            .or(find(attributes, Attr::VkSpirvInstruction))
+            .or(find(attributes, Attr::VkExtTypeDef));
         self.invoke(callee, args, |this, operands| match instruction {
             Some(instruction) => this.ext_instruction(instruction, callee, operands),
             None => {

@@ -18,7 +18,7 @@ impl<'a> Lowering<'a, '_> {
             // Chains of operators are the deepest trees, so they take the short way.
             if let ExprKind::Binary(op, left, right) = expr.kind {
                 let (left, right) = (this.value(left)?, this.value(right)?);
-                return this.binary(op, left, right);
+                return this.with_precision_of(expr.ty, |this| this.binary(op, left, right));
             }
             let place = this.place_here(expr, Access::Read)?;
             this.read(&place)

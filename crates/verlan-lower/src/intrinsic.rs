@@ -36,7 +36,7 @@ impl<'a> Lowering<'a, '_> {
             return Ok(Place::Value(value));
         }
         match MathOp::from_name(name) {
-            Some(op) => self.math(op, &values, &types, result),
+            Some(op) => self.with_precision_of(result, |this| this.math(op, &values, &types, result)),
             None => self.intrinsic_value(name, &values, result, ty),
         }
         .map(Place::Value)

@@ -56,11 +56,6 @@ impl<'a> Lowering<'a, '_> {
         Some(Marker::new(self.find_attribute(declaration.decl, Attr::IntrinsicType)?, declaration.args))
     }
 
-    /// Whether this is a struct that is stored as its one field.
-    pub(crate) fn is_wrapper(&mut self, ty: Ty) -> bool {
-        self.marker_of(ty).is_some_and(|marker| marker.name == "wrapper")
-    }
-
     pub(crate) fn intrinsic_type(&mut self, attribute: &'a Attribute<'a>, declaration: DeclRef<'a>) -> Lowered<Type> {
         let marker = Marker::new(attribute, declaration.args);
         let kind = match (marker.name, marker.args) {
@@ -110,6 +105,14 @@ impl<'a> Lowering<'a, '_> {
                 return self.device_pointer(pointee, rules);
             }
             ("spirv", _) => self.spirv_type(marker)?,
+            ("numbered", &[number]) => {
+                let operands = vec![SpirvTypeOperand::Literal(self.known_int(number)? as u32)];
+                self.intern_spirv_type(SpirvType { opcode: SpirvType::NUMBERED, operands, layout: None })
+            }
+            ("handle", _) if self.options.capabilities.iter().any(|name| name == "spvBindlessTextureNV") => {
+                TypeKind::Scalar(Scalar::U64)
+            }
+            ("handle", _) => TypeKind::Vector(Scalar::U32, 2),
             ("shape" | "layout" | "integralConstant" | "literal", _) => {
                 return Ok(self.module.types.add_struct(Default::default()));
             }
@@ -166,8 +169,12 @@ impl<'a> Lowering<'a, '_> {
         for operand in operands {
             self.add_spirv_type_operand(operand, &mut definition.operands)?;
         }
+        Ok(self.intern_spirv_type(definition))
+    }
+
+    fn intern_spirv_type(&mut self, definition: SpirvType) -> TypeKind {
         let known = self.module.types.spirv.iter().find(|(_, known)| **known == definition).map(|(id, _)| id);
-        Ok(TypeKind::Spirv(known.unwrap_or_else(|| self.module.types.spirv.push(definition))))
+        TypeKind::Spirv(known.unwrap_or_else(|| self.module.types.spirv.push(definition)))
     }
 
     fn add_spirv_type_operand(&mut self, operand: Ty, operands: &mut Vec<SpirvTypeOperand>) -> Lowered<()> {

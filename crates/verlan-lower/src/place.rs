@@ -78,7 +78,7 @@ impl<'a> Lowering<'a, '_> {
                 let variable = self.concrete_ref(variable);
                 self.variable(variable)
             }
-            ExprKind::Field(base, 0) if self.is_wrapper(base.ty) => self.place(base, access),
+
             ExprKind::Field(base, index) => {
                 let base = self.place(base, access)?;
                 self.part(base, Step::Fixed(index))

@@ -1,12 +1,27 @@
-//! `precise`: everything in a function that a precise value is computed from is precise too.
+//! `precise`: everything in a function that a precise value is computed from is precise too. The `min16` types are
+//! the opposite.
 
 use rustc_hash::FxHashMap;
 use verlan_base::Attr;
 use verlan_ir::{Function, Module, Op, Value};
+use verlan_sema::ty::{Flavor, Ty, TyKind};
 
 use crate::Lowering;
 
 impl Lowering<'_, '_> {
+    /// Runs an operation whose result has type `ty`, and marks what it emits if that is a `min16` type held in 32 bits.
+    pub(crate) fn with_precision_of<T>(&mut self, ty: Ty, operation: impl FnOnce(&mut Self) -> T) -> T {
+        let mut element = self.concrete(ty);
+        if let TyKind::Vector(inner, _) = self.checker.kind(element) {
+            element = inner;
+        }
+        self.frame.builder.relaxed =
+            matches!(self.checker.kind(element), TyKind::Scalar(scalar, Flavor::Minimum) if scalar.bits() == 32);
+        let result = operation(self);
+        self.frame.builder.relaxed = false;
+        result
+    }
+
     pub(crate) fn spread_precise(&mut self) {
         let function = &mut self.frame.builder.function;
         let mut pending = std::mem::take(&mut self.frame.precise);

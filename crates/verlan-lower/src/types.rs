@@ -78,10 +78,7 @@ impl<'a> Lowering<'a, '_> {
                 codes::UNDEFINED,
                 format!("no module exports the `extern` type `{}`", self.checker.type_name(ty)),
             ),
-            TyKind::Struct(_) if self.is_wrapper(ty) => {
-                let Some(only) = self.checker.fields(ty).first() else { return self.fail_again() };
-                self.lower_type(only.ty)
-            }
+
             TyKind::Struct(declaration) => match self.find_attribute(declaration.decl, Attr::IntrinsicType) {
                 Some(marker) => self.intrinsic_type(marker, declaration),
                 None => self.struct_type(ty, declaration),

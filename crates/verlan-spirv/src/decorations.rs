@@ -112,6 +112,10 @@ impl Emitter<'_> {
         if let (true, Some(builtin)) = (decoration == Decoration::BuiltIn as u32, annotation.int(1)) {
             self.require_for(Kind::BuiltIn, builtin as u32);
         }
+        if let Target::Id(id) = target {
+            let operands = [(Kind::IdRef, id), (Kind::Decoration, decoration)].into_iter().collect();
+            self.written.push(crate::check::Written { opcode: op as u32, operands, span: self.span });
+        }
         self.write_decoration(op as u32, &words);
         Ok(())
     }

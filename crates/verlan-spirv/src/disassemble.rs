@@ -26,7 +26,7 @@ pub fn disassemble(words: &[u32]) -> String {
     out
 }
 
-fn instructions(mut words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
+pub fn instructions(mut words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
     std::iter::from_fn(move || {
         let first = *words.first()?;
         let (whole, rest) = words.split_at_checked((first >> 16).max(1) as usize)?;
@@ -166,7 +166,7 @@ impl Listing {
 }
 
 /// The name of an enumerant, the names of the bits of a mask, or else the number.
-fn enumerant(kind: Kind, value: u32) -> String {
+pub fn enumerant(kind: Kind, value: u32) -> String {
     let entries: Vec<_> = kind.parts(value).collect();
     if entries.is_empty() || entries.iter().fold(0, |all, entry| all | entry.value) != value {
         return value.to_string();

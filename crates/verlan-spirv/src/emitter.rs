@@ -88,6 +88,11 @@ pub struct Emitter<'a> {
     pub divergent: FxHashSet<Id>,
     /// The user's text that is being emitted.
     pub span: Span,
+    /// The entry point that is being emitted.
+    pub entry_span: Span,
+    /// The inline SPIR-V whose types are to be checked.
+    pub written: Vec<crate::check::Written>,
+    pub uses_nv_reordering: bool,
     faults: Vec<Diagnostic>,
 }
 
@@ -104,7 +109,7 @@ impl<'a> Emitter<'a> {
             options,
             non_uniform,
             version: plan.version,
-            out: Writer::default(),
+            out: Writer::new(options.spirv.strip_names),
             requirements: Requirements::default(),
             layouts: Layouts::new(options.convention),
             types: TypeTable::new(module, plan.rows_as_arrays),
@@ -120,6 +125,9 @@ impl<'a> Emitter<'a> {
             body: Body::default(),
             divergent: FxHashSet::default(),
             span: Span::NONE,
+            entry_span: Span::NONE,
+            written: Vec::new(),
+            uses_nv_reordering: crate::reordering::uses_nv_reordering(module, options),
             faults: Vec::new(),
         }
     }
@@ -163,12 +171,15 @@ impl<'a> Emitter<'a> {
     }
 
     fn assemble(mut self, diagnostics: &Diagnostics) -> Vec<u32> {
+        self.check_written();
         let has = |capability| self.requirements.has(capability);
         let addressing = match has(Capability::PhysicalStorageBufferAddresses) {
             true => AddressingModel::PhysicalStorageBuffer64,
             false => AddressingModel::Logical,
         };
         let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+
+        let has_handles = has(Capability::BindlessTextureNV);
 
         let out = &mut self.out;
         let version = u32::from(self.version.0) << 16 | u32::from(self.version.1) << 8;
@@ -180,6 +191,9 @@ impl<'a> Emitter<'a> {
         self.requirements.write(&mut all);
         all.append(&mut out.imports);
         all.push(Op::MemoryModel, &[addressing as u32, memory as u32]);
+        if has_handles {
+            all.push(Op::SamplerImageAddressingModeNV, &[u64::BITS]);
+        }
         let sections = [
             &mut out.entry_points,
             &mut out.modes,
@@ -216,6 +230,10 @@ impl<'a> Emitter<'a> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.faults.push(diagnostic);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.faults.is_empty()
     }
 
     /// Runs `work` with errors placed at `span`, if a user wrote it.

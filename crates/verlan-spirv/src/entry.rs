@@ -22,7 +22,7 @@ pub const WIDE_INDEXING: &str = "spvShader64BitIndexingEXT";
 impl Emitter<'_> {
     pub fn begin_entry_point(&mut self, entry: &EntryPoint) {
         let module = self.module;
-        self.span = entry.span;
+        (self.span, self.entry_span) = (entry.span, entry.span);
         match entry.stage {
             Stage::Hull | Stage::Domain => self.require(Capability::Tessellation),
             Stage::Geometry => self.require(Capability::Geometry),
@@ -61,8 +61,12 @@ impl Emitter<'_> {
         for &(allowed, what, span) in &usage.restrictions {
             if !allowed.contains(entry.stage) {
                 let message = format!("{what} cannot be used in a {} shader", entry.stage.name());
-                let error = Diagnostic::error(codes::WRONG_STAGE, span, message);
-                self.report(error.note(entry.span, "it is reached from this entry point"));
+                // slangc blames the entry point, and DXC the use.
+                let (place, note, other) = match self.options.convention {
+                    Convention::Slangc => (entry.span, "it is used here", span),
+                    Convention::Dxc => (span, "it is reached from this entry point", entry.span),
+                };
+                self.report(Diagnostic::error(codes::WRONG_STAGE, place, message).note(other, note));
             }
         }
         for &global in &entry.kept {
@@ -88,6 +92,7 @@ impl Emitter<'_> {
         self.out.entry_points.push_parts(Op::EntryPoint as u32, &head, &interface);
 
         let mut modes = self.decided_modes(entry);
+        self.check_mesh_counts(&modes, &usage);
         modes.append(&mut usage.modes);
         let written = entry.annotations.all(Attr::VkSpvExecutionMode).filter_map(|mode| mode.int(0));
         modes.extend(written.map(|number| Mode { number: number as u32, operands: Words::new(), takes_ids: false }));
@@ -101,7 +106,29 @@ impl Emitter<'_> {
             modes.push(Mode::plain(ExecutionMode::Shader64BitIndexingEXT));
         }
         for mode in modes {
+            if let Some(known) =
+                ExecutionMode::from_u32(mode.number).filter(|&it| !crate::stages::has_mode(entry.stage, it))
+            {
+                self.error(
+                    codes::WRONG_STAGE,
+                    format!("a {} shader cannot have the execution mode `{known:?}`", entry.stage.name()),
+                );
+            }
             self.write_mode(id, &mode);
+        }
+    }
+
+    fn check_mesh_counts(&mut self, modes: &[Mode], usage: &Usage) {
+        let limits = [(ExecutionMode::OutputVertices, "vertices"), (ExecutionMode::OutputPrimitivesEXT, "primitives")];
+        for &(counts, span) in &usage.mesh_counts {
+            for (count, (limit, what)) in counts.into_iter().zip(limits) {
+                let most = modes.iter().find(|mode| mode.number == limit as u32).and_then(|mode| mode.operands.first());
+                if let Some(most) = most.filter(|&&most| count > most) {
+                    let message =
+                        format!("this asks for {count} {what}, but the entry point's array has room for {most}");
+                    self.report(Diagnostic::error(codes::NOT_REPRESENTABLE, span, message));
+                }
+            }
         }
     }
 
@@ -114,6 +141,7 @@ impl Emitter<'_> {
             all.variables.extend_from_slice(&usage.variables);
             all.restrictions.extend_from_slice(&usage.restrictions);
             all.modes.extend_from_slice(&usage.modes);
+            all.mesh_counts.extend_from_slice(&usage.mesh_counts);
         }
         all
     }

@@ -45,6 +45,8 @@ pub struct Usage {
     pub variables: Vec<Variable>,
     pub restrictions: Vec<(Stages, &'static str, Span)>,
     pub modes: Vec<Mode>,
+    /// The constant numbers of vertices and primitives that a mesh shader sets.
+    pub mesh_counts: Vec<([u32; 2], Span)>,
 }
 
 #[derive(Clone)]
@@ -275,8 +277,8 @@ impl<'a> Emitter<'a> {
             Op::Shuffle(picks) => self.shuffle(ty, operands, picks),
             Op::Local => self.local_variable(self.pointer(inst.into()).pointee),
             Op::Load if self.as_combined_in_heap(inst.into()).is_some() => return,
-            Op::Load => self.load(operands[0]),
-            Op::Store => return self.store(operands[0], operands[1]),
+            Op::Load => self.load(operands[0], &[]),
+            Op::Store => return self.store(operands[0], operands[1], &[]),
             Op::Offset => {
                 let (ty, words) = (self.ty(ty), [self.value(operands[0]), self.index(operands[1])]);
                 self.compute(Spv::PtrAccessChain, ty, &words)
@@ -319,6 +321,15 @@ impl<'a> Emitter<'a> {
         let is_precise = data.precise || self.options.source.precise_floats;
         if is_precise && id >= first_new && self.body.is_derivable.is_none() && self.can_contract(data.op, ty) {
             self.decorate(id, Decoration::NoContraction, &[]);
+        }
+        if data.relaxed
+            && !is_precise
+            && id >= first_new
+            && self.body.is_derivable.is_none()
+            && matches!(data.op, Op::Binary(_) | Op::Math(_))
+            && self.shape(ty).is_some_and(|(scalar, _)| scalar != verlan_base::Scalar::Bool && scalar.bits() == 32)
+        {
+            self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }
     }
 

@@ -120,11 +120,28 @@ impl Emitter<'_> {
             self.error(codes::NOT_REPRESENTABLE, message);
         }
         self.decorate_aliasing(id, pointer.pointee);
+        let is_written = |decoration: Decoration| {
+            global.annotations.all(Attr::VkExtDecorate).any(|it| it.int(0) == Some(decoration as i64))
+        };
         for decoration in &global.decorations {
-            self.apply_decoration(id, decoration);
+            match *decoration {
+                module::Decoration::Location(_)
+                    if is_written(Decoration::Location) || is_written(Decoration::BuiltIn) => {}
+                module::Decoration::Binding(slot) => {
+                    for (decoration, number) in
+                        [(Decoration::DescriptorSet, slot.set), (Decoration::Binding, slot.binding)]
+                    {
+                        if !is_written(decoration) {
+                            self.decorate(id, decoration, &[number]);
+                        }
+                    }
+                }
+                _ => self.apply_decoration(id, decoration),
+            }
         }
         if let Some(builtin) = written_builtin(global) {
             self.decorate_builtin(id, builtin);
+            self.check_written_builtin(builtin, pointer.pointee, pointer.space);
             if pointer.space == Space::Input && self.needs_flat(pointer.pointee) {
                 self.decorate(id, Decoration::Flat, &[]);
             }
@@ -144,10 +161,6 @@ impl Emitter<'_> {
         use module::Decoration as Ir;
         let reflects = self.options.spirv.reflection_decorations;
         let plain = match *decoration {
-            Ir::Binding(slot) => {
-                self.decorate(id, Decoration::DescriptorSet, &[slot.set]);
-                return self.decorate(id, Decoration::Binding, &[slot.binding]);
-            }
             Ir::InputAttachment(index) => return self.decorate(id, Decoration::InputAttachmentIndex, &[index]),
             Ir::Location(location) => return self.decorate(id, Decoration::Location, &[location]),
             Ir::Component(component) => return self.decorate(id, Decoration::Component, &[component]),
@@ -168,7 +181,7 @@ impl Emitter<'_> {
             Ir::UserType(ref name) if reflects && self.is_allowed("SPV_GOOGLE_user_type") => {
                 return self.decorate_with_text(id, Decoration::UserTypeGOOGLE, name);
             }
-            Ir::SamplerBinding(_) | Ir::Declared(_) => return,
+            Ir::Binding(_) | Ir::SamplerBinding(_) | Ir::Declared(_) => return,
             Ir::Semantic(_) | Ir::UserType(_) | Ir::Counter(_) | Ir::SpecializationId(_) | Ir::RasterizerOrdered => {
                 return;
             }
@@ -242,7 +255,10 @@ impl Emitter<'_> {
 
     /// Whether an input of this type cannot be interpolated in the current stages.
     fn needs_flat(&self, ty: Type) -> bool {
-        self.module.types.scalar_of(self.innermost(ty)).is_some_and(|scalar| scalar.is_integer())
+        self.module
+            .types
+            .scalar_of(self.innermost(ty))
+            .is_some_and(|scalar| scalar.is_integer() || scalar == verlan_base::Scalar::F64)
             && self.body.stages.contains(Stage::Fragment)
     }
 
@@ -256,6 +272,7 @@ impl Emitter<'_> {
         let input = match self.builtins.iter().rfind(suits) {
             Some(&(_, known)) => known,
             None => {
+                self.check_written_builtin(builtin, ty, Space::Input);
                 let (class, pointee) = (StorageClass::Input as u32, self.ty(ty));
                 let (pointer, id) = (self.pointer_to(class, pointee), self.out.id());
                 self.out.declarations.push(Op::Variable, &[pointer, id, class]);

@@ -110,6 +110,10 @@ impl Kind {
     }
 }
 
+pub fn is_known_extension(name: &str) -> bool {
+    EXTENSIONS.iter().any(|range| TEXT[range.indices()] == *name)
+}
+
 /// The operands that an instruction has yet to be given.
 pub struct Expected {
     /// The next is last.

@@ -102,14 +102,28 @@ impl Emitter<'_> {
         if stride != 0 {
             return self.declare_strided(Spv::TypeRuntimeArray as u32, &[element], stride);
         }
-        let uint = self.ty(Type::U32);
-        let size = self.declare_constant(Spv::ConstantSizeOfEXT, uint, &[element]);
+        let size = self.descriptor_size(element);
         let (array, is_new) = self.out.unique(Spv::TypeRuntimeArray as u32, u32::MAX, &[element]);
         if is_new {
             self.out.declarations.push(Spv::TypeRuntimeArray, &[array, element]);
             self.write_decoration(Spv::DecorateId as u32, &[array, Decoration::ArrayStrideIdEXT as u32, size]);
         }
         array
+    }
+
+    fn descriptor_size(&mut self, descriptor: Id) -> Id {
+        let (uint, flag) = (self.ty(Type::U32), self.ty(Type::BOOL));
+        if !self.options.spirv.unified_heap_stride || descriptor == self.declare_type(Spv::TypeSampler, &[]) {
+            return self.declare_constant(Spv::ConstantSizeOfEXT, uint, &[descriptor]);
+        }
+        let image = [self.ty(Type::F32), spirv::Dim::Dim2D as u32, 2, 0, 0, 1, 0];
+        let kinds = [
+            self.declare_type(Spv::TypeImage, &image),
+            self.declare_type(Spv::TypeBufferEXT, &[StorageClass::StorageBuffer as u32]),
+        ];
+        let [image, buffer] = kinds.map(|kind| self.declare_constant(Spv::ConstantSizeOfEXT, uint, &[kind]));
+        let is_larger = self.declare_constant(Spv::SpecConstantOp, flag, &[Spv::UGreaterThan as u32, image, buffer]);
+        self.declare_constant(Spv::SpecConstantOp, uint, &[Spv::Select as u32, is_larger, image, buffer])
     }
 
     fn heap_variable(&mut self, heap: BuiltIn, ty: Id) -> Id {

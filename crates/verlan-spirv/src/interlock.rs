@@ -15,12 +15,13 @@ impl Emitter<'_> {
     /// Writes a function's outermost region.
     pub fn write_body(&mut self, id: FunctionId) {
         let (module, function) = (self.module, self.function());
-        let is_entry = module.entry_points.iter().any(|entry| entry.function == id && entry.stage == Stage::Fragment);
+        let entry = module.entry_points.iter().find(|entry| entry.function == id && entry.stage == Stage::Fragment);
+        let is_ordered = |entry: &verlan_ir::EntryPoint| entry.annotations.has(verlan_base::Attr::RasterizerOrdered);
         let any_ordered =
             || module.globals.items().iter().any(|it| it.decorations.contains(&Decoration::RasterizerOrdered));
-        if !is_entry || !any_ordered() {
+        let Some(entry) = entry.filter(|entry| is_ordered(entry) || any_ordered()) else {
             return self.write_region(function.body);
-        }
+        };
         let mut users = FxHashSet::default();
         for callee in module.reachable_from(&[id]) {
             let code = &module.functions[callee];
@@ -31,9 +32,11 @@ impl Emitter<'_> {
         let insts = &function.regions[function.body].insts;
         let uses = |&inst: &Inst| uses_ordered(module, function, inst, &users);
         let (first, last) = (insts.iter().position(uses), insts.iter().rposition(uses));
+        // With no use left, the interlock is taken just before the end.
+        let first = first.or(is_ordered(entry).then(|| insts.len() - 1));
         for (index, &inst) in insts.iter().enumerate() {
             if self.body.block.is_some() && first == Some(index) {
-                self.body.usage.modes.push(Mode::plain(self.interlock_mode()));
+                self.body.usage.modes.push(Mode::plain(interlock_mode(module, entry)));
                 self.note_opcode(Spv::BeginInvocationInterlockEXT as u32);
                 self.body.code.push(Spv::BeginInvocationInterlockEXT, &[]);
                 self.body.holds_interlock = true;
@@ -53,18 +56,18 @@ impl Emitter<'_> {
             self.body.code.push(Spv::EndInvocationInterlockEXT, &[]);
         }
     }
+}
 
-    /// The order is kept for what one invocation covers, which the inputs tell.
-    fn interlock_mode(&self) -> ExecutionMode {
-        let inputs = || self.module.globals.items().iter().filter_map(crate::globals::builtin_of);
-        let has = |wanted: BuiltIn| inputs().any(|builtin| builtin == wanted as u32);
-        if has(BuiltIn::ShadingRateKHR) {
-            ExecutionMode::ShadingRateInterlockOrderedEXT
-        } else if has(BuiltIn::SampleId) {
-            ExecutionMode::SampleInterlockOrderedEXT
-        } else {
-            ExecutionMode::PixelInterlockOrderedEXT
-        }
+/// The order is kept for what one invocation covers, which the inputs tell.
+fn interlock_mode(module: &Module, entry: &verlan_ir::EntryPoint) -> ExecutionMode {
+    let inputs = || entry.kept.iter().map(|&global| &module.globals[global]);
+    let has = |wanted: BuiltIn| inputs().any(|input| crate::globals::builtin_of(input) == Some(wanted as u32));
+    if has(BuiltIn::ShadingRateKHR) {
+        ExecutionMode::ShadingRateInterlockOrderedEXT
+    } else if has(BuiltIn::SampleId) || inputs().any(|input| input.decorations.contains(&Decoration::Sample)) {
+        ExecutionMode::SampleInterlockOrderedEXT
+    } else {
+        ExecutionMode::PixelInterlockOrderedEXT
     }
 }
 

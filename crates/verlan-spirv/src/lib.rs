@@ -8,6 +8,8 @@
 
 mod arithmetic;
 mod asm;
+mod builtins;
+mod check;
 pub mod codes;
 mod constants;
 mod control;
@@ -27,7 +29,9 @@ mod interlock;
 mod math;
 mod memory;
 mod nv_mesh;
+mod reordering;
 mod requirements;
+mod spelled_types;
 mod stages;
 mod types;
 mod writer;

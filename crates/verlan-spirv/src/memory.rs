@@ -145,7 +145,13 @@ impl Emitter<'_> {
     /// The address of a field or element as an operand.
     pub fn pointer_value(&mut self, pointer: Value) -> Id {
         let ty = self.type_of(pointer);
-        let Some(place) = self.place(pointer).filter(|place| place.row.is_none()) else {
+        let place = self.place(pointer);
+        if place.is_none() && self.pointer(pointer).space == Space::Device {
+            // What takes no room can be anywhere.
+            let (ty, root) = (self.ty(ty), self.value(self.function().root_of(pointer)));
+            return self.compute(Spv::Bitcast, ty, &[root]);
+        }
+        let Some(place) = place.filter(|place| place.row.is_none()) else {
             self.error(
                 Code::UNSUPPORTED,
                 "this has no address: it takes no room, or is a row of a column-major matrix",
@@ -174,7 +180,8 @@ impl Emitter<'_> {
         ((0..count).map(address).collect(), stored)
     }
 
-    pub fn load(&mut self, from: Value) -> Id {
+    /// `written` is the memory operands that inline SPIR-V gives, as for a store.
+    pub fn load(&mut self, from: Value, written: &[u32]) -> Id {
         let pointer = self.pointer(from);
         if let Some(global) = self.as_specialization(from) {
             let derivation = self.module.globals[global].derivation;
@@ -182,7 +189,7 @@ impl Emitter<'_> {
         }
         let (ty, layout) = (pointer.pointee, layout_of(pointer));
         let Some(place) = self.place(from).filter(|_| self.is_copyable(ty)) else { return self.undefined(ty) };
-        let access = self.memory_access(from, Direction::FromMemory);
+        let access = self.memory_access(from, &place, Direction::FromMemory, written);
         if self.is_copied_by_loop(ty, layout) {
             let (variable, logical) = (self.local_variable(ty), self.ty(ty));
             self.copy_by_loop(&place, pointer, variable, &access, Direction::FromMemory);
@@ -215,7 +222,7 @@ impl Emitter<'_> {
         value
     }
 
-    pub fn store(&mut self, to: Value, value: Value) {
+    pub fn store(&mut self, to: Value, value: Value, written: &[u32]) {
         let pointer = self.pointer(to);
         if let Space::Input
         | Space::Uniform
@@ -227,7 +234,7 @@ impl Emitter<'_> {
             return self.error(codes::NOT_REPRESENTABLE, "this writes to a shader parameter that is read-only");
         }
         let Some(place) = self.place(to).filter(|_| self.is_copyable(pointer.pointee)) else { return };
-        let (access, value) = (self.memory_access(to, Direction::ToMemory), self.value(value));
+        let (access, value) = (self.memory_access(to, &place, Direction::ToMemory, written), self.value(value));
         if self.is_copied_by_loop(pointer.pointee, layout_of(pointer)) {
             let variable = self.local_variable(pointer.pointee);
             self.body.code.push(Spv::Store, &[variable, value]);
@@ -260,14 +267,20 @@ impl Emitter<'_> {
     }
 
     /// The memory operands of a load or store.
-    fn memory_access(&mut self, value: Value, direction: Direction) -> Words {
+    fn memory_access(&mut self, value: Value, place: &Place, direction: Direction, written: &[u32]) -> Words {
         let pointer = self.pointer(value);
-        let (mut mask, mut words) = (MemoryAccess::NONE, Words::new());
+        let (&bits, operands) = written.split_first().unwrap_or((&0, &[]));
+        let (mut mask, mut words) = (MemoryAccess::from_bits_retain(bits), Words::from_slice(operands));
+        self.require_for(crate::grammar::Kind::MemoryAccess, bits);
         if pointer.space == Space::Device {
             let rules = layout_of(pointer).map(|layout| layout.rules).filter(|&rules| rules == LayoutRules::C);
             let natural = MemoryLayout { rules: rules.unwrap_or(LayoutRules::Scalar), order: MatrixOrder::RowMajor };
+            let promised = if mask.contains(MemoryAccess::ALIGNED) && !words.is_empty() { words.remove(0) } else { 1 };
+            // A promise about the start of a value does not hold for its parts.
+            let is_whole = place.row.is_none() && !self.is_copied_by_loop(pointer.pointee, layout_of(pointer));
+            let least = self.layouts.extent(self.module, pointer.pointee, natural).alignment;
             mask |= MemoryAccess::ALIGNED;
-            words.push(self.layouts.extent(self.module, pointer.pointee, natural).alignment);
+            words.insert(0, if is_whole && promised.is_power_of_two() { promised.max(least) } else { least });
         }
         if self.uses_vulkan_memory_model() {
             let global =
@@ -282,7 +295,7 @@ impl Emitter<'_> {
                 Space::Storage if has(IrDecoration::Coherent) => Some(Scope::QueueFamily),
                 _ => None,
             };
-            if let Some(scope) = scope {
+            if let Some(scope) = scope.filter(|_| !mask.contains(MemoryAccess::NON_PRIVATE_POINTER)) {
                 mask |= MemoryAccess::NON_PRIVATE_POINTER;
                 mask |= match direction {
                     Direction::FromMemory => MemoryAccess::MAKE_POINTER_VISIBLE,

@@ -6,7 +6,7 @@ use verlan_base::{Diagnostic, Options, Span};
 
 use crate::codes;
 use crate::emitter::Emitter;
-use crate::grammar::{Entry, Kind};
+use crate::grammar::{Entry, Kind, is_known_extension};
 use crate::writer::Section;
 
 /// Major and minor.
@@ -20,6 +20,8 @@ pub struct Requirements {
     /// Entries that any of several capabilities or extensions enables. They are settled last, when most already are.
     choices: Vec<(&'static Entry, Span)>,
     seen: FxHashSet<(u8, u32)>,
+    /// Enumerants that the grammar lacks.
+    unknown: Vec<(Kind, u32, Span)>,
     extensions: Vec<Box<str>>,
     /// The latest version that anything needs.
     pub version: Version,
@@ -55,7 +57,16 @@ impl Emitter<'_> {
         }
         self.requirements.declared.push(capability);
         self.requirements.enable(capability);
-        let Some(entry) = Kind::Capability.by_value(capability) else { return };
+        let Some(entry) = Kind::Capability.by_value(capability) else {
+            return self.requirements.unknown.push((Kind::Capability, capability, self.span));
+        };
+        if is_foreign(capability) {
+            self.error(
+                codes::NOT_REPRESENTABLE,
+                format!("this needs the capability `{}`, which Vulkan does not have", entry.name()),
+            );
+        }
+        self.check_target_has(entry);
         self.require_version(first_version(capability), entry.name());
         self.require_an_extension_of(entry);
         for implied in entry.capabilities().iter().filter_map(|&implied| Kind::Capability.by_value(implied)) {
@@ -63,10 +74,38 @@ impl Emitter<'_> {
         }
     }
 
+    /// With `-restrictive-capability-check`, one vendor's capability must be named, since no profile implies it.
+    fn check_target_has(&mut self, capability: &Entry) {
+        let source = &self.options.source;
+        if !source.restrictive_capability_check || source.ignore_capabilities {
+            return;
+        }
+        let Some(extension) =
+            capability.extensions().next().filter(|_| capability.extensions().all(|it| it.starts_with("SPV_NV_")))
+        else {
+            return;
+        };
+        // An alias, such as `ser_nv`, may stand for it.
+        let is_alias = |name: &str| {
+            !name.to_ascii_lowercase().starts_with("spv") && !name.ends_with(|last: char| last.is_ascii_digit())
+        };
+        let gives =
+            |name: &String| name == extension || is_alias(name) || (name.starts_with("spv") && name.ends_with("NV"));
+        if !self.options.capabilities.iter().any(gives) {
+            let message =
+                format!("this needs the capability `{}`, which the target is not said to have", capability.name());
+            let error = Diagnostic::error(codes::EXTENSION_NOT_ALLOWED, self.entry_span.or(self.span), message);
+            self.report(error.note(self.span, "it is used here").help(format!("add `-capability {extension}`")));
+        }
+    }
+
     /// Notes the use of an opcode, an enumerant or a mask.
     pub fn require_for(&mut self, kind: Kind, value: u32) {
         if !self.requirements.seen.insert((kind as u8, value)) {
             return;
+        }
+        if !kind.is_mask() && kind.by_value(value).is_none() {
+            self.requirements.unknown.push((kind, value, self.span));
         }
         for entry in kind.parts(value) {
             match *entry.capabilities() {
@@ -81,7 +120,22 @@ impl Emitter<'_> {
         }
     }
 
+    /// A number that the grammar lacks is a slip, unless the module uses an extension that the grammar lacks too.
+    fn report_unknown_enumerants(&mut self) {
+        for (kind, value, span) in std::mem::take(&mut self.requirements.unknown) {
+            if self.requirements.extensions.iter().all(|name| is_known_extension(name)) {
+                let error = Diagnostic::error(
+                    codes::UNKNOWN_SPIRV_NAME,
+                    span,
+                    format!("SPIR-V has no {kind:?} numbered {value}"),
+                );
+                self.report(error.help("if it belongs to a newer extension, declare that extension"));
+            }
+        }
+    }
+
     pub fn settle_choices(&mut self) {
+        self.report_unknown_enumerants();
         let mut choices = std::mem::take(&mut self.requirements.choices);
         choices.sort_by_key(|(entry, _)| entry.capabilities().len());
         for (entry, span) in choices {
@@ -222,6 +276,33 @@ fn first_version(capability: u32) -> Version {
         _ if matches!(capability, GROUP..=QUAD) => (1, 3),
         _ => (1, 0),
     }
+}
+
+/// Whether only OpenCL or OpenGL has a capability.
+fn is_foreign(capability: u32) -> bool {
+    use Capability::*;
+    matches!(
+        Capability::from_u32(capability),
+        Some(
+            Addresses
+                | Kernel
+                | Vector16
+                | Float16Buffer
+                | ImageBasic
+                | ImageReadWrite
+                | ImageMipmap
+                | Pipes
+                | DeviceEnqueue
+                | LiteralSampler
+                | AtomicStorage
+                | ImageRect
+                | SampledRect
+                | GenericPointer
+                | SubgroupDispatch
+                | NamedBarrier
+                | PipeStorage
+        )
+    )
 }
 
 /// Lower is better: Vulkan's own capabilities come first, and OpenCL's last.

@@ -1,6 +1,6 @@
 //! Which stages may use which instructions.
 
-use spirv::{BuiltIn, Op};
+use spirv::{BuiltIn, ExecutionMode, Op};
 use verlan_base::Stage;
 
 /// A set of stages.
@@ -107,4 +107,47 @@ pub fn builtin_restriction(builtin: u32) -> Option<Stages> {
         _ => return None,
     };
     Some(Stages::of(stages))
+}
+
+pub fn has_mode(stage: Stage, mode: ExecutionMode) -> bool {
+    use ExecutionMode::*;
+    use Stage::*;
+    let stages: &[Stage] = match mode {
+        OriginUpperLeft
+        | EarlyFragmentTests
+        | DepthReplacing
+        | DepthGreater
+        | DepthLess
+        | DepthUnchanged
+        | PostDepthCoverage
+        | StencilRefReplacingEXT
+        | EarlyAndLateFragmentTestsAMD
+        | PixelInterlockOrderedEXT
+        | PixelInterlockUnorderedEXT
+        | SampleInterlockOrderedEXT
+        | SampleInterlockUnorderedEXT => &[Fragment],
+        LocalSize | LocalSizeId | DerivativeGroupQuadsKHR | DerivativeGroupLinearKHR => {
+            return Stages::COMPUTE.contains(stage);
+        }
+        SpacingEqual
+        | SpacingFractionalEven
+        | SpacingFractionalOdd
+        | VertexOrderCw
+        | VertexOrderCcw
+        | PointMode
+        | Quads
+        | Isolines => &[Hull, Domain],
+        Invocations
+        | InputPoints
+        | InputLines
+        | InputLinesAdjacency
+        | InputTrianglesAdjacency
+        | OutputLineStrip
+        | OutputTriangleStrip => &[Geometry],
+        Triangles | OutputVertices | OutputPoints => &[Hull, Domain, Geometry, Mesh],
+        // Vulkan has neither.
+        OriginLowerLeft | PixelCenterInteger => &[],
+        _ => return true,
+    };
+    stages.contains(&stage)
 }

@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op, StorageClass};
 use verlan_base::options::MatrixOrder;
 use verlan_base::{Code, IdVec, Scalar};
-use verlan_ir::types::{LayoutRules, Length, MemoryLayout, Pointer, SpirvTypeId, SpirvTypeOperand, StructId};
+use verlan_ir::types::{LayoutRules, Length, MemoryLayout, Pointer, StructId};
 use verlan_ir::{Module, Space, Type, TypeKind};
 
 use crate::codes;
 use crate::decorations::Target;
 use crate::emitter::Emitter;
-use crate::grammar::{Expected, Kind};
+use crate::grammar::Kind;
 use crate::writer::{Id, Words};
 
 /// The most members that a SPIR-V struct can have.
@@ -303,6 +303,9 @@ impl Emitter<'_> {
             Some(layout) if !is_block => self.layouts.array_stride(self.module, element, layout),
             _ => 0,
         };
+        if layout.is_some() && !is_block && self.contents(element).unbounded {
+            self.error(codes::NOT_REPRESENTABLE, "the elements of an array or a buffer must have a fixed size");
+        }
         let element = self.type_in(element, layout);
         if length == Length::Unbounded {
             return self.declare_strided(Op::TypeRuntimeArray as u32, &[element], stride);
@@ -395,48 +398,6 @@ impl Emitter<'_> {
         }
     }
 
-    fn declare_spelled_type(&mut self, id: SpirvTypeId) -> Id {
-        let spelled = &self.module.types.spirv[id];
-        let mut expected = Expected::of(spelled.opcode);
-        expected.take();
-        let mut words = Words::new();
-        for &operand in &spelled.operands {
-            let kind = expected.take();
-            words.push(match operand {
-                SpirvTypeOperand::Type(ty) => self.decorated_type(ty),
-                SpirvTypeOperand::Constant(constant) => self.constant(constant),
-                SpirvTypeOperand::Literal(value) => {
-                    if let Some(kind) = kind.filter(|kind| kind.has_names()) {
-                        self.require_for(kind, value);
-                    }
-                    value
-                }
-            });
-        }
-        self.declare_written_type(spelled.opcode, &words)
-    }
-
-    /// Inline SPIR-V sees a struct's logical form, and may lay that out by decorating the fields.
-    fn decorated_type(&mut self, ty: Type) -> Id {
-        let result = self.ty(ty);
-        if let TypeKind::Struct(id) = self.module.types[ty] {
-            for (field, member) in self.module.types.structs[id].fields.iter().zip(self.members(id).iter()) {
-                member.inspect(|&member| self.apply_annotations(Target::Member(result, member), &field.annotations));
-            }
-        }
-        result
-    }
-
-    /// A type whose instruction the source gives.
-    pub fn declare_written_type(&mut self, opcode: u32, operands: &[u32]) -> Id {
-        match (Op::from_u32(opcode), operands) {
-            (Some(Op::TypeInt), &[bits, _]) => self.require_width(false, bits),
-            (Some(Op::TypeFloat), &[bits]) => self.require_width(true, bits),
-            _ => {}
-        }
-        self.declare_strided(opcode, operands, 0)
-    }
-
     pub fn storage_class(&self, space: Space) -> u32 {
         let class = match space {
             Space::Function => StorageClass::Function,
@@ -457,6 +418,9 @@ impl Emitter<'_> {
             Space::CallableData => StorageClass::CallableDataKHR,
             Space::IncomingCallableData => StorageClass::IncomingCallableDataKHR,
             Space::HitAttribute => StorageClass::HitAttributeKHR,
+            Space::Spirv(class) if class == StorageClass::HitObjectAttributeNV as u32 && !self.uses_nv_reordering => {
+                StorageClass::HitObjectAttributeEXT
+            }
             Space::Spirv(class) => return class,
         };
         class as u32

@@ -56,6 +56,7 @@ pub fn string_words(text: &str) -> Words {
 #[derive(Default)]
 pub struct Writer {
     last_id: Id,
+    strips_names: bool,
     pub imports: Section,
     pub entry_points: Section,
     pub modes: Section,
@@ -69,6 +70,10 @@ pub struct Writer {
 }
 
 impl Writer {
+    pub fn new(strips_names: bool) -> Writer {
+        Writer { strips_names, ..Writer::default() }
+    }
+
     pub fn id(&mut self) -> Id {
         self.last_id += 1;
         self.last_id
@@ -107,13 +112,15 @@ impl Writer {
     }
 
     pub fn name(&mut self, id: Id, name: &str) {
-        if !name.is_empty() {
+        if !name.is_empty() && !self.strips_names {
             self.names.push_text(Op::Name, &[id], shortened(name));
         }
     }
 
     pub fn member_name(&mut self, id: Id, member: u32, name: &str) {
-        self.names.push_text(Op::MemberName, &[id, member], shortened(name));
+        if !self.strips_names {
+            self.names.push_text(Op::MemberName, &[id, member], shortened(name));
+        }
     }
 }
 

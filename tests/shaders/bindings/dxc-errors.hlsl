@@ -4,6 +4,6 @@ struct Constants { float scale; };
 [[vk::push_constant]] Constants first;
 [[vk::push_constant]] Constants second; //~ error V0606
 [[vk::image_format("r32ui")]] RWTexture2D<float> depths; //~ error V0605 cannot hold
-SubpassInput<float4> previous; //~ error V0609
+SubpassInput<float4> previous; //~ warning V0609
 
 float4 main() : SV_Target { return 0; }

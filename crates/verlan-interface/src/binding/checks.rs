@@ -19,6 +19,10 @@ pub fn check(module: &Module, bindings: &Bindings, options: &Options, diagnostic
         let Some(descriptor) = node.descriptor() else { continue };
         if let TypeKind::Texture(texture) = module.types[node.declared.ty] {
             format::check(module, texture, &node.declared.annotations, options, diagnostics);
+            if is_dxc && matches!(module.types[texture.texel], TypeKind::Vector(scalar, 3..) if scalar.bits() == 64) {
+                let message = format!("a texel of `{}` must fit in four 32-bit words", node.declared.name);
+                diagnostics.error(codes::BAD_BUFFER_CONTENT, node.declared.span, message);
+            }
         }
         let content = descriptor.content.map(|content| &bindings.nodes[content]);
         if let Some(content) = content.filter(|_| {

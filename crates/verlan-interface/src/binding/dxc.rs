@@ -140,8 +140,10 @@ fn attachment_index(node: &Node, diagnostics: &Diagnostics) -> u32 {
     let (name, span) = (&node.declared.name, node.declared.span);
     match (index, node.size[Kind::Attachment] > 0) {
         (None, true) => {
-            let message = format!("the subpass input `{name}` needs `[[vk::input_attachment_index]]`");
-            diagnostics.error(codes::MISSING_ATTACHMENT_INDEX, span, message);
+            let message = format!(
+                "the subpass input `{name}` has no `[[vk::input_attachment_index]]`, so it reads depth or stencil"
+            );
+            diagnostics.warning(codes::MISSING_ATTACHMENT_INDEX, span, message);
         }
         (Some(_), false) => {
             let message = format!("`{name}` has an attachment index, but it is not a subpass input");

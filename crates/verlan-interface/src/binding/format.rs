@@ -115,6 +115,13 @@ pub fn of(module: &Module, texture: Texture, annotations: &Annotations, options:
         Some(4) => "rgba",
         _ => return 0,
     };
+    if let Some((_, suffix)) = [(Attr::Unorm, ""), (Attr::Snorm, "snorm")]
+        .into_iter()
+        .find(|it| annotations.has(it.0))
+        .filter(|_| !is_dxc && scalar.is_float())
+    {
+        return by_name(&format!("{channels}8{suffix}")).unwrap_or(0);
+    }
     let suffix = match scalar {
         Scalar::Bool => return by_name(&format!("{channels}32ui")).filter(|_| is_dxc).unwrap_or(0),
         Scalar::F32 if !is_dxc => return 0,

@@ -11,6 +11,8 @@ use verlan_ir::{Annotations, Global, GlobalId, Module, Op, Space, Type, TypeKind
 use super::tree::{Binding, Late, Shape};
 use super::{Bindings, space_of};
 
+const SAMPLER_HEAP: &str = "SamplerDescriptorHeap";
+
 #[derive(Default)]
 pub struct Heaps {
     /// An unbounded array for each type that is taken from a heap.
@@ -23,7 +25,7 @@ pub struct Heaps {
 
 /// Turns each `HeapResource` with an index into an element of a new parameter.
 pub fn declare(module: &mut Module) -> Heaps {
-    let mut by_type: FxHashMap<(Type, bool), GlobalId> = FxHashMap::default();
+    let mut by_type: FxHashMap<(Type, Option<bool>), GlobalId> = FxHashMap::default();
     let mut heaps = Heaps::default();
     // An entry of a heap can flow into any variable, so one that is coherent makes all the heap's views so.
     let statics =
@@ -41,15 +43,21 @@ pub fn declare(module: &mut Module) -> Heaps {
                 heaps.casts.push((data.ty, data.span));
                 return None;
             }
-            let is_typed = operands.len() > 1;
-            let heap = *by_type.entry((data.ty, is_typed)).or_insert_with(|| {
-                let is_sampler = matches!(module.types[data.ty], TypeKind::Sampler { .. });
-                let name = if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
+            // A second operand is true for typed heaps, and false for an entry of the heap that is not meant for its type.
+            let variant = operands.get(1).and_then(|&flag| module.as_number(flag)).map(|flag| flag.is_true());
+            let is_typed = variant == Some(true);
+            let heap = *by_type.entry((data.ty, variant)).or_insert_with(|| {
+                let is_sampler = matches!(module.types[data.ty], TypeKind::Sampler { .. }) != (variant == Some(false));
+                let name = if is_sampler { SAMPLER_HEAP } else { "ResourceDescriptorHeap" };
                 let array = module.types.array(data.ty, Length::Unbounded);
                 let pointer = module.types.pointer(array, Space::Parameter);
-                let heap = module
-                    .globals
-                    .push(Global { annotations: coherence.clone(), ..Global::new(name, pointer, data.span) });
+                let call = |inst: &&verlan_ir::InstData| inst.op == Op::Call(function) && inst.span.is_user();
+                let mut insts = module.functions.items().iter().flat_map(|caller| caller.insts.items());
+                let span = data.span.or(insts
+                    .find(call)
+                    .map_or(module.entry_points.first().map_or(data.span, |entry| entry.span), |inst| inst.span));
+                let heap =
+                    module.globals.push(Global { annotations: coherence.clone(), ..Global::new(name, pointer, span) });
                 heaps.arrays.push(heap);
                 heaps.are_typed.push(is_typed);
                 heap
@@ -70,7 +78,9 @@ pub fn assign(module: &Module, bindings: &mut Bindings, declared: &Heaps, option
         let node = &mut nodes[element];
         let Shape::Descriptor(descriptor) = &mut node.shape else { continue };
         let binding = match (options.convention, module.types[node.declared.ty]) {
-            (Convention::Dxc, TypeKind::Sampler { .. }) => given(options.bindings.sampler_heap, Late::SamplerHeap),
+            (Convention::Dxc, _) if *node.declared.name == *SAMPLER_HEAP => {
+                given(options.bindings.sampler_heap, Late::SamplerHeap)
+            }
             (Convention::Dxc, _) => given(options.bindings.resource_heap, Late::ResourceHeap),
             (Convention::Slangc, ty) => {
                 let binding = if is_typed { typed_binding(ty) } else { typed_binding(ty).min(MUTABLE_BINDING) };

@@ -88,6 +88,7 @@ pub fn assign(
 
     let mut collector = Collector { module, trees, options, diagnostics };
     let globals = collector.scope(&globals, if is_dxc { "$Globals" } else { "globalParams" }, Space::Uniform);
+    collector.trees.is_in_entry_point = true;
     let entries = stages.iter().map(|stage| match stage.stage.is_ray_tracing() {
         _ if is_dxc => collector.scope(&stage.uniforms, "$Params", Space::Uniform),
         true => collector.scope(&stage.uniforms, "entryPointParams", Space::ShaderRecord),
@@ -254,7 +255,10 @@ fn settle(module: &Module, nodes: &mut Nodes, id: NodeId, mut start: Position, o
                 descriptor.sampler = Some(if is_hlsl { start[Kind::RegisterS] } else { next });
             }
         }
-        descriptor.attachment = (node.size[Kind::Attachment] > 0).then_some(start[Kind::Attachment].binding);
+        let is_numbered =
+            options.convention == Convention::Slangc || node.declared.annotations.has(Attr::VkInputAttachmentIndex);
+        descriptor.attachment =
+            (is_numbered && node.size[Kind::Attachment] > 0).then_some(start[Kind::Attachment].binding);
     }
     for index in 0..nodes[id].children().len() {
         let child = nodes[id].children()[index];

@@ -178,6 +178,7 @@ pub struct TreeBuilder<'a> {
     pub counts_elements: bool,
     /// Whether the classes of registers that have a shift are numbered apart.
     pub separates_classes: bool,
+    pub is_in_entry_point: bool,
     options: &'a Options,
     diagnostics: &'a Diagnostics,
     holds_resource: FxHashMap<Type, bool>,
@@ -192,6 +193,7 @@ impl<'a> TreeBuilder<'a> {
             layouts: Layouts::new(options.convention),
             counts_elements: false,
             separates_classes: false,
+            is_in_entry_point: false,
             options,
             diagnostics,
             holds_resource: FxHashMap::default(),
@@ -347,6 +349,11 @@ impl<'a> TreeBuilder<'a> {
                 _ => special_space(&declared.annotations).unwrap_or(Space::Uniform),
             };
             let content = self.build(module, Declared { ty: buffer.element, order: buffer.order, ..declared.clone() });
+            if space == Space::PushConstant && self.is_in_entry_point {
+                // slangc binds it as any other constant buffer, but lays it out as it is marked.
+                let rules = buffer.rules.unwrap_or_else(|| default_rules(self.options, space, buffer.kind));
+                return self.block(declared, content, buffer.kind, Space::Uniform, Some(rules));
+            }
             return self.block(declared, content, buffer.kind, space, buffer.rules);
         }
         let rules = buffer.rules.unwrap_or_else(|| default_rules(self.options, Space::Storage, buffer.kind));

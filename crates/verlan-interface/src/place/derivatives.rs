@@ -1,7 +1,7 @@
 //! A stage with workgroups can take derivatives only if a mode says how its invocations form quads.
 
 use spirv::Op as Opcode;
-use verlan_base::options::Convention;
+use verlan_base::options::{Convention, Target};
 use verlan_base::{Diagnostic, Diagnostics, Options};
 use verlan_ir::module::ExecutionMode;
 use verlan_ir::{FunctionId, Module};
@@ -45,13 +45,17 @@ pub fn add_modes(module: &mut Module, options: &Options, diagnostics: &Diagnosti
         let mode = match asked {
             Some(mode) => mode,
             None if !takes_derivatives(module, entry.function) => continue,
-            None if is_dxc && !fits(QUADS) => LINEAR,
+            None if !fits(QUADS) && (is_dxc || fits(LINEAR)) => LINEAR,
             None => QUADS,
         };
         if !fits(mode) {
             let need = if mode == QUADS { "an even width and height" } else { "a multiple of four invocations" };
             let message = format!("derivatives need a workgroup with {need}, and this one is {x} by {y} by {z}");
-            let report = if is_dxc || asked.is_some() { Diagnostic::error } else { Diagnostic::warning };
+            let report = if is_dxc || asked.is_some() || options.target == Target::Spirv {
+                Diagnostic::error
+            } else {
+                Diagnostic::warning
+            };
             diagnostics.report(report(codes::BAD_STAGE_ATTRIBUTE, entry.span, message));
         }
         if asked.is_none() {

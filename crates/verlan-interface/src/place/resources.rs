@@ -53,7 +53,7 @@ pub fn place(
         roots
             .extend(scope.parameters.iter().map(|parameter| (parameter.global, root(parameter.node, parameter.field))));
     }
-    let variables = Variables::new(bindings, options);
+    let variables = Variables::new(module, bindings, options);
     let mut placer = Placer { bindings, roots, variables, accesses: FxHashMap::default(), diagnostics };
     for &function in functions {
         placer.accesses.clear();

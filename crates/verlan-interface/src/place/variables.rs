@@ -32,12 +32,23 @@ pub struct Variables<'a> {
     /// By content, order, space and whether it is read-only.
     blocks: FxHashMap<(Type, MatrixOrder, Space, bool), Type>,
     late: Vec<(Late, GlobalId)>,
+    atomic_textures: Vec<Type>,
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(bindings: &'a Bindings, options: &'a Options) -> Self {
+    pub fn new(module: &Module, bindings: &'a Bindings, options: &'a Options) -> Self {
+        let mut atomic_textures = Vec::new();
+        for function in module
+            .functions
+            .items()
+            .iter()
+            .filter(|_| !bindings.casts.is_empty() || !bindings.heaps.parameters.is_empty())
+        {
+            let pointers = function.walk().filter(|&inst| function.insts[inst].op == verlan_ir::Op::TexelPointer);
+            atomic_textures.extend(pointers.map(|inst| module.type_of(function, function.operands(inst)[0])));
+        }
         let (made, views, blocks, late) = Default::default();
-        Variables { bindings, options, made, views, blocks, late }
+        Variables { bindings, options, made, views, blocks, late, atomic_textures }
     }
 
     /// `host` is the untyped descriptor that gives its name, its arrays and its binding, if there is one.
@@ -57,7 +68,7 @@ impl<'a> Variables<'a> {
         let Descriptor { binding, counter, .. } = *owner.descriptor().unwrap_or(descriptor);
         let (mut global, binding) = match view {
             View::Counter => (self.counter(module, declared), counter),
-            _ => (self.variable(module, declared, descriptor, view), binding),
+            _ => (self.variable(module, declared, descriptor, view, host.is_some() || self.is_in_heap(node)), binding),
         };
         if let Some(Binding::At(slot)) = binding {
             global.decorations.push(Decoration::Binding(slot));
@@ -71,6 +82,13 @@ impl<'a> Variables<'a> {
         }
         self.made.insert((node, host, view), global);
         global
+    }
+
+    /// Whether this is what a `DescriptorHandle` stands for. DXC gives the entries of its heaps a format like any other.
+    fn is_in_heap(&self, node: NodeId) -> bool {
+        let mut heaps = self.bindings.heaps.parameters.iter();
+        self.options.convention == Convention::Slangc
+            && heaps.any(|heap| self.bindings.nodes[heap.node].children() == [node])
     }
 
     /// Makes a variable for every descriptor, and keeps them all in every entry point.
@@ -129,7 +147,14 @@ impl<'a> Variables<'a> {
         }
     }
 
-    fn variable(&mut self, module: &mut Module, declared: &Declared, descriptor: &Descriptor, view: View) -> Global {
+    fn variable(
+        &mut self,
+        module: &mut Module,
+        declared: &Declared,
+        descriptor: &Descriptor,
+        view: View,
+        is_untyped: bool,
+    ) -> Global {
         let annotations = &declared.annotations;
         let order = descriptor.layout.map_or(declared.order, |layout| layout.order);
         let (ty, access) = match (module.types[declared.ty], descriptor.content) {
@@ -147,7 +172,10 @@ impl<'a> Variables<'a> {
                 (self.block(module, array, order, Space::Storage, buffer.access == Access::Read), Some(buffer.access))
             }
             (TypeKind::Texture(mut texture), _) => {
-                texture.format = format::of(module, texture, annotations, self.options);
+                // An untyped descriptor may hold a view of any format, so none is inferred unless an atomic operation needs it.
+                if !is_untyped || annotations.has(Attr::Format) || self.atomic_textures.contains(&declared.ty) {
+                    texture.format = format::of(module, texture, annotations, self.options);
+                }
                 texture.is_combined |= is_vulkan(self.options.target) && annotations.has(Attr::VkCombinedImageSampler);
                 let access = Some(texture.access).filter(|&access| access != Access::Read);
                 (module.types.intern(TypeKind::Texture(texture)), access)

@@ -168,7 +168,8 @@ fn check_duplicates(leaves: &[&mut Leaf], is_dxc: bool, diagnostics: &Diagnostic
 }
 
 fn check_all_or_none(leaves: &[&mut Leaf], diagnostics: &Diagnostics) {
-    let placed = leaves.iter().find(|leaf| leaf.location.is_some());
+    let placed =
+        leaves.iter().find(|leaf| leaf.location.is_some() && !leaf.source.annotations.has(Attr::VkExtDecorate));
     let loose = leaves.iter().find(|leaf| leaf.location.is_none() && !leaf.has_semantic("SV_TARGET"));
     if let Some((placed, loose)) = placed.zip(loose) {
         let message =

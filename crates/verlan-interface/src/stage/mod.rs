@@ -59,6 +59,28 @@ pub fn uint(module: &mut Module, value: u32) -> Value {
     module.constants.number(Number::from_int(Scalar::U32, value.into())).into()
 }
 
+/// DXC gives an interlock to a fragment shader that names an ordered view, even in code that has no effect.
+pub fn mark_ordered(module: &mut Module, options: &Options) {
+    use verlan_ir::{TypeKind, types::Access};
+    let is_ordered = |module: &Module, global| match module.types
+        [crate::binding::tree::innermost(module, crate::binding::pointee_of(module, global))]
+    {
+        TypeKind::Texture(texture) => texture.access == Access::RasterizerOrdered,
+        TypeKind::Buffer(buffer) => buffer.access == Access::RasterizerOrdered,
+        _ => false,
+    };
+    if options.convention != Convention::Dxc || !module.globals.ids().any(|global| is_ordered(module, global)) {
+        return;
+    }
+    for index in 0..module.entry_points.len() {
+        let EntryPoint { function, span, .. } = module.entry_points[index];
+        if crate::place::used_globals(module, function).into_iter().any(|global| is_ordered(module, global)) {
+            let mark = verlan_ir::Annotation { attr: Attr::RasterizerOrdered, args: Vec::new(), span };
+            module.entry_points[index].annotations.0.push(mark);
+        }
+    }
+}
+
 pub fn connect(
     module: &mut Module,
     declared: &[GlobalId],

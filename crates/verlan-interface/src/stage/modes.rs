@@ -194,7 +194,11 @@ impl<'a> Modes<'a> {
                 self.add(mode, &[]);
                 if self.module.types.part_count(param.ty) != Some(count) {
                     let message = format!("`{}` must be an array of {count}, one for each vertex", param.name);
-                    self.diagnostics.error(codes::BAD_STAGE_PARAMETER, param.span, message);
+                    // DXC does not check, and only vertices that are not there are unsafe to read.
+                    let is_harmless = self.is_dxc && self.module.types.part_count(param.ty) > Some(count);
+                    let report =
+                        if is_harmless { verlan_base::Diagnostic::warning } else { verlan_base::Diagnostic::error };
+                    self.diagnostics.report(report(codes::BAD_STAGE_PARAMETER, param.span, message));
                 }
             }
             None if self.is_dxc => self.missing("an array of vertices marked `point`, `line`, `triangle` or the like"),

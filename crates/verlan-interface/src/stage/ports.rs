@@ -60,8 +60,10 @@ impl Splitter<'_> {
         let param = &StageParam { role: self.role_of(module, param), ..param.clone() };
         if param.role == ParamRole::Uniform {
             let global = global(module, param, Space::Parameter);
-            // Plain data is in the push constants anyway, and slangc binds a constant buffer here as any other.
-            module.globals[global].annotations.0.retain(|annotation| annotation.attr != Attr::VkPushConstant);
+            // Plain data is in the push constants anyway.
+            if !matches!(module.types[ty], TypeKind::Buffer(_)) {
+                module.globals[global].annotations.0.retain(|annotation| annotation.attr != Attr::VkPushConstant);
+            }
             return Port::Uniform(global);
         }
         if let TypeKind::Stream { vertex, .. } = module.types[ty] {

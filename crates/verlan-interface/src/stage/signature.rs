@@ -220,6 +220,18 @@ impl Splitter<'_> {
             location: location.or(outer.location),
         };
         let (ty, semantic) = (source.ty, inner.semantic.clone());
+        if module
+            .types
+            .as_struct(ty)
+            .is_some_and(|it| matches!(&*it.name, "DifferentialPair" | "DifferentialPtrPair") && !it.span.is_user())
+        {
+            let message = format!(
+                "the {} `{}` is a differential pair, which cannot pass between stages",
+                side.name(),
+                source.name
+            );
+            self.diagnostics.error(codes::BAD_VARYING_TYPE, source.span, message);
+        }
         let parts = if let Some(parts) = self.sources_of_parts(module, &source) {
             Parts::Many(parts.into_iter().map(|part| self.part(module, part, side, rate, &mut inner)).collect())
         } else if self.is_absent(&source, side, semantic.as_ref()) {
@@ -300,6 +312,7 @@ impl Splitter<'_> {
                 return Some(system);
             }
             Meaning::Unknown => error(codes::UNKNOWN_SYSTEM_VALUE, format!("`{name}` is not a system value")),
+            Meaning::Misplaced if self.options.source.ignore_capabilities && place.has_locations() => return None,
             Meaning::Misplaced => {
                 error(codes::MISPLACED_SYSTEM_VALUE, format!("`{name}` cannot be this {side} of a {stage} shader"))
             }
@@ -343,7 +356,10 @@ impl Splitter<'_> {
             }
             None => self.stored_type(module, source.ty, is_transposed),
         };
-        let location = location.filter(|_| system.is_none());
+        let is_location = |it: &&verlan_ir::Annotation| it.int(0) == Some(spirv::Decoration::Location as i64);
+        let decorated = source.annotations.all(Attr::VkExtDecorate).find(is_location);
+        let location =
+            decorated.and_then(|it| number_argument(it, 1, self.diagnostics)).or(location).filter(|_| system.is_none());
         let (stream, component, variable, base) = (self.stream, 0, None, None);
         let leaf = Leaf {
             source,
@@ -419,8 +435,8 @@ fn type_fault(
     let mixes_bool = (wanted == Scalar::Bool) != (scalar == Scalar::Bool) && builtin != "FullyCoveredEXT";
     if scalar_count(module, ty) > room {
         bad(&format!("is too large for `{builtin}`, which holds {room} of `{}`", wanted.name()))
-    } else if is_slangc && matches!(builtin, "Position" | "FragCoord") && scalar_count(module, ty) < room {
-        bad("must have four elements")
+    } else if is_slangc && matches!(builtin, "Position" | "FragCoord") && scalar_count(module, ty) == 1 {
+        bad("must be a vector")
     } else if !is_slangc && builtin == "Position" && module.types[ty] != TypeKind::Vector(Scalar::F32, 4) {
         bad("must be a `float4`")
     } else if wanted.is_float() != scalar.is_float() || (is_slangc && mixes_bool) {

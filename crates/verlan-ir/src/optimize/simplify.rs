@@ -145,6 +145,7 @@ impl<'a> Simplifier<'a> {
                 Some(call) => (data.span.or(call.span), data.precise || call.precise),
                 None => (data.span, data.precise),
             };
+            self.out.relaxed = data.relaxed;
             let then_returns = |results: &[Inst]| {
                 let next = insts[position + 1];
                 source.insts[next].op == Op::Return
@@ -238,6 +239,7 @@ impl<'a> Simplifier<'a> {
             && function.operands(earlier) == operands
         {
             function.insts[earlier].precise |= self.out.precise;
+            function.insts[earlier].relaxed &= self.out.relaxed;
             function.insts.items_mut().pop();
             function.regions[self.out.region].insts.pop();
             return earlier.into();

@@ -40,8 +40,6 @@ impl Class {
             Branch
             | BranchConditional
             | Switch
-            | Return
-            | ReturnValue
             | Unreachable
             | Kill
             | TerminateInvocation
@@ -50,7 +48,7 @@ impl Class {
             | EmitMeshTasksEXT => Class::Terminator,
             MemoryModel | EntryPoint | Function | FunctionParameter | FunctionEnd | Source | SourceContinued
             | SourceExtension | ModuleProcessed | DecorationGroup | GroupDecorate | GroupMemberDecorate
-            | TypeForwardPointer => Class::Reserved,
+            | TypeForwardPointer | FunctionCall | Return | ReturnValue => Class::Reserved,
             _ => match Kind::Opcode.by_value(opcode).map_or("", |entry| entry.name()) {
                 name if name.starts_with("OpType") => Class::Type,
                 name if name.starts_with("OpConstant") || name.starts_with("OpSpecConstant") => Class::Constant,

@@ -3,6 +3,7 @@
 mod abort;
 mod classes;
 mod effects;
+mod flow;
 mod operands;
 mod resolve;
 mod special;

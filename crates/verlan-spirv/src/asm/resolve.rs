@@ -28,16 +28,16 @@ pub fn resolve_asm(module: &mut Module, _options: &Options, diagnostics: &Diagno
             faults.into_iter().for_each(|fault| diagnostics.report(*fault));
             continue;
         }
-        match check_ids(&block.insts) {
+        match check_ids(&block.insts).and_then(|has_result| super::flow::check(&block.insts).map(|()| has_result)) {
             Ok(has_result) => block.effects = effects_of(&block.insts, has_result),
             Err(fault) => diagnostics.report(*fault),
         }
     }
 }
 
-type Outcome<T> = Result<T, Box<Diagnostic>>;
+pub type Outcome<T> = Result<T, Box<Diagnostic>>;
 
-fn fault<T>(code: verlan_base::Code, span: Span, message: impl Into<String>) -> Outcome<T> {
+pub fn fault<T>(code: verlan_base::Code, span: Span, message: impl Into<String>) -> Outcome<T> {
     Err(Box::new(Diagnostic::error(code, span, message)))
 }
 
@@ -263,6 +263,17 @@ fn check_ids(insts: &[AsmInst]) -> Outcome<bool> {
             };
             return fault(codes::BAD_SPIRV_ID, operand.span, format!("`{}` {problem}", spelled(name)));
         }
+    }
+    let is_code = |inst: &&AsmInst| {
+        opcode_of(inst) != 0 && Class::of(opcode_of(inst)) == Class::Code && inst.opcode.span.is_user()
+    };
+    let after_result = defined.get("").map_or(&[][..], |&at| &insts[at + 1..]);
+    if let Some(last) = after_result.last().filter(|last| is_code(last) && result_position(last).is_some()) {
+        return fault(
+            codes::BAD_SPIRV_ID,
+            insts[defined[""]].opcode.span.or(last.opcode.span),
+            "`result` must be the last value that a block computes",
+        );
     }
     Ok(defined.contains_key(""))
 }

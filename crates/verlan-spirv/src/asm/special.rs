@@ -1,6 +1,6 @@
 //! The instructions whose form or requirements depend on their operands in ways that the grammar does not say.
 
-use spirv::{Capability, GlslStd450Op as Glsl, GroupOperation, ImageOperands, Op as Spv, Scope};
+use spirv::{Capability, GlslStd450Op as Glsl, GroupOperation, ImageOperands, Op as Spv, RayFlags, Scope};
 use verlan_base::Scalar;
 use verlan_ir::asm::{AsmInst, AsmOperandKind as Operand};
 use verlan_ir::module::Decoration;
@@ -60,6 +60,11 @@ impl<'a> Emitter<'a> {
             if note.kind == Kind::IdScope && note.number == Some(Scope::Workgroup as u32) {
                 self.restrict(Stages::SYNCHRONISED, "a barrier or an operation over a workgroup");
             }
+            let is_aligned = note.kind == Kind::MemoryAccess
+                && note.number.is_some_and(|mask| mask & spirv::MemoryAccess::ALIGNED.bits() != 0);
+            if is_aligned && encoded.words.get(note.position + 1).is_some_and(|bytes| !bytes.is_power_of_two()) {
+                self.error(codes::BAD_SPIRV_OPERANDS, "an alignment must be a power of two");
+            }
             let is_barrier = matches!(op, Spv::ControlBarrier | Spv::MemoryBarrier);
             if is_barrier && note.kind == Kind::IdScope && note.number == Some(Scope::Subgroup as u32) {
                 self.require(Capability::GroupNonUniform);
@@ -76,6 +81,7 @@ impl<'a> Emitter<'a> {
                 let (image, texture) = first.and_then(|image| Some((image, self.texture_of(image)?)))?;
                 self.adapt_storage_access(encoded, image, texture, op == ImageWrite);
             }
+            Spv::Load | Spv::Store if let Some(id) = self.write_laid_out_access(encoded) => return Some(id),
             ExtInst => {
                 let function = encoded.notes.get(3)?.number.and_then(Glsl::from_u32);
                 let interpolates = matches!(
@@ -85,6 +91,16 @@ impl<'a> Emitter<'a> {
                 if interpolates && encoded.words[2] == self.import(GLSL_SET) {
                     self.require(Capability::InterpolationFunction);
                     self.restrict(Stages::FRAGMENT, "evaluating an attribute");
+                }
+            }
+            Spv::SetMeshOutputsEXT => {
+                let counts = [0, 1].map(|index| encoded.notes.get(index).and_then(|note| note.number).unwrap_or(0));
+                self.body.usage.mesh_counts.push((counts, self.span));
+            }
+            Spv::RayQueryInitializeKHR | Spv::TraceRayKHR => {
+                let flags = encoded.notes.get(if op == Spv::TraceRayKHR { 1 } else { 2 })?.number?;
+                if RayFlags::from_bits_retain(flags).contains(RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT) {
+                    self.require(Capability::RayTracingOpacityMicromapEXT);
                 }
             }
             SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => {
@@ -129,6 +145,34 @@ impl<'a> Emitter<'a> {
             self.decorate(encoded.words[payload.position], spirv::Decoration::Location, &[location]);
             encoded.words[payload.position] = self.uint(location);
         }
+    }
+
+    /// NVIDIA's instructions for a miss take no ray flags.
+    pub(super) fn adapt_to_nv_reordering(&mut self, encoded: &mut Encoded) {
+        let is_miss = matches!(
+            Spv::from_u32(encoded.opcode),
+            Some(Spv::HitObjectRecordMissEXT | Spv::HitObjectRecordMissMotionEXT)
+        );
+        encoded.opcode = self.reordering_opcode(encoded.opcode);
+        if is_miss && self.uses_nv_reordering && encoded.words.len() == encoded.notes.len() {
+            encoded.words.remove(1);
+            encoded.notes.pop();
+        }
+    }
+
+    /// The source knows only the logical form of a type, so a load or store of it in a buffer is the compiler's own.
+    fn write_laid_out_access(&mut self, encoded: &Encoded) -> Option<Id> {
+        let mut operands = encoded.notes.iter().filter(|note| note.kind == Kind::IdRef);
+        let address = operands.next()?.value?;
+        let pointer =
+            self.module.types.as_pointer(self.type_of(address)).filter(|&it| crate::types::layout_of(it).is_some())?;
+        let written =
+            &encoded.words[encoded.find(Kind::MemoryAccess).map_or(encoded.words.len(), |note| note.position)..];
+        if let Some(stored) = operands.next() {
+            self.store(address, stored.value.filter(|&it| self.type_of(it) == pointer.pointee)?, written);
+            return Some(0);
+        }
+        (encoded.words[0] == self.ty(pointer.pointee)).then(|| self.load(address, written))
     }
 
     fn require_for_atomic(&mut self, op: Spv, pointer: Value) {

@@ -7,6 +7,7 @@ use verlan_ir::{Type, Value};
 use super::classes::Class;
 use super::operands::{Encoded, Scene};
 use super::resolve::{id_name, result_position};
+use crate::check::Written;
 use crate::codes;
 use crate::emitter::Emitter;
 use crate::function::Mode;
@@ -31,11 +32,18 @@ impl<'a> Emitter<'a> {
         for (opcode, inst) in annotations {
             self.at(inst.opcode.span, |emitter| {
                 let encoded = emitter.encode(opcode, inst, &mut scene);
+                emitter.note_written(inst, &encoded);
                 emitter.write_annotation(&encoded);
             });
         }
         match scene.ids.get("") {
-            Some(&(id, _)) => id,
+            Some(&(id, _)) => {
+                if ty != Type::VOID && self.module.asm_blocks[block].insts.iter().any(is_checked) {
+                    let ty = self.ty(ty);
+                    self.expect_type(id, ty);
+                }
+                id
+            }
             None if ty == Type::VOID => 0,
             None => {
                 self.error(codes::BAD_SPIRV_ID, "this block gives a value, so it must define `result`");
@@ -59,7 +67,7 @@ impl<'a> Emitter<'a> {
                     {
                         self.error(codes::BAD_SPIRV_OPERANDS, "the type of `result` is not that of the block's value");
                     }
-                    (self.write_encoded(encoded), None)
+                    (self.write_encoded(inst, encoded), None)
                 }
             },
             _ => (self.write_truncation(inst, scene), None),
@@ -81,10 +89,21 @@ impl<'a> Emitter<'a> {
             self.error(codes::BAD_SPIRV_OPERANDS, "a texel must be a scalar or a vector");
             return value;
         };
+        if is_checked(inst) {
+            let ty = self.vector_type(from, from_count);
+            self.expect_type(value, ty);
+        }
         let kept = from_count.min(to_count);
         let value = self.resize(value, from, from_count, kept);
         let value = self.convert(value, from, to, kept);
         self.resize(value, to, kept, to_count)
+    }
+
+    fn note_written(&mut self, inst: &AsmInst, encoded: &Encoded) {
+        if is_checked(inst) && !matches!(Class::of(encoded.opcode), Class::Capability | Class::Extension) {
+            let operands = encoded.notes.iter().map(|note| (note.kind, encoded.words[note.position])).collect();
+            self.written.push(Written { opcode: encoded.opcode, operands, span: self.span });
+        }
     }
 
     fn note_enumerants(&mut self, encoded: &Encoded) {
@@ -94,7 +113,8 @@ impl<'a> Emitter<'a> {
     }
 
     /// Returns the id that it defines, or zero.
-    fn write_encoded(&mut self, mut encoded: Encoded) -> Id {
+    fn write_encoded(&mut self, inst: &AsmInst, mut encoded: Encoded) -> Id {
+        self.adapt_to_nv_reordering(&mut encoded);
         if self.uses_nv_ray_tracing() {
             self.adapt_to_nv_ray_tracing(&mut encoded);
         }
@@ -104,6 +124,7 @@ impl<'a> Emitter<'a> {
         {
             return id;
         }
+        self.note_written(inst, &encoded);
         self.note_enumerants(&encoded);
         let words = &encoded.words;
         match class {
@@ -183,4 +204,9 @@ impl<'a> Emitter<'a> {
             _ => {}
         }
     }
+}
+
+/// The core library's own blocks are checked only in debug builds.
+fn is_checked(inst: &AsmInst) -> bool {
+    cfg!(debug_assertions) || inst.opcode.span.is_user()
 }

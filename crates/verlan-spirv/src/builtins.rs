@@ -1,0 +1,83 @@
+//! The types of the built-in variables that inline SPIR-V declares.
+
+use spirv::BuiltIn;
+use verlan_base::Scalar;
+use verlan_ir::{Space, Type};
+
+use crate::codes;
+use crate::emitter::Emitter;
+use crate::stages::builtin_restriction;
+
+impl Emitter<'_> {
+    pub fn check_written_builtin(&mut self, builtin: u32, ty: Type, space: Space) {
+        let Some(known) = BuiltIn::from_u32(builtin) else { return };
+        match builtin_restriction(builtin) {
+            Some(allowed) if space == Space::Input => self.restrict(allowed, "this system value"),
+            Some(_) if known != BuiltIn::PrimitiveId => {
+                self.error(codes::BAD_DECORATION, format!("`{known:?}` can only be an input"))
+            }
+            _ => {}
+        }
+        let Some((scalar, count)) = shape_of(known) else { return };
+        let signless = |(scalar, count)| (if scalar == Scalar::I32 { Scalar::U32 } else { scalar }, count);
+        if self.shape(self.innermost(ty)).map(signless) != Some((scalar, count)) {
+            let count = if count > 1 { count.to_string() } else { String::new() };
+            self.error(codes::BAD_DECORATION, format!("`{known:?}` holds `{}{count}`", scalar.name()));
+        }
+    }
+}
+
+/// Under any arrays. Integers may have either sign.
+fn shape_of(builtin: BuiltIn) -> Option<(Scalar, u8)> {
+    use BuiltIn::*;
+    Some(match builtin {
+        Position | FragCoord => (Scalar::F32, 4),
+        TessCoord
+        | BaryCoordKHR
+        | BaryCoordNoPerspKHR
+        | WorldRayOriginKHR
+        | WorldRayDirectionKHR
+        | ObjectRayOriginKHR
+        | ObjectRayDirectionKHR
+        | HitTriangleVertexPositionsKHR => (Scalar::F32, 3),
+        PointCoord | SamplePosition => (Scalar::F32, 2),
+        PointSize | ClipDistance | CullDistance | TessLevelOuter | TessLevelInner | FragDepth | RayTminKHR
+        | RayTmaxKHR => (Scalar::F32, 1),
+        FrontFacing | HelperInvocation | FullyCoveredEXT | CullPrimitiveEXT => (Scalar::Bool, 1),
+        SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => (Scalar::U32, 4),
+        NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId | LaunchIdKHR | LaunchSizeKHR => {
+            (Scalar::U32, 3)
+        }
+        FragSizeEXT => (Scalar::U32, 2),
+        PrimitiveId
+        | InvocationId
+        | Layer
+        | ViewportIndex
+        | PatchVertices
+        | SampleId
+        | SampleMask
+        | InstanceId
+        | LocalInvocationIndex
+        | SubgroupSize
+        | NumSubgroups
+        | SubgroupId
+        | SubgroupLocalInvocationId
+        | VertexIndex
+        | InstanceIndex
+        | BaseVertex
+        | BaseInstance
+        | DrawIndex
+        | DeviceIndex
+        | ViewIndex
+        | ShadingRateKHR
+        | PrimitiveShadingRateKHR
+        | FragStencilRefEXT
+        | FragInvocationCountEXT
+        | InstanceCustomIndexKHR
+        | HitKindKHR
+        | IncomingRayFlagsKHR
+        | RayGeometryIndexKHR
+        | CullMaskKHR => (Scalar::U32, 1),
+        _ => return None,
+    })
+}
