@@ -35,9 +35,18 @@ impl<State> Flag<State> {
 
     /// The length of the spelling that `word`, without its `-`, starts with. Only a lone value may be joined to it.
     fn matches(&self, word: &str) -> Option<usize> {
-        let names = self.0.split(' ').next()?.split('|').map(|name| &name[1..]);
-        let fits = |name: &&str| word.starts_with(name) && (word.len() == name.len() || self.value_count() == 1);
-        names.filter(fits).map(str::len).max()
+        // Every word meets every row, and few spellings start as it does.
+        let (row, initial) = (self.0.as_bytes(), *word.as_bytes().first()?);
+        let mut longest = None;
+        for start in 1..row.len() {
+            if row[start] == initial && (start == 1 || row[start - 2] == b'|') && !row[..start].contains(&b' ') {
+                let name = row[start..].split(|byte| matches!(byte, b'|' | b' ')).next()?;
+                if word.as_bytes().starts_with(name) && (word.len() == name.len() || self.value_count() == 1) {
+                    longest = longest.max(Some(name.len()));
+                }
+            }
+        }
+        longest
     }
 
     fn apply<'w>(

@@ -79,21 +79,19 @@ impl OutputFormat {
 }
 
 /// What a job that succeeded has to tell.
-#[derive(Default)]
 pub struct Done {
     pub warnings: Vec<Diagnostic>,
-    pub dependencies: Vec<PathBuf>,
 }
 
 impl Job {
     /// Writes the outputs, but only if there is no error.
     pub fn run(&self, compiler: &Compiler<impl FileSystem>) -> Result<Done, Error> {
         match self.action {
-            Action::Check => Ok(Done { warnings: compiler.check(&self.inputs, &self.options)?, ..Done::default() }),
+            Action::Check => Ok(Done { warnings: compiler.check(&self.inputs, &self.options)? }),
             Action::Preprocess => {
                 let result = compiler.preprocess(&self.inputs, &self.options)?;
                 self.write(&result.dependencies, |_| result.text.clone().into())?;
-                Ok(Done { warnings: result.warnings, dependencies: result.dependencies })
+                Ok(Done { warnings: result.warnings })
             }
             Action::Compile => {
                 let reflect = self
@@ -113,7 +111,7 @@ impl Job {
                     _ => result.to_bytes(),
                 })?;
                 messages::print_timings(&result.timings);
-                Ok(Done { warnings: result.warnings, dependencies: result.dependencies })
+                Ok(Done { warnings: result.warnings })
             }
         }
     }

@@ -1,10 +1,13 @@
 //! The `verlan` program: its own command line, and those of `slangc` and `dxc`.
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod build;
 mod dxc;
 mod embed;
 mod explain;
 mod flags;
+#[cfg(target_os = "linux")]
+mod heap;
 mod job;
 mod messages;
 mod native;
@@ -15,7 +18,6 @@ mod slangc;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 use verlan::{Compiler, Disk};
 
@@ -40,7 +42,24 @@ fn personality(name: &str) -> Option<Personality> {
     }
 }
 
-fn main() -> ExitCode {
+/// Rust's own start reads `/proc/self/maps` to find the stack's guard page, which takes a twentieth of a small compile.
+/// Compiles run on a stack of their own, and glibc gives the arguments to `std::env` without its help.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+#[expect(unsafe_code)]
+#[unsafe(no_mangle)]
+extern "C" fn main() -> std::ffi::c_int {
+    // SAFETY: no handler is installed. A closed pipe is then an error of the write, as in any Rust program.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    std::process::exit((!obey()).into())
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
+fn main() -> std::process::ExitCode {
+    u8::from(!obey()).into()
+}
+
+/// Does what the command line asks, and says whether that succeeded.
+fn obey() -> bool {
     let args: Vec<_> = std::env::args_os().collect();
     let by_link = args.first().and_then(|program| personality(Path::new(program).file_stem()?.to_str()?));
     let by_command = args.get(1).and_then(|command| personality(command.to_str()?));
@@ -49,7 +68,11 @@ fn main() -> ExitCode {
         (_, Some(parse)) => parse(&args[2..]),
         _ => native::parse(args),
     };
-    let succeeded = match request {
+    #[cfg(target_os = "linux")]
+    if !matches!(&request, Ok(Request::Build(build)) if build.watch) {
+        heap::start();
+    }
+    match request {
         Ok(Request::Run(jobs)) => run(&jobs),
         Ok(Request::Build(build)) => build.run(),
         Ok(Request::Execute(run)) => run.run(),
@@ -58,8 +81,7 @@ fn main() -> ExitCode {
             messages::print(&[verlan::Diagnostic::error(verlan::codes::USAGE, message)], Format::Human);
             false
         }
-    };
-    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
 }
 
 /// Stops at the first job that fails.

@@ -151,6 +151,14 @@ impl Function {
         }
     }
 
+    /// Makes room for a copy of `other`.
+    pub(crate) fn reserve_like(&mut self, other: &Function) {
+        self.insts.items_mut().reserve(other.insts.len());
+        self.operands.reserve(other.operands.len());
+        self.regions.items_mut().reserve(other.regions.len());
+        self.regions[self.body].insts.reserve(other.regions[other.body].insts.len());
+    }
+
     pub fn params(&self) -> &[Inst] {
         &self.regions[self.body].params
     }
@@ -168,7 +176,8 @@ impl Function {
 
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
         self.insts[inst].operands = Operands { start: self.operands.len() as u32, len: operands.len() as u32 };
-        self.operands.extend_from_slice(operands);
+        // Most lists are too short to repay a call of `memcpy`.
+        operands.iter().for_each(|&operand| self.operands.push(operand));
     }
 
     /// Replaces each use of a key with its value, and that in turn if it is a key too.

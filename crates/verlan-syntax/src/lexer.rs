@@ -24,6 +24,7 @@ impl<'s, 'a> Lexer<'s, 'a> {
         self.base + self.position as u32
     }
 
+    #[inline]
     fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.position..]
     }
@@ -32,10 +33,43 @@ impl<'s, 'a> Lexer<'s, 'a> {
         Span { start: self.offset(), end: self.offset() + length as u32 }
     }
 
-    #[inline]
     pub fn next(&mut self) -> Token {
+        let (bytes, mut start, mut flags) = (self.text.as_bytes(), self.position, self.flags);
+        let class_at = |at: usize| bytes.get(at).map_or(Class::Other, |&byte| CLASSES[usize::from(byte)]);
+        // Nearly all of a source is blanks, plain words and lone punctuators.
+        let (kind, end, text) = loop {
+            match class_at(start) {
+                Class::Blank => flags |= Token::AFTER_SPACE,
+                Class::LineEnd => flags |= Token::AFTER_SPACE | Token::STARTS_LINE,
+                Class::Letter => {
+                    let end = start + word_length(&bytes[start..]);
+                    if !matches!(bytes.get(end), Some(b'\\' | b'"')) {
+                        break (TokenKind::Word, end, self.session.names.intern_borrowed(&self.text[start..end]));
+                    }
+                    return self.next_from(start, flags);
+                }
+                Class::Separator(word) => break (TokenKind::Punctuator, start + 1, Name(word.into())),
+                Class::Operator(word) if matches!(class_at(start + 1), Class::Blank | Class::Letter) => {
+                    break (TokenKind::Punctuator, start + 1, Name(word.into()));
+                }
+                _ => return self.next_from(start, flags),
+            }
+            start += 1;
+        };
+        (self.position, self.flags) = (end, 0);
+        Token { flags, ..Token::new(kind, text, Span { start: self.base + start as u32, end: self.base + end as u32 }) }
+    }
+
+    #[inline(never)]
+    fn next_from(&mut self, position: usize, flags: u8) -> Token {
+        (self.position, self.flags) = (position, flags);
         self.skip_space(true);
         self.token()
+    }
+
+    /// Makes the token that was just read the next.
+    pub fn put_back(&mut self, token: Token) {
+        (self.position, self.flags) = ((token.span.start - self.base) as usize, token.flags);
     }
 
     /// The next token of a directive, which ends with its line.
@@ -60,7 +94,14 @@ impl<'s, 'a> Lexer<'s, 'a> {
     /// Passes over whole lines, interning nothing, and returns the `#` of the next directive or the end.
     pub fn skip_to_directive(&mut self) -> Token {
         loop {
-            self.skip_line();
+            // Only a comment, a quote or a continuation can make a line go on past its end.
+            let rest = self.rest();
+            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            if memchr::memchr3(b'*', b'"', b'\\', &rest[..length]).is_none() {
+                self.position += length;
+            } else {
+                self.skip_line();
+            }
             self.skip_space(true);
             if matches!(self.rest(), [] | [b'#', ..]) {
                 return self.token();
@@ -117,8 +158,9 @@ impl<'s, 'a> Lexer<'s, 'a> {
     }
 
     fn block_comment_length(&self) -> usize {
-        match self.text[self.position + 2..].find("*/") {
-            Some(inside) => inside + 4,
+        let inside = &self.rest()[2..];
+        match memchr::memchr_iter(b'*', inside).find(|&star| inside.get(star + 1) == Some(&b'/')) {
+            Some(length) => length + 4,
             None => {
                 self.session.diagnostics.error(codes::UNTERMINATED, self.span(2), "this comment has no closing `*/`");
                 self.rest().len()
@@ -137,8 +179,8 @@ impl<'s, 'a> Lexer<'s, 'a> {
             let text;
             (kind, length, text) = self.spliced_token(length);
             text
-        } else if let Some(text) = separator(rest[0]) {
-            text
+        } else if let (1, Class::Separator(word) | Class::Operator(word)) = (length, CLASSES[usize::from(rest[0])]) {
+            Name(word.into())
         } else {
             self.session.names.intern_borrowed(&self.text[self.position..self.position + length])
         };
@@ -171,21 +213,54 @@ impl<'s, 'a> Lexer<'s, 'a> {
     }
 }
 
-/// The commonest tokens need no hashing.
-#[inline]
-fn separator(byte: u8) -> Option<Name> {
-    Some(match byte {
-        b'(' => words::OPEN_PAREN,
-        b')' => words::CLOSE_PAREN,
-        b'[' => words::OPEN_BRACKET,
-        b']' => words::CLOSE_BRACKET,
-        b'{' => words::OPEN_BRACE,
-        b'}' => words::CLOSE_BRACE,
-        b',' => words::COMMA,
-        b';' => words::SEMICOLON,
-        _ => return None,
-    })
+/// What a token that starts with some byte can be. A punctuator of one byte has its name here, and needs no hashing.
+#[derive(Clone, Copy)]
+enum Class {
+    Blank,
+    LineEnd,
+    Letter,
+    /// It is never part of a longer token.
+    Separator(u8),
+    /// It is a token of its own unless a digit or punctuation follows.
+    Operator(u8),
+    Other,
 }
+
+static CLASSES: [Class; 256] = {
+    let mut classes = [Class::Other; 256];
+    let mut index = 0;
+    while index < words::TEXTS.len() {
+        match *words::TEXTS[index].as_bytes() {
+            [byte @ (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';')] => {
+                classes[byte as usize] = Class::Separator(index as u8)
+            }
+            [byte] if byte.is_ascii_punctuation() => classes[byte as usize] = Class::Operator(index as u8),
+            _ => {}
+        }
+        index += 1;
+    }
+    let mut byte = 0u8;
+    while byte < 128 {
+        match byte {
+            b' ' | b'\t' => classes[byte as usize] = Class::Blank,
+            b'\n' | b'\r' => classes[byte as usize] = Class::LineEnd,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => classes[byte as usize] = Class::Letter,
+            _ => {}
+        }
+        byte += 1;
+    }
+    classes
+};
+
+static IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80..);
+        byte += 1;
+    }
+    table
+};
 
 /// The length of the line continuation that starts here, or 0. Blanks may come between the backslash and the line's end.
 pub(crate) fn splice_length(bytes: &[u8]) -> usize {
@@ -200,7 +275,7 @@ pub(crate) fn splice_length(bytes: &[u8]) -> usize {
 
 fn line_comment_length(bytes: &[u8]) -> usize {
     let mut length = 0;
-    while let Some(found) = bytes[length..].iter().position(|byte| matches!(byte, b'\n' | b'\r' | b'\\')) {
+    while let Some(found) = memchr::memchr3(b'\n', b'\r', b'\\', &bytes[length..]) {
         length += found;
         if bytes[length] != b'\\' {
             return length;
@@ -212,7 +287,7 @@ fn line_comment_length(bytes: &[u8]) -> usize {
 
 #[inline]
 fn is_word_byte(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80..)
+    IS_WORD_BYTE[usize::from(byte)]
 }
 
 #[inline]

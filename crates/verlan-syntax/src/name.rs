@@ -1,9 +1,10 @@
 //! Interned text.
 
 use std::cell::RefCell;
+use std::hash::Hasher;
 
 use bumpalo::Bump;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHasher;
 use verlan_base::{IdVec, define_id};
 
 use crate::words;
@@ -20,15 +21,30 @@ impl Name {
 
 pub struct Names<'a> {
     arena: &'a Bump,
-    by_text: RefCell<FxHashMap<&'a str, Name>>,
-    texts: RefCell<IdVec<Name, &'a str>>,
+    table: RefCell<Table<'a>>,
 }
+
+/// Every token of the source is looked up here, so it is a plain table that the lexer can inline.
+struct Table<'a> {
+    /// A power of two, at most half of them taken. A text is in the first fitting one from its hash on.
+    slots: Vec<Slot>,
+    texts: IdVec<Name, &'a str>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// Odd, or 0 if the slot is free.
+    hash: u32,
+    name: u32,
+}
+
+/// Room for a small shader and the parts of the core library that it reaches.
+const FIRST_CAPACITY: usize = 1024;
 
 impl<'a> Names<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        // Room for a small shader and the parts of the core library that it reaches.
-        let by_text = RefCell::new(FxHashMap::with_capacity_and_hasher(800, Default::default()));
-        let names = Self { arena, by_text, texts: RefCell::new(Vec::with_capacity(800).into()) };
+        let (slots, texts) = (vec![Slot::default(); 2 * FIRST_CAPACITY], Vec::with_capacity(FIRST_CAPACITY).into());
+        let names = Self { arena, table: RefCell::new(Table { slots, texts }) };
         for text in words::TEXTS {
             names.intern_borrowed(text);
         }
@@ -36,16 +52,56 @@ impl<'a> Names<'a> {
     }
 
     pub fn intern(&self, text: &str) -> Name {
-        let known = self.by_text.borrow().get(text).copied();
-        known.unwrap_or_else(|| self.intern_borrowed(self.arena.alloc_str(text)))
+        let table = &mut *self.table.borrow_mut();
+        table.find(text).unwrap_or_else(|hash| table.add(hash, self.arena.alloc_str(text)))
     }
 
     /// Interns text that lives long enough to need no copy.
+    #[inline]
     pub fn intern_borrowed(&self, text: &'a str) -> Name {
-        *self.by_text.borrow_mut().entry(text).or_insert_with(|| self.texts.borrow_mut().push(text))
+        let table = &mut *self.table.borrow_mut();
+        table.find(text).unwrap_or_else(|hash| table.add(hash, text))
     }
 
+    #[inline]
     pub fn text(&self, name: Name) -> &'a str {
-        self.texts.borrow()[name]
+        self.table.borrow().texts[name]
+    }
+}
+
+impl<'a> Table<'a> {
+    /// The text's name, or else its hash.
+    #[inline]
+    fn find(&self, text: &str) -> Result<Name, u32> {
+        let mut hasher = FxHasher::default();
+        hasher.write(text.as_bytes());
+        let hash = hasher.finish() as u32 | 1;
+        let mut position = hash as usize >> 1;
+        loop {
+            match self.slots[position & (self.slots.len() - 1)] {
+                Slot { hash: 0, .. } => return Err(hash),
+                slot if slot.hash == hash && self.texts[Name(slot.name)] == text => return Ok(Name(slot.name)),
+                _ => position += 1,
+            }
+        }
+    }
+
+    fn add(&mut self, hash: u32, text: &'a str) -> Name {
+        if 2 * self.texts.len() >= self.slots.len() {
+            let larger = vec![Slot::default(); 4 * self.slots.len()];
+            let taken = std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.hash != 0);
+            taken.for_each(|slot| self.place(slot));
+        }
+        let name = self.texts.push(text);
+        self.place(Slot { hash, name: name.0 });
+        name
+    }
+
+    fn place(&mut self, slot: Slot) {
+        let (mut position, mask) = (slot.hash as usize >> 1, self.slots.len() - 1);
+        while self.slots[position & mask].hash != 0 {
+            position += 1;
+        }
+        self.slots[position & mask] = slot;
     }
 }

@@ -66,20 +66,27 @@ impl<'a> Session<'a> {
 
     pub(crate) fn load(&self, path: &Path, included_at: Span) -> io::Result<FileId> {
         let sources = &mut *self.sources.borrow_mut();
-        if let Some(known) = sources.by_path.get(path) {
+        if let Some(known) = sources.by_path.get(path.as_os_str()) {
             return known.ok_or_else(|| io::ErrorKind::NotFound.into());
         }
         let loaded = self.file_system.read(path).and_then(|bytes| {
-            let identity = self.file_system.identity(path);
-            if let Some(&Some(file)) = sources.by_path.get(&identity) {
+            let text = encoding_rs::UTF_8.decode(&bytes).0;
+            let identity = sources.by_text.get(&*text).map(|&twin| {
+                sources.by_identity.entry(self.file_system.identity(&sources.files[twin].path)).or_insert(twin);
+                self.file_system.identity(path)
+            });
+            if let Some(&file) = identity.as_ref().and_then(|identity| sources.by_identity.get(identity)) {
                 return Ok(file);
             }
-            let text = self.arena.alloc_str(&encoding_rs::UTF_8.decode(&bytes).0);
+            let text = &*self.arena.alloc_str(&text);
             let file = sources.add(path.to_owned(), text, included_at).ok_or(io::ErrorKind::FileTooLarge)?;
-            sources.by_path.insert(identity, Some(file));
+            match identity {
+                Some(identity) => sources.by_identity.insert(identity, file),
+                None => sources.by_text.insert(text, file),
+            };
             Ok(file)
         });
-        sources.by_path.insert(path.to_owned(), loaded.as_ref().ok().copied());
+        sources.by_path.insert(path.into(), loaded.as_ref().ok().copied());
         loaded
     }
 

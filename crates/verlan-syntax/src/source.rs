@@ -1,6 +1,7 @@
 //! The files of a compile, in one address space of spans.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -16,8 +17,11 @@ define_id! {
 #[derive(Default)]
 pub struct Sources<'a> {
     pub(crate) files: IdVec<FileId, SourceFile<'a>>,
-    /// By each path that was tried, and by identity. `None` if nothing is there.
-    pub(crate) by_path: FxHashMap<PathBuf, Option<FileId>>,
+    /// By each path that was tried. `None` if nothing is there.
+    pub(crate) by_path: FxHashMap<OsString, Option<FileId>>,
+    /// The first file with each text. Finding a path's identity is slow, and needed only once a text comes again.
+    pub(crate) by_text: FxHashMap<&'a str, FileId>,
+    pub(crate) by_identity: FxHashMap<PathBuf, FileId>,
     pub(crate) expansions: Vec<Expansion>,
     /// Stretches of text in which pragmas change warnings.
     pub(crate) warning_regions: Vec<(Span, WarningRules<'a>)>,
@@ -119,7 +123,7 @@ impl<'a> SourceFile<'a> {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect()
+            std::iter::once(0).chain(memchr::memchr2_iter(b'\n', b'\r', bytes).filter(ends_line).map(|at| at as u32 + 1)).collect()
         })
     }
 

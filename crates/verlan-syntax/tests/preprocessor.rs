@@ -193,3 +193,21 @@ fn endless_input_meets_a_limit() {
     reports("#include \"main.hlsl\"\n#include \"main.hlsl\"", Code::LIMIT, 1);
     reports(&format!("#define WIDE(x) {}\nWIDE(WIDE(WIDE(1)))", "x ".repeat(300)), Code::LIMIT, 2);
 }
+
+#[test]
+fn queries_are_answered_outside_conditions_too() {
+    gives("__has_feature(hlsl_vk_buffer_pointer) __has_extension(other) __has_include(\"main.hlsl\")", "1 0 1");
+    gives("#if defined(__has_feature) && !__has_feature(other)\nyes\n#endif", "yes");
+}
+
+#[test]
+fn files_of_equal_text_are_still_two_files() {
+    let header = "#pragma once\nword";
+    let source = "#include \"a.h\"\n#include \"b.h\"\n#include \"c/../a.h\"\n#include \"c/../b.h\"";
+    files_give(&main_file(source).with("a.h", header).with("b.h", header), "word word");
+}
+
+#[test]
+fn skipped_text_hides_directives_in_comments_and_continued_lines() {
+    gives("#if 0\na /*\n#else\n*/ b \\\n#else\n\"/*\" // c\n#else\nyes\n#endif", "yes");
+}

@@ -65,9 +65,10 @@ pub struct Preprocessed {
 impl Output {
     /// The bytes of the output file: a `.spv` file, or the text.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.text
-            .clone()
-            .map_or_else(|| self.spirv.iter().flat_map(|word| word.to_le_bytes()).collect(), String::into_bytes)
+        match &self.text {
+            Some(text) => text.clone().into_bytes(),
+            None => self.spirv.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened(),
+        }
     }
 
     /// The SPIR-V module as readable assembly.

@@ -1,5 +1,6 @@
 //! The disk as one round of a build sees it: each file is read once, and all jobs see the same bytes.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,14 +12,20 @@ use std::{fs, io};
 use verlan::{Disk, FileSystem};
 
 #[derive(Default)]
-pub struct CachedDisk(Mutex<HashMap<PathBuf, Arc<File>>>);
+pub struct CachedDisk(Mutex<HashMap<OsString, Arc<File>>>);
+
+/// One worker's view of the disk.
+pub struct Reader<'d> {
+    disk: &'d CachedDisk,
+    /// The paths that were read, or tried in a search: a file that appears at one would change the result too.
+    pub tried: RefCell<Vec<PathBuf>>,
+}
 
 struct File {
     /// Taken before the content, so that a change between the two is not missed.
     stamp: Option<Stamp>,
     content: Result<Vec<u8>, io::ErrorKind>,
     digest: u64,
-    identity: PathBuf,
 }
 
 type Stamp = (Option<SystemTime>, u64);
@@ -37,9 +44,13 @@ impl CachedDisk {
     fn file(&self, path: &Path) -> Arc<File> {
         let load = || {
             let (stamp, content) = (stamp(path), Disk.read(path).map_err(|error| error.kind()));
-            Arc::new(File { stamp, digest: digest(&content), content, identity: Disk.identity(path) })
+            Arc::new(File { stamp, digest: digest(&content), content })
         };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_insert_with(load).clone()
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(load).clone()
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { disk: self, tried: RefCell::default() }
     }
 
     pub fn digest(&self, path: &Path) -> u64 {
@@ -48,17 +59,18 @@ impl CachedDisk {
 
     /// Whether a file that was read, or looked for, is no longer as it was.
     pub fn has_changed(&self) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|(path, file)| stamp(path) != file.stamp)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|(path, file)| stamp(path.as_ref()) != file.stamp)
     }
 }
 
-impl FileSystem for CachedDisk {
+impl FileSystem for Reader<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        Ok(self.file(path).content.clone()?)
+        self.tried.borrow_mut().push(path.to_owned());
+        Ok(self.disk.file(path).content.clone()?)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        self.file(path).identity.clone()
+        Disk.identity(path)
     }
 
     fn list(&self, folder: &Path) -> Vec<OsString> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Value;
 
-use super::files::digest;
+use super::files::{digest, stamp};
 use crate::job::{Job, OutputFormat, Product};
 use crate::native;
 
@@ -46,7 +46,7 @@ pub struct Planned {
     pub job: Job,
     /// The job's main output.
     pub output: PathBuf,
-    /// A digest of all that the manifest says of the job.
+    /// A digest of all that the manifest says of the job, and of this program: another may give other output.
     pub recipe: u64,
 }
 
@@ -69,6 +69,8 @@ pub fn read(text: &str, folder: &Path) -> Result<(PathBuf, Vec<Planned>), String
         let added = shader.plan(&manifest.flags, folder, &output_folder, &mut jobs);
         added.map_err(|problem| format!("the shader `{}`: {problem}", shader.source))?;
     }
+    let program = std::env::current_exe().ok().and_then(|program| stamp(&program));
+    jobs.iter_mut().for_each(|planned| planned.recipe = digest((program, planned.recipe)));
     let mut outputs = HashSet::new();
     if let Some(twice) = jobs.iter().find(|planned| !outputs.insert(&planned.output)) {
         return Err(format!("two jobs write `{}`; give one another `name`", twice.output.display()));

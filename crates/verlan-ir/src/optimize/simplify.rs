@@ -85,7 +85,7 @@ pub(super) fn simplify(
     let source = &functions[id];
     let mut function = Function::new(source.name.clone(), source.result, source.span);
     (function.inlining, function.annotations) = (source.inlining, source.annotations.clone());
-    function.insts.items_mut().reserve(source.insts.len());
+    function.reserve_like(source);
     let nothing: Value = module.undefined(Type::VOID).into();
     let mut simplifier = Simplifier {
         module,
@@ -98,7 +98,7 @@ pub(super) fn simplify(
         named: FxHashSet::default(),
         targets: Vec::new(),
         hidden: Vec::new(),
-        numbered: FxHashMap::with_capacity_and_hasher(source.insts.len() / 2, FxBuildHasher),
+        numbered: FxHashMap::with_capacity_and_hasher(source.insts.len(), FxBuildHasher),
         epoch: 0,
         aliases: FxHashMap::default(),
         decided_target: usize::MAX,
@@ -129,8 +129,14 @@ impl<'a> Frame<'a> {
         value.as_inst().map_or(value, |inst| self.values[inst])
     }
 
+    #[inline]
     pub fn operands(&self, inst: Inst) -> Values {
-        self.source.operands(inst).iter().map(|&operand| self.value(operand)).collect()
+        let (operands, mut few) = (self.source.operands(inst), [inst.into(); 4]);
+        if operands.len() > few.len() {
+            return Values::from_vec(operands.iter().map(|&operand| self.value(operand)).collect());
+        }
+        few.iter_mut().zip(operands).for_each(|(place, &operand)| *place = self.value(operand));
+        Values::from_buf_and_len(few, operands.len())
     }
 }
 
@@ -232,7 +238,9 @@ impl<'a> Simplifier<'a> {
             return inst.into();
         }
         let key = FxBuildHasher.hash_one((op, ty, operands));
-        if let Some(&(earlier, epoch)) = self.numbered.get(&key)
+        let last = self.numbered.entry(key).or_insert((inst, self.epoch));
+        let (earlier, epoch) = *last;
+        if earlier != inst
             && self.hidden.get(earlier.index()) != Some(&true)
             && (epoch == self.epoch || !effects.reads)
             && (function.insts[earlier].op, function.insts[earlier].ty) == (op, ty)
@@ -244,7 +252,7 @@ impl<'a> Simplifier<'a> {
             function.regions[self.out.region].insts.pop();
             return earlier.into();
         }
-        self.numbered.insert(key, (inst, self.epoch));
+        *last = (inst, self.epoch);
         inst.into()
     }
 

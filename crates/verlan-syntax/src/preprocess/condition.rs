@@ -4,7 +4,6 @@ use verlan_base::options::Language;
 use verlan_base::{BinaryOp, Code, Number, Scalar, Span, UnaryOp};
 
 use super::Preprocessor;
-use super::macros::MacroKind;
 use crate::ast::{Expr, ExprKind};
 use crate::parse::Parser;
 use crate::token::TokenKind;
@@ -53,13 +52,12 @@ impl Preprocessor<'_, '_> {
                 [name] if name.is_word() => self.macros.get(name.text).is_some(),
                 _ => self.bad_query(codes::BAD_CONDITION, token, "`defined` takes the name of a macro"),
             },
-            name if self.macros.get(name).is_some_and(|found| found.kind == MacroKind::Query) => self.query(token),
             _ => false,
         };
         Some(Token::new(TokenKind::Number, if value { words::ONE } else { words::ZERO }, token.span))
     }
 
-    fn query(&mut self, name: Token) -> bool {
+    pub(super) fn query(&mut self, name: Token) -> bool {
         let mut operand = self.query_operand();
         if operand.is_empty() {
             return self.bad_query(codes::BAD_CONDITION, name, "expected an operand in parentheses");
@@ -67,7 +65,12 @@ impl Preprocessor<'_, '_> {
         if operand[0].is_word() {
             operand = self.expand_all(&operand);
         }
-        self.text(name) == "__has_include" && self.find_header(&self.spell(&operand), name.span).is_some()
+        let operand = self.spell(&operand);
+        match self.text(name) {
+            "__has_include" => self.find_header(&operand, name.span).is_some(),
+            "__has_feature" | "__has_extension" => operand == "hlsl_vk_buffer_pointer",
+            _ => false,
+        }
     }
 
     fn bad_query(&self, code: Code, at: Token, message: &str) -> bool {

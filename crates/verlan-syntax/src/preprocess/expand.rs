@@ -94,7 +94,11 @@ impl<'a> Preprocessor<'_, 'a> {
                     span = span.to(close);
                 }
             }
-            MacroKind::Query => return false,
+            MacroKind::Query => {
+                let answer = if self.query(name) { words::ONE } else { words::ZERO };
+                self.pending.push(Token::new(TokenKind::Number, answer, span).spaced_like(name));
+                return true;
+            }
             MacroKind::Pragma => return self.pragma_operator(name),
             MacroKind::Line | MacroKind::File | MacroKind::Counter => {
                 let value = self.builtin_value(definition.kind, span);

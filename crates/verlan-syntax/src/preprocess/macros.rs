@@ -26,7 +26,7 @@ pub(super) enum MacroKind {
     File,
     Counter,
     Pragma,
-    /// `__has_include` and its kin, which mean something only in a condition.
+    /// `__has_include` and its kin.
     Query,
 }
 

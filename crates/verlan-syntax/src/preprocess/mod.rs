@@ -31,6 +31,7 @@ pub(crate) fn to_tokens(session: &Session, file: FileId, language: Language) -> 
     let mut preprocessor = Preprocessor::new(session, file, language);
     while let Some(token) = preprocessor.next_output() {
         token.push_split(&mut tokens);
+        preprocessor.copy_plain_tokens(&mut tokens);
     }
     if preprocessor.stopped { Vec::new() } else { tokens }
 }
@@ -128,6 +129,23 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
             self.stop_at_limit(token.span, "tokens in a file", limits::FILE_TOKENS);
         }
         (!token.is_end() && !self.stopped).then_some(Token { pack_matrix: self.pack_matrix, ..token })
+    }
+
+    /// After a token of the file's own, passes on those that follow it, up to a directive, a macro or the end.
+    fn copy_plain_tokens(&mut self, tokens: &mut Vec<Token>) {
+        if !self.pending.is_empty() {
+            return;
+        }
+        let lexer = &mut self.current.lexer;
+        while self.file_tokens < limits::FILE_TOKENS {
+            let token = lexer.next();
+            if token.text == words::HASH || token.is_end() || self.macros.get(token.text).is_some() {
+                return lexer.put_back(token);
+            }
+            self.current.guard.see_content();
+            self.file_tokens += 1;
+            Token { pack_matrix: self.pack_matrix, ..token }.push_split(tokens);
+        }
     }
 
     /// The next token before expansion, with directives obeyed.
