@@ -3,14 +3,15 @@
 use crate::Code;
 
 /// A code, with DXC's `-W` names and slangc's numbers for it.
-const PEER_NAMES: [(u16, &[&str]); 11] = [
+const PEER_NAMES: [(u16, &[&str]); 12] = [
     (101, &["nonportable-include-path"]),
     (114, &["macro-redefined", "15400"]),
     (116, &["#warnings", "15901"]),
     (117, &["unknown-pragmas", "ignored-pragmas", "15601"]),
     (133, &["effects-syntax"]),
-    (227, &["conversion"]),
+    (227, &["conversion", "literal-conversion"]),
     (241, &["return-type", "41010"]),
+    (243, &["uninitialized", "parameter-usage", "41016"]),
     (251, &["unknown-attributes", "ignored-attributes", "attributes", "31000"]),
     (253, &["deprecated", "deprecated-declarations", "31200"]),
     (255, &["unused-result"]),

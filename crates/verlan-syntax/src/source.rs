@@ -46,7 +46,7 @@ pub struct SourceFile<'a> {
     line_starts: OnceCell<Vec<u32>>,
 }
 
-/// A use of a macro in a file's own text.
+/// A use of a macro. One in the body of another has the place of the outermost use.
 #[derive(Clone, Copy, Debug)]
 pub struct Expansion {
     pub name: Name,
@@ -102,9 +102,9 @@ impl<'a> Sources<'a> {
         rule.map_or(Some(Severity::Warning), |rule| rule.1)
     }
 
-    /// The use of a macro that a span lies in.
-    pub fn expansion_at(&self, span: Span) -> Option<Expansion> {
-        self.expansions.iter().rev().find(|expansion| expansion.used_at == span).copied()
+    /// The use of a macro that a span lies in, and then those that it made of others.
+    pub fn expansions_at(&self, span: Span) -> impl Iterator<Item = Expansion> {
+        self.expansions.iter().filter(move |expansion| expansion.used_at == span).copied()
     }
 }
 

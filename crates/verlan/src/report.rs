@@ -11,6 +11,8 @@ use crate::{Code, Diagnostic, Location, Note, Severity, codes};
 const MOST_SHOWN: usize = 50;
 /// Of the notes on one diagnostic, and again of the includes that led to it.
 const MOST_NOTES: usize = 16;
+/// Of the macros that the place of a diagnostic comes from.
+const MOST_MACROS: usize = 4;
 
 /// What becomes of each warning.
 #[derive(Clone, Debug, Default)]
@@ -83,9 +85,12 @@ impl Places<'_, '_> {
         let note = |span, message| Note { message, location: self.locate(span) };
         let mut notes: Vec<_> =
             diagnostic.notes.iter().take(MOST_NOTES).map(|(span, text)| note(*span, text.clone())).collect();
-        if let Some(expansion) = self.sources.expansion_at(diagnostic.span) {
-            let name = self.session.names.text(expansion.name);
-            notes.push(note(expansion.defined_at, format!("this comes from the macro `{name}`")));
+        let mut seen = HashSet::new();
+        let macros = self.sources.expansions_at(diagnostic.span).filter(|expansion| seen.insert(expansion.name));
+        for (index, expansion) in macros.take(MOST_MACROS).enumerate() {
+            let (link, name) =
+                (if index == 0 { "this comes from" } else { "and from" }, self.session.names.text(expansion.name));
+            notes.push(note(expansion.defined_at, format!("{link} the macro `{name}`")));
         }
         let includer = |&span: &Span| Some(self.sources.file(self.sources.file_at(span)?).included_at);
         let includes = std::iter::successors(includer(&diagnostic.span), includer).take(MOST_NOTES);

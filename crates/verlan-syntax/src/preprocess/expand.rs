@@ -10,6 +10,9 @@ use super::macros::{Macro, MacroKind, parameter_index};
 use crate::token::TokenKind;
 use crate::{Expansion, Name, Token, codes, limits, literal, words};
 
+/// How far into the use of a macro those that it uses in turn are recorded, for errors to name.
+const RECORDED_TOKENS: usize = 128;
+
 /// The arguments of one use of a macro.
 #[derive(Default)]
 struct Arguments {
@@ -106,7 +109,7 @@ impl<'a> Preprocessor<'_, 'a> {
                 return true;
             }
         }
-        if is_outermost && definition.span.is_user() {
+        if definition.span.is_user() && self.expansion_tokens < RECORDED_TOKENS {
             let expansion = Expansion { name: name.text, used_at: span, defined_at: definition.span };
             self.session.sources.borrow_mut().expansions.push(expansion);
         }
