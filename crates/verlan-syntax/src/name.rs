@@ -22,10 +22,13 @@ impl Name {
 pub struct Names<'a> {
     arena: &'a Bump,
     table: RefCell<Table<'a>>,
+    /// The table outlives the compile, so it borrows no text.
+    is_lasting: bool,
 }
 
 /// Every token of the source is looked up here, so it is a plain table that the lexer can inline.
-struct Table<'a> {
+#[derive(Default)]
+pub(crate) struct Table<'a> {
     /// A power of two, at most half of them taken. A text is in the first fitting one from its hash on.
     slots: Vec<Slot>,
     texts: IdVec<Name, &'a str>,
@@ -43,12 +46,17 @@ const FIRST_CAPACITY: usize = 1024;
 
 impl<'a> Names<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        let (slots, texts) = (vec![Slot::default(); 2 * FIRST_CAPACITY], Vec::with_capacity(FIRST_CAPACITY).into());
-        let names = Self { arena, table: RefCell::new(Table { slots, texts }) };
-        for text in words::TEXTS {
-            names.intern_borrowed(text);
-        }
-        names
+        Self { arena, table: Table::new().into(), is_lasting: false }
+    }
+
+    /// Every text that is added to the table is copied to `arena`.
+    pub(crate) fn lasting(arena: &'a Bump, table: Table<'a>) -> Self {
+        Self { arena, table: table.into(), is_lasting: true }
+    }
+
+    /// Ends the use of these names.
+    pub(crate) fn take(&self) -> Table<'a> {
+        self.table.take()
     }
 
     pub fn intern(&self, text: &str) -> Name {
@@ -60,7 +68,9 @@ impl<'a> Names<'a> {
     #[inline]
     pub fn intern_borrowed(&self, text: &'a str) -> Name {
         let table = &mut *self.table.borrow_mut();
-        table.find(text).unwrap_or_else(|hash| table.add(hash, text))
+        table
+            .find(text)
+            .unwrap_or_else(|hash| table.add(hash, if self.is_lasting { self.arena.alloc_str(text) } else { text }))
     }
 
     #[inline]
@@ -70,6 +80,16 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// The known words.
+    pub fn new() -> Self {
+        let (slots, texts) = (vec![Slot::default(); 2 * FIRST_CAPACITY], Vec::with_capacity(FIRST_CAPACITY).into());
+        let mut table = Table { slots, texts };
+        for text in words::TEXTS {
+            table.find(text).unwrap_or_else(|hash| table.add(hash, text));
+        }
+        table
+    }
+
     /// The text's name, or else its hash.
     #[inline]
     fn find(&self, text: &str) -> Result<Name, u32> {

@@ -3,6 +3,8 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
@@ -12,13 +14,21 @@ use verlan_base::{Diagnostic, Diagnostics, Options, Severity, Span};
 use crate::ast::{Decl, Expr, LateBody, NameKind, Stmt};
 use crate::lexer::Lexer;
 use crate::parse::Parser;
+use crate::preprocess::Preprocessor;
+use crate::shelf::OpenShelf;
 use crate::{FileId, FileSystem, MemoryFileSystem, Name, Names, Sources, Token, codes, preprocess};
+
+/// Of Slang, as the core library is written.
+const CORE_VERSION: u16 = 2018;
 
 pub struct Session<'a> {
     pub arena: &'a Bump,
-    pub names: Names<'a>,
+    pub names: Rc<Names<'a>>,
     pub options: &'a Options,
     pub diagnostics: Diagnostics,
+    /// The time spent on the preprocessor is added to this, if it is present.
+    pub preprocessing_time: Cell<Option<Duration>>,
+    pub(crate) shelf: Option<OpenShelf<'a>>,
     pub(crate) file_system: &'a dyn FileSystem,
     pub(crate) sources: RefCell<Sources<'a>>,
     pub(crate) anonymous_names: Cell<u32>,
@@ -32,13 +42,23 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(arena: &'a Bump, options: &'a Options, file_system: &'a dyn FileSystem) -> Self {
+        Self::with_names(arena, options, file_system, Rc::new(Names::new(arena)))
+    }
+
+    pub(crate) fn with_names(
+        arena: &'a Bump,
+        options: &'a Options,
+        file_system: &'a dyn FileSystem,
+        names: Rc<Names<'a>>,
+    ) -> Self {
         let (diagnostics, sources, anonymous_names, type_names, template_names, core_tokens) = Default::default();
-        let names = Names::new(arena);
         Self {
             arena,
             names,
             options,
             diagnostics,
+            preprocessing_time: Cell::new(None),
+            shelf: None,
             file_system,
             sources,
             anonymous_names,
@@ -138,19 +158,32 @@ impl<'a> Session<'a> {
     }
 
     pub fn parse_file(&self, file: FileId, language: Language) -> &'a [Decl<'a>] {
-        let tokens = preprocess::to_tokens(self, file, language);
-        let mut parser = Parser::new(self, &tokens, language, None);
-        parser.slang_version = self.slang_version(file);
+        let mut preprocessor = Preprocessor::new(self, file, language);
+        match &self.shelf {
+            Some(shelf) => shelf.file(self, preprocessor),
+            None => self.parse_tokens(&preprocessor.tokens(), language, self.slang_version(file)),
+        }
+    }
+
+    pub(crate) fn parse_tokens(&self, tokens: &[Token], language: Language, slang_version: u16) -> &'a [Decl<'a>] {
+        let mut parser = Parser::new(self, tokens, language, None);
+        parser.slang_version = slang_version;
         parser.file()
     }
 
     /// Parses a piece of the core library, which is already preprocessed.
     pub fn parse_core(&self, text: &'static str, offset: u32) -> &'a [Decl<'a>] {
-        let mut tokens = self.core_tokens.take();
-        lex_all(Lexer::new(self, text, offset), &mut tokens);
-        let decls = Parser::new(self, &tokens, Language::Slang, None).file();
-        self.core_tokens.replace(tokens);
-        decls
+        let parse = |session: &Session<'a>| {
+            let mut tokens = self.core_tokens.take();
+            lex_all(Lexer::new(session, text, offset), &mut tokens);
+            let decls = session.parse_tokens(&tokens, Language::Slang, CORE_VERSION);
+            self.core_tokens.replace(tokens);
+            decls
+        };
+        match &self.shelf {
+            Some(shelf) => shelf.core(self, offset, parse),
+            None => parse(self),
+        }
     }
 
     /// Gives a block. `classify` knows parameters, members and globals; the parser tracks the body's own declarations.

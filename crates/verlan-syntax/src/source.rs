@@ -9,6 +9,9 @@ use verlan_base::{Code, IdVec, Severity, Span, define_id};
 
 use crate::Name;
 
+/// Of a file's offset. A small change to one file then seldom moves the spans of those after it, whose trees are kept.
+const FILE_ALIGNMENT: u32 = 4096;
+
 define_id! {
     /// A file that was read. Every spelling of its path gives the same id.
     pub struct FileId
@@ -75,8 +78,12 @@ pub struct Location<'s> {
 impl<'a> Sources<'a> {
     /// `None` if the address space is full.
     pub(crate) fn add(&mut self, path: PathBuf, text: &'a str, included_at: Span) -> Option<FileId> {
-        let start = self.files.items().last().map_or(Span::FIRST_USER_OFFSET, |last| last.end() + 1);
-        u32::try_from(start as usize + text.len() + 1).ok()?;
+        let start = self
+            .files
+            .items()
+            .last()
+            .map_or(Span::FIRST_USER_OFFSET, |last| (last.end() + 1).next_multiple_of(FILE_ALIGNMENT));
+        u32::try_from(u64::from(start) + text.len() as u64 + u64::from(FILE_ALIGNMENT)).ok()?;
         Some(self.files.push(SourceFile::new(path, text, start, included_at)))
     }
 
@@ -123,7 +130,9 @@ impl<'a> SourceFile<'a> {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            std::iter::once(0).chain(memchr::memchr2_iter(b'\n', b'\r', bytes).filter(ends_line).map(|at| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(memchr::memchr2_iter(b'\n', b'\r', bytes).filter(ends_line).map(|at| at as u32 + 1))
+                .collect()
         })
     }
 

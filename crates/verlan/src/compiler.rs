@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use bumpalo::Bump;
 use verlan_syntax::{FileId, Session};
 
 use crate::pipeline::Compiled;
@@ -13,11 +13,12 @@ use crate::reflection::Interface;
 use crate::scratch::Pool;
 use crate::{Code, Diagnostic, Error, FileSystem, Options, Severity, pipeline, report};
 
-/// Compiles the shaders of one file system. Keep one for many compiles: it reuses its working memory.
+/// Compiles the shaders of one file system. Keep one for many compiles: it keeps the files that it has parsed,
+/// and uses them again while they and the macros that they depend on stay the same.
 #[derive(Debug, Default)]
 pub struct Compiler<F> {
     files: F,
-    scratch: Pool,
+    scratch: Arc<Pool>,
 }
 
 /// A compiled module.
@@ -86,7 +87,12 @@ struct Finished<T> {
 impl<F: FileSystem> Compiler<F> {
     /// A compiler that reads its sources from `files`.
     pub fn new(files: F) -> Self {
-        Self { files, scratch: Pool::default() }
+        Self { files, scratch: Arc::default() }
+    }
+
+    /// A compiler of other files that shares what this one keeps.
+    pub(crate) fn with_files<G>(&self, files: G) -> Compiler<G> {
+        Compiler { files, scratch: self.scratch.clone() }
     }
 
     /// The file system that it was given.
@@ -133,27 +139,25 @@ impl<F: FileSystem> Compiler<F> {
         steps: impl for<'a> FnOnce(&'a Session<'a>, &[FileId]) -> Option<T>,
     ) -> Result<Finished<T>, Error> {
         let inputs: Vec<_> = inputs.iter().map(AsRef::as_ref).collect();
-        self.scratch.with(|arena| run(arena, &self.files, &inputs, options, steps))
+        self.scratch.with_session(&options.settings, &self.files, |session| run(session, &inputs, options, steps))
     }
 }
 
-/// Runs `steps` in a new session, and turns a panic into a diagnostic.
-fn run<T>(
-    arena: &Bump,
-    file_system: &dyn FileSystem,
+/// Runs `steps`, and turns a panic into a diagnostic.
+fn run<'a, T>(
+    session: &'a Session<'a>,
     inputs: &[&Path],
     options: &Options,
-    steps: impl for<'a> FnOnce(&'a Session<'a>, &[FileId]) -> Option<T>,
+    steps: impl FnOnce(&'a Session<'a>, &[FileId]) -> Option<T>,
 ) -> Result<Finished<T>, Error> {
-    let session = Session::new(arena, &options.settings, file_system);
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut files: Vec<_> = inputs.iter().map(|path| session.open(path)).collect();
         if !options.constants.is_empty() {
             files.push(session.add_generated("<constants>", &options.constants));
         }
-        steps(&session, &files.into_iter().collect::<Option<Vec<_>>>()?)
+        steps(session, &files.into_iter().collect::<Option<Vec<_>>>()?)
     }));
-    let mut diagnostics = report::collect(&session, &options.warnings);
+    let mut diagnostics = report::collect(session, &options.warnings);
     let product = outcome.map_err(|panic| diagnostics.push(internal_fault(&*panic))).ok().flatten();
     let sources = session.sources();
     let dependencies = sources.files().iter().filter(|file| !file.is_generated).map(|file| file.path.clone()).collect();

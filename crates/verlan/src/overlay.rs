@@ -14,7 +14,7 @@ impl<F: FileSystem> Compiler<F> {
     /// As for [`compile`](Self::compile).
     pub fn compile_source(&self, path: impl AsRef<Path>, text: &str, options: &Options) -> Result<Output, Error> {
         let (path, below) = (path.as_ref(), self.files());
-        Compiler::new(Overlay { identity: below.identity(path), text, below }).compile(&[path], options)
+        self.with_files(Overlay { identity: below.identity(path), text, below }).compile(&[path], options)
     }
 }
 

@@ -61,7 +61,13 @@ impl<'o, 'a> Pipeline<'o, 'a> {
 
     fn check(&mut self, files: &[FileId]) -> Option<Checker<'a>> {
         let mut checker = Checker::new(self.session, verlan_core::LIBRARY);
+        self.session.preprocessing_time.set(self.began.map(|_| Duration::ZERO));
         checker.check_program(files);
+        // Imports are read as the checker comes to them, so that time is taken out afterwards.
+        if let Some((began, time)) = self.began.as_mut().zip(self.session.preprocessing_time.get()) {
+            self.timings.push(("preprocess", time));
+            *began += time;
+        }
         self.after("parse and check", None).map(|()| checker)
     }
 

@@ -1,12 +1,13 @@
-//! The memory that a compile works in, kept from one compile to the next since fresh pages are slow.
+//! What is kept from one compile to the next: syntax trees, and working memory, since fresh pages are slow.
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bumpalo::Bump;
+use verlan_syntax::{FileSystem, Session, Shelf};
 
 /// Only the pages that are used cost memory.
-const ARENA_BYTES: usize = 1 << 20;
+const ARENA_BYTES: usize = 1 << 19;
 
 /// As many scratches as there have been compiles at once.
 #[derive(Default)]
@@ -15,16 +16,27 @@ pub(crate) struct Pool(Mutex<Vec<Scratch>>);
 struct Scratch {
     arena: Bump,
     stack: stack::Stack,
+    /// Absent for the first compile, so that a program that has only one pays nothing for it.
+    shelf: Option<Shelf>,
 }
 
 impl Pool {
-    /// Runs `work` with an empty arena, on a stack that is deep enough whatever the caller's is.
-    pub fn with<T>(&self, work: impl FnOnce(&Bump) -> T) -> T {
+    /// Runs `work` in a new session, on a stack that is deep enough whatever the caller's is.
+    pub fn with_session<T>(
+        &self,
+        options: &verlan_base::Options,
+        files: &dyn FileSystem,
+        work: impl for<'a> FnOnce(&'a Session<'a>) -> T,
+    ) -> T {
+        let new = || Scratch { arena: Bump::with_capacity(ARENA_BYTES), stack: stack::Stack::new(), shelf: None };
         let idle = self.idle().pop();
-        let mut scratch =
-            idle.unwrap_or_else(|| Scratch { arena: Bump::with_capacity(ARENA_BYTES), stack: stack::Stack::new() });
-        let result = scratch.stack.run(|| work(&scratch.arena));
+        let mut scratch = idle.unwrap_or_else(new);
+        let result = scratch.stack.run(|| match &mut scratch.shelf {
+            Some(shelf) => shelf.with_session(&scratch.arena, options, files, work),
+            None => work(&Session::new(&scratch.arena, options, files)),
+        });
         scratch.arena.reset();
+        scratch.shelf.get_or_insert_default();
         self.idle().push(scratch);
         result
     }

@@ -59,7 +59,11 @@ impl CachedDisk {
 
     /// Whether a file that was read, or looked for, is no longer as it was.
     pub fn has_changed(&self) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|(path, file)| stamp(path.as_ref()) != file.stamp)
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .any(|(path, file)| stamp(path.as_ref()) != file.stamp)
     }
 }
 

@@ -153,6 +153,7 @@ impl Preprocessor<'_, '_> {
             }
         }
         file.line_marks.borrow_mut().push(mark);
+        self.searches.take();
     }
 
     /// `#language slang 2026`.

@@ -84,7 +84,16 @@ impl Preprocessor<'_, '_> {
             let own = if header.starts_with('"') { beside.next() } else { None };
             own.into_iter().chain(session.options.search_paths.iter().cloned()).chain(beside).chain([PathBuf::new()])
         };
-        folders().find_map(|folder| session.load(&folder.join(&path), span).ok()).or_else(|| {
+        let search = |folder: PathBuf| {
+            let path = folder.join(&path);
+            let found = session.load(&path, span).ok();
+            if let Some(searches) = &mut *self.searches.borrow_mut() {
+                searches.push((path, span, found));
+            }
+            found
+        };
+        folders().find_map(search).or_else(|| {
+            self.searches.take();
             folders().find_map(|folder| {
                 let found = match_case(session.file_system, &folder, &path)?;
                 let file = session.load(&found, span).ok()?;

@@ -1,5 +1,8 @@
 //! The table of macros, and `#define`.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use verlan_base::{Diagnostic, Id, Span};
 
@@ -35,11 +38,18 @@ pub(super) enum MacroKind {
 pub(super) struct Macros<'a> {
     definitions: Vec<Option<&'a Macro<'a>>>,
     disabled: Vec<bool>,
+    /// The names that have been set, in order.
+    pub history: Vec<Name>,
+    /// If present, it collects the names that are looked up.
+    pub asked: Option<RefCell<FxHashSet<Name>>>,
 }
 
 impl<'a> Macros<'a> {
     #[inline]
     pub fn get(&self, name: Name) -> Option<&'a Macro<'a>> {
+        if let Some(asked) = &self.asked {
+            asked.borrow_mut().insert(name);
+        }
         *self.definitions.get(name.index())?
     }
 
@@ -49,6 +59,7 @@ impl<'a> Macros<'a> {
             self.disabled.resize(name.index() + 1, false);
         }
         self.definitions[name.index()] = definition;
+        self.history.push(name);
     }
 
     #[inline]

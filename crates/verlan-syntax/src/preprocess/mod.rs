@@ -7,10 +7,14 @@ mod condition;
 mod directive;
 mod expand;
 mod include;
+mod inputs;
 mod macros;
 mod pragma;
 mod predefined;
 mod print;
+
+use std::cell::RefCell;
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use verlan_base::options::{Language, MatrixOrder};
@@ -18,6 +22,8 @@ use verlan_base::{Code, Span};
 
 use self::directive::Conditional;
 use self::include::{Guard, Skip};
+pub(crate) use self::inputs::MacroUse;
+use self::inputs::Search;
 use self::macros::{Macro, Macros};
 pub(crate) use self::print::to_text;
 use crate::lexer::Lexer;
@@ -25,21 +31,10 @@ use crate::source::WarningRules;
 use crate::token::TokenKind;
 use crate::{FileId, Name, Session, Token, codes, limits, words};
 
-/// The tokens that the parser takes. There are none if a limit or a missing file stopped the work.
-pub(crate) fn to_tokens(session: &Session, file: FileId, language: Language) -> Vec<Token> {
-    let mut tokens = Vec::with_capacity(session.sources().file(file).text.len() / 4);
-    let mut preprocessor = Preprocessor::new(session, file, language);
-    while let Some(token) = preprocessor.next_output() {
-        token.push_split(&mut tokens);
-        preprocessor.copy_plain_tokens(&mut tokens);
-    }
-    if preprocessor.stopped { Vec::new() } else { tokens }
-}
-
-struct Preprocessor<'s, 'a> {
+pub(crate) struct Preprocessor<'s, 'a> {
     session: &'s Session<'a>,
-    language: Language,
-    root: FileId,
+    pub language: Language,
+    pub root: FileId,
     current: OpenFile<'s, 'a>,
     includers: Vec<OpenFile<'s, 'a>>,
     pending: Vec<Token>,
@@ -52,6 +47,8 @@ struct Preprocessor<'s, 'a> {
     pushed_warning_rules: Vec<WarningRules<'a>>,
     /// When the output is text, the pragmas that it must repeat.
     kept_pragmas: Option<Vec<String>>,
+    /// Collected only for [`inputs`], and dropped by what a later compile could not repeat.
+    searches: RefCell<Option<Vec<Search>>>,
     counter: u32,
     /// Expansions of arguments that are under way.
     depth: u32,
@@ -89,7 +86,7 @@ impl<'s, 'a> OpenFile<'s, 'a> {
 }
 
 impl<'s, 'a> Preprocessor<'s, 'a> {
-    fn new(session: &'s Session<'a>, root: FileId, language: Language) -> Self {
+    pub fn new(session: &'s Session<'a>, root: FileId, language: Language) -> Self {
         let mut preprocessor = Self {
             session,
             language,
@@ -105,6 +102,7 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
             warning_rules: &[],
             pushed_warning_rules: Vec::new(),
             kept_pragmas: None,
+            searches: RefCell::new(None),
             counter: 0,
             depth: 0,
             expansion_tokens: 0,
@@ -115,6 +113,18 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
         };
         preprocessor.predefine();
         preprocessor
+    }
+
+    /// The tokens that the parser takes. There are none if a limit or a missing file stopped the work.
+    pub fn tokens(&mut self) -> Vec<Token> {
+        let timer = self.session.preprocessing_time.get().map(|before| (before, Instant::now()));
+        let mut tokens = Vec::with_capacity(self.session.sources().file(self.root).text.len() / 4);
+        while let Some(token) = self.next_output() {
+            token.push_split(&mut tokens);
+            self.copy_plain_tokens(&mut tokens);
+        }
+        self.session.preprocessing_time.set(timer.map(|(before, began)| before + began.elapsed()));
+        if self.stopped { Vec::new() } else { tokens }
     }
 
     #[inline]
