@@ -29,6 +29,9 @@ macro_rules! attributes {
         }
 
         impl Attr {
+            /// For suggestions: the spellings of the attributes in brackets, and the names of their variants, with spaces between.
+            pub const BRACKET_NAMES: &str = concat!($($name, " ", $($other_name, " ",)* stringify!($bracket), " ",)*);
+
             pub fn from_keyword(word: &str) -> Option<Attr> {
                 match word {
                     $($word $(| $other_word)* => Some(Attr::$keyword),)*

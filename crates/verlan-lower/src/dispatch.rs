@@ -46,6 +46,8 @@ enum Operation<'a> {
     Convert(Ty),
     /// Whether the held type is, or conforms to, this one.
     Test(Ty),
+    /// Of a static constant that the interface requires.
+    Read(DeclRef<'a>),
 }
 
 /// Says that a generic argument of a call stands for the type held by one of the call's arguments.
@@ -74,6 +76,25 @@ impl<'a> Lowering<'a, '_> {
         }
         let value = self.read(place)?;
         self.dispatch_on(value, interface, Operation::Test(wanted), Type::BOOL)
+    }
+
+    pub(crate) fn held_constant(
+        &mut self,
+        subject: &Place<'a>,
+        interface: Ty,
+        constant: DeclRef<'a>,
+        ty: Type,
+    ) -> Lowered<Value> {
+        if let Place::Held { held, .. } = *subject {
+            return self.constant_of(held, constant).and_then(|place| self.read(&place));
+        }
+        let value = self.read(subject)?;
+        self.dispatch_on(value, interface, Operation::Read(constant), ty)
+    }
+
+    fn constant_of(&mut self, held: Ty, constant: DeclRef<'a>) -> Lowered<Place<'a>> {
+        let constant = self.with_generic_arg(constant, constant.args.len() - 1, held);
+        self.variable(constant)
     }
 
     fn dispatch_on(&mut self, value: Value, interface: Ty, operation: Operation<'a>, result: Type) -> Lowered<Value> {
@@ -267,6 +288,10 @@ impl<'a> Lowering<'a, '_> {
                     return Ok(self.undefined(self.frame.builder.function.result));
                 }
                 Place::Held { value: self.unwrap(value, task.interface, held)?, held, interface: to }
+            }
+            Operation::Read(constant) => {
+                self.add_param(task.params[0], task.interface)?;
+                self.constant_of(held, constant)?
             }
             Operation::Test(wanted) => {
                 let (_, place) = self.add_param(task.params[0], task.interface)?;

@@ -25,6 +25,10 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn entry_point(&mut self, entry: EntryPoint<'a>) -> Lowered<verlan_ir::EntryPoint> {
+        if self.checker.signature(entry.function.decl).throws.is_some() {
+            return self
+                .fail(crate::codes::UNCAUGHT_ERROR, "an entry point cannot throw, since nothing would catch it");
+        }
         // A ray's payload is written in place, since `IgnoreHit` and its kin never return.
         let outputs = match entry.stage {
             Stage::AnyHit | Stage::ClosestHit | Stage::Miss => Space::IncomingRayPayload,

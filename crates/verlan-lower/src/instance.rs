@@ -95,7 +95,7 @@ impl<'a> Lowering<'a, '_> {
         self.instances.origins[id].generic_depth += u32::from(!args.is_empty());
         if self.instances.origins[id].generic_depth > MAX_INSTANTIATION_DEPTH {
             let message = format!("generic functions are instantiated more than {MAX_INSTANTIATION_DEPTH} deep");
-            return self.fail_with_calls(Code::LIMIT, message);
+            return self.fail(Code::LIMIT, message);
         }
         if id.index() > MAX_FUNCTIONS {
             self.instances.pending.clear();

@@ -42,7 +42,7 @@ impl Lowering<'_, '_> {
             // HLSL's `sizeof` counts the padding at the end, as C's does.
             Convention::Dxc => size.next_multiple_of(alignment),
             Convention::Slangc if layout.rules == LayoutRules::Std430 => self.used_size(ty, layout),
-            Convention::Slangc => size,
+            _ => size,
         })
     }
 

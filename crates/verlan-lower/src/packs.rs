@@ -41,7 +41,7 @@ impl<'a> Lowering<'a, '_> {
             let pack = self.concrete(pack);
             let TyKind::Pack(items) = self.checker.kind(pack) else { return self.fail_again() };
             if *length.get_or_insert(items.len()) != items.len() {
-                return self.fail_with_calls(codes::BAD_OPERAND, "these packs have different lengths");
+                return self.fail(codes::BAD_OPERAND, "these packs have different lengths");
             }
         }
         let outer = self.frame.scope.item;

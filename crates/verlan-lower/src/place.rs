@@ -344,7 +344,7 @@ impl<'a> Lowering<'a, '_> {
 
     pub(crate) fn store(&mut self, address: Value, value: Value) -> Lowered<()> {
         let Some(pointer) = self.as_pointer(address).filter(|pointer| !is_read_only(pointer.space)) else {
-            return self.fail_with_calls(codes::NO_ADDRESS, "a shader parameter cannot be written");
+            return self.fail(codes::NO_ADDRESS, "a shader parameter cannot be written");
         };
         if pointer.pointee != Type::VOID {
             let value = self.as_type(value, pointer.pointee)?;

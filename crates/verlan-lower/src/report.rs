@@ -16,20 +16,14 @@ pub(crate) struct Reported;
 pub(crate) type Lowered<T> = Result<T, Reported>;
 
 impl Lowering<'_, '_> {
-    /// Reports an error at what is being lowered.
+    /// Reports an error at what is being lowered, with the calls in the user's code that led to it.
     pub(crate) fn fail<T>(&self, code: Code, message: impl Into<String>) -> Lowered<T> {
-        self.diagnostics.error(code, self.user_span(), message);
-        Err(Reported)
-    }
-
-    /// Reports an error together with the calls that led to it.
-    pub(crate) fn fail_with_calls<T>(&self, code: Code, message: impl Into<String>) -> Lowered<T> {
         let mut diagnostic = Diagnostic::error(code, self.user_span(), message);
-        for (callee, origin) in self.instances.calls_leading_to(self.frame.id).take(MAX_CALL_NOTES) {
+        let calls = self.instances.calls_leading_to(self.frame.id).filter(|(_, origin)| origin.span.is_user());
+        for (callee, origin) in calls.take(MAX_CALL_NOTES) {
             let Some(caller) = origin.caller else { break };
             let (callee, caller) = (&self.module.functions[callee].name, &self.module.functions[caller].name);
-            let span = if origin.span.is_user() { origin.span } else { Span::NONE };
-            diagnostic = diagnostic.note(span, format!("`{callee}` is called from `{caller}`"));
+            diagnostic = diagnostic.note(origin.span, format!("`{callee}` is called from `{caller}`"));
         }
         self.diagnostics.report(diagnostic);
         Err(Reported)

@@ -77,7 +77,7 @@ impl<'a> Lowering<'a, '_> {
             StmtKind::IntrinsicAsm { text, args } => self.template(text, args)?,
             StmtKind::NoTargetCase => {
                 let (name, target) = (&self.frame.builder.function.name, self.options.target.name());
-                return self.fail_with_calls(codes::NO_TARGET_CASE, format!("`{name}` is not available for {target}"));
+                return self.fail(codes::NO_TARGET_CASE, format!("`{name}` is not available for {target}"));
             }
             StmtKind::StageSwitch(arms) => {
                 let default = arms.iter().find(|(stages, _)| stages.is_empty()).map_or(&[][..], |(_, body)| body);

@@ -15,8 +15,7 @@ impl<'a> Lowering<'a, '_> {
     pub(crate) fn template(&mut self, text: &str, args: &'a [Expr<'a>]) -> Lowered<()> {
         if self.options.target == Target::Spirv {
             let name = &self.frame.builder.function.name;
-            return self
-                .fail_with_calls(codes::TEXT_FOR_SPIRV, format!("`{name}` is `__intrinsic_asm` text, not SPIR-V"));
+            return self.fail(codes::TEXT_FOR_SPIRV, format!("`{name}` is `__intrinsic_asm` text, not SPIR-V"));
         }
         let operands = match args {
             [] => self.frame.builder.function.params().iter().map(|&param| param.into()).collect(),

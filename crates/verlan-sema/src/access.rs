@@ -32,7 +32,8 @@ impl<'a> Checker<'a> {
                     name.span,
                     format!("`{}` has no member `{text}`", self.type_name(ty)),
                 );
-                self.report(self.with_member_suggestion(error, ty, text));
+                let error = self.with_member_suggestion(error, ty, text);
+                self.report(error);
             }
             Entity::Error
         })

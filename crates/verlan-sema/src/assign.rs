@@ -83,9 +83,7 @@ impl<'a> Checker<'a> {
                 Err(_) => self.overloaded_or_error(&symbol, &[place], span),
             };
         }
-        if (self.element_of(place.ty) == Ty::BOOL || matches!(self.kind(place.ty), TyKind::Enum(_)))
-            && self.cx.rules.is_hlsl()
-        {
+        if self.element_of(place.ty) == Ty::BOOL || matches!(self.kind(place.ty), TyKind::Enum(_)) {
             return self.operand_error(&symbol, &[place], span);
         }
         self.update(op, place, one, !is_prefix, span)

@@ -46,6 +46,25 @@ fn arity(attr: Attr) -> RangeInclusive<usize> {
     }
 }
 
+fn starts_with_integer(attr: Attr) -> bool {
+    use Attr::*;
+    matches!(
+        attr,
+        VkBinding
+            | VkCounterBinding
+            | VkConstantId
+            | VkLocation
+            | VkIndex
+            | VkOffset
+            | VkInputAttachmentIndex
+            | VkExtCapability
+            | VkExtStorageClass
+            | VkExtBuiltinInput
+            | VkExtBuiltinOutput
+            | VkSpvExecutionMode
+    )
+}
+
 /// Attributes whose arguments another part of the checker reads from the syntax.
 fn has_unevaluated_args(attr: Attr) -> bool {
     use Attr::*;
@@ -59,13 +78,11 @@ fn has_unevaluated_args(attr: Attr) -> bool {
             | PrimalSubstituteOf
             | DerivativeMember
             | Require
-            | RequirePrelude
             | AttributeUsage
             | PayloadAccess
             | ClipPlanes
             | Specialize
             | SpecializedForTarget
-            | GlslExtension
             | GlslVersion
             | SpirvVersion
             | CudaSmVersion
@@ -78,7 +95,12 @@ fn has_unevaluated_args(attr: Attr) -> bool {
 impl<'a> Checker<'a> {
     /// Keywords and semantics too.
     pub fn attributes(&mut self, decl: DeclId) -> &'a [Attribute<'a>] {
-        let modifiers = self.decls[decl].syntax.modifiers;
+        let mut modifiers = self.decls[decl].syntax.modifiers;
+        if let Some(texel) =
+            self.variable_syntax(decl).and_then(|it| texel_modifiers(it.ty?)).filter(|_| !self.is_hlsl_decl(decl))
+        {
+            modifiers = self.slice(&[modifiers, texel].concat());
+        }
         if modifiers.is_empty() {
             return &[];
         }
@@ -93,15 +115,14 @@ impl<'a> Checker<'a> {
     fn evaluate_attribute(&mut self, modifier: &'a ast::Modifier<'a>) -> Option<Attribute<'a>> {
         let &ast::Modifier { attr, span, .. } = modifier;
         let name = self.text(modifier.name);
-        if attr == Attr::User && !self.is_user_attribute(name) {
-            self.warning(
-                codes::UNKNOWN_ATTRIBUTE,
-                span,
-                format!("the attribute `{name}` is not known, and has no effect"),
-            );
+        if attr == Attr::User && self.user_attribute(name).is_none() {
+            let message = format!("the attribute `{name}` is not known, and has no effect");
+            let warning = Diagnostic::warning(codes::UNKNOWN_ATTRIBUTE, span, message);
+            self.report(crate::suggest::with_attribute_suggestion(warning, name));
             return None;
         }
-        if attr.form() == AttrForm::Bracket && !arity(attr).contains(&modifier.args.len()) {
+        let is_short_in_hlsl = attr == Attr::NumThreads && modifier.args.len() < 3 && self.cx.rules.is_hlsl();
+        if attr.form() == AttrForm::Bracket && !arity(attr).contains(&modifier.args.len()) || is_short_in_hlsl {
             self.error(
                 codes::INVALID_ATTRIBUTE,
                 span,
@@ -115,22 +136,32 @@ impl<'a> Checker<'a> {
             .enumerate()
             .map(|(index, arg)| self.attribute_arg(attr, index, arg))
             .collect::<Option<Vec<_>>>()?;
+        if starts_with_integer(attr) && !matches!(args.first(), Some(AttributeArg::Int(_))) {
+            self.error(codes::INVALID_ATTRIBUTE, span, format!("`{name}` takes an integer"));
+            return None;
+        }
         Some(Attribute { attr, name, args: self.slice(&args), span })
     }
 
     /// A struct `Name` or `NameAttribute` that is marked `[__AttributeUsage]` defines `[Name]`.
-    fn is_user_attribute(&mut self, name: &str) -> bool {
+    pub(crate) fn user_attribute(&mut self, name: &str) -> Option<DeclId> {
         let last = name.rsplit("::").next().unwrap_or(name);
-        [format!("{last}Attribute"), last.to_owned()].iter().any(|text| {
+        [format!("{last}Attribute"), last.to_owned()].iter().find_map(|text| {
             let found = self.find_in_scopes(self.word(text));
-            found.iter().any(|member| self.has(member.reference.decl, Attr::AttributeUsage))
+            found.iter().map(|member| member.reference.decl).find(|&decl| self.has(decl, Attr::AttributeUsage))
         })
     }
 
     fn attribute_arg(&mut self, attr: Attr, index: usize, syntax: &'a ast::Expr<'a>) -> Option<AttributeArg<'a>> {
         let takes_word = matches!(
             attr,
-            Attr::IntrinsicOp | Attr::IntrinsicType | Attr::TargetIntrinsic | Attr::Shader | Attr::Format
+            Attr::IntrinsicOp
+                | Attr::IntrinsicType
+                | Attr::TargetIntrinsic
+                | Attr::Shader
+                | Attr::Format
+                | Attr::GlslExtension
+                | Attr::RequirePrelude
         ) && index == 0;
         match syntax.kind {
             Syntax::String(text) if attr == Attr::PatchConstantFunc => {
@@ -181,5 +212,16 @@ impl<'a> Checker<'a> {
                 _ => warning,
             });
         }
+    }
+}
+
+/// The `unorm` of `RWTexture2D<unorm float4>`, which chooses the variable's image format.
+fn texel_modifiers<'a>(ty: &ast::Expr<'a>) -> Option<&'a [ast::Modifier<'a>]> {
+    match ty.kind {
+        Syntax::ArrayOf { element, .. } | Syntax::Index { base: element, .. } => texel_modifiers(element),
+        Syntax::Generic { args: [ast::Expr { kind: Syntax::Modified { modifiers, .. }, .. }, ..], .. } => {
+            modifiers.iter().all(|modifier| matches!(modifier.attr, Attr::Unorm | Attr::Snorm)).then_some(*modifiers)
+        }
+        _ => None,
     }
 }

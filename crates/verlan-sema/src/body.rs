@@ -32,7 +32,10 @@ impl<'a> Checker<'a> {
             let is_this = signature.has_this && index == 0;
             let span = param.decl.map_or(span, |decl| self.span(decl));
             let local = self.add_local(param.name, param.ty, span);
-            let is_const = param.decl.is_some_and(|decl| self.has(decl, Attr::Const));
+            let is_const = param.decl.is_some_and(|decl| {
+                self.has(decl, Attr::Const)
+                    || param.mode == Mode::In && self.variable_syntax(decl).is_some_and(|it| it.immutable)
+            });
             self.cx.locals[local].is_read_only =
                 is_const || param.mode == Mode::ConstRef || is_this && param.mode == Mode::In;
             self.cx.locals[local].local.attributes = param.decl.map_or(&[], |decl| self.attributes(decl));
@@ -62,6 +65,7 @@ impl<'a> Checker<'a> {
         let session = self.session;
         let errors = self.diagnostics().error_count();
         let block = session.parse_body(tokens, &mut |name| self.classify(name));
+        self.cx.has_syntax_error = self.diagnostics().error_count() > errors;
         let ast::StmtKind::Block(statements) = block.kind else { return self.finish_body(&stmts) };
         let mut check_all =
             |checker: &mut Self| statements.iter().for_each(|statement| checker.statement(statement, &mut stmts));
@@ -78,9 +82,31 @@ impl<'a> Checker<'a> {
             && errors == self.diagnostics().error_count()
             && self.can_complete(&stmts)
         {
-            self.report_missing_return(decl, Span { start: tokens.span.end - 1, ..tokens.span });
+            let end = Span { start: tokens.span.end - 1, ..tokens.span };
+            self.report_missing_return(decl, end);
+            // DXC's module gives zero there.
+            if self.cx.rules.is_hlsl() && self.is_plain_data(signature.result) {
+                let zero = crate::tree::Expr { kind: ExprKind::Zero, ty: signature.result, span: end };
+                stmts.push(plain(StmtKind::Return(Some(self.alloc(zero))), end));
+            }
         }
-        self.finish_body(&stmts)
+        let body = self.finish_body(&stmts);
+        if errors == self.diagnostics().error_count() && !self.is_core(decl) {
+            self.check_initialization(signature, body);
+        }
+        body
+    }
+
+    /// The type that a function with an `auto` result returns. Its errors come when the body itself is checked.
+    pub(crate) fn deduce_result(&mut self, decl: DeclId, signature: Signature<'a>, tokens: ast::LateBody<'a>) -> Ty {
+        let trial = |checker: &mut Self| {
+            checker.declare_params(signature, tokens.span);
+            checker.cx.lambda_result = Some(None);
+            let body = checker.session.parse_body(tokens, &mut |name| checker.classify(name));
+            checker.nested(body);
+            checker.cx.lambda_result.flatten().unwrap_or(Ty::VOID)
+        };
+        self.speculate(|checker| checker.within(decl, trial)).0
     }
 
     fn report_missing_return(&mut self, decl: DeclId, end: Span) {

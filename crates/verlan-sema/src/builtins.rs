@@ -1,5 +1,6 @@
 //! The names that the checker defines itself: built-in types, and operators that look like functions.
 
+use verlan_base::Attr;
 use verlan_base::options::MatrixOrder;
 use verlan_base::{Code, Scalar, Span};
 use verlan_syntax::ast;
@@ -99,8 +100,10 @@ impl<'a> Checker<'a> {
             "float16_t" => (Scalar::F16, Flavor::Plain),
             "int16_t" => (Scalar::I16, Flavor::Plain),
             "uint16_t" => (Scalar::U16, Flavor::Plain),
-            "int64_t" | "intptr_t" => (Scalar::I64, Flavor::Plain),
-            "uint64_t" | "uintptr_t" => (Scalar::U64, Flavor::Plain),
+            "int64_t" => (Scalar::I64, Flavor::Plain),
+            "uint64_t" => (Scalar::U64, Flavor::Plain),
+            "intptr_t" => return Some(self.intern(TyKind::Scalar(Scalar::I64, Flavor::Address))),
+            "uintptr_t" => return Some(self.intern(TyKind::Scalar(Scalar::U64, Flavor::Address))),
             "int8_t" if !self.cx.rules.is_hlsl() => (Scalar::I8, Flavor::Plain),
             "uint8_t" if !self.cx.rules.is_hlsl() => (Scalar::U8, Flavor::Plain),
             "min16float" | "min10float" => (Scalar::F16, Flavor::Minimum),
@@ -169,6 +172,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn array_of(&mut self, element: Ty, length: Option<Ty>, span: Span) -> Ty {
+        if let TyKind::Const(inner) = self.kind(element) {
+            let array = self.array_of(inner, length, span);
+            return self.with_const(array);
+        }
         if let TyKind::Ordered(inner, order) = self.kind(element) {
             let array = self.array_of(inner, length, span);
             return self.intern(TyKind::Ordered(array, order));
@@ -208,9 +215,18 @@ impl<'a> Checker<'a> {
             (BuiltinFunction::PackBranch, _) if let Ok(args) = args.try_into() => {
                 return Entity::Type(self.checked_pack_branch(args));
             }
-            (BuiltinFunction::DeclType, [operand]) => return Entity::Type(self.type_of_operand(operand)),
+            (BuiltinFunction::DeclType, [operand]) => return Entity::Type(self.declared_type_of(operand)),
             (BuiltinFunction::SizeOf | BuiltinFunction::AlignOf, [operand]) => {
                 let ty = self.type_of_operand(operand);
+                let is_literal = matches!(
+                    operand.kind,
+                    ast::ExprKind::Int { suffix: None, .. } | ast::ExprKind::Float { suffix: None, .. }
+                );
+                if self.cx.rules.is_hlsl()
+                    && (ty == Ty::VOID || self.is_incomplete(ty) || is_literal && self.cx.rules.adaptive_literals)
+                {
+                    self.error(codes::INVALID_TYPE, operand.span, "this has no size");
+                }
                 let kind =
                     if function == BuiltinFunction::SizeOf { ExprKind::SizeOf(ty) } else { ExprKind::AlignOf(ty) };
                 Expr { kind, ty: if self.cx.rules.is_hlsl() { Ty::UINT } else { Ty::INT }, span }
@@ -246,12 +262,23 @@ impl<'a> Checker<'a> {
 
     /// The operand if it is a type, or else its type.
     pub(crate) fn type_of_operand(&mut self, operand: &'a ast::Expr<'a>) -> Ty {
+        let ty = self.declared_type_of(operand);
+        self.split_order(ty).0
+    }
+
+    /// As `type_of_operand`, but in HLSL the name of a `const` variable has a `const` type.
+    fn declared_type_of(&mut self, operand: &'a ast::Expr<'a>) -> Ty {
         let outer = std::mem::replace(&mut self.cx.is_unevaluated, true);
         let entity = self.entity(operand);
         self.cx.is_unevaluated = outer;
-        match entity {
-            Entity::Value(value) => self.settled(value.ty),
-            entity => self.expect_type(entity, operand.span),
-        }
+        let Entity::Value(value) = entity else { return self.expect_type(entity, operand.span) };
+        let is_const = match value.kind {
+            ExprKind::Local(local) => self.cx.locals[local].is_read_only,
+            ExprKind::Variable(variable) => self.has(variable.decl, Attr::Const),
+            ExprKind::Field(base, index) => self.is_const_field(base.ty, index),
+            _ => false,
+        };
+        let ty = self.settled(value.ty);
+        if is_const && self.cx.rules.is_hlsl() { self.with_const(ty) } else { ty }
     }
 }

@@ -1,5 +1,6 @@
 //! Calls: from the callee and the arguments to a `Call` node.
 
+use verlan_base::Attr;
 use verlan_base::Span;
 use verlan_syntax::Name;
 use verlan_syntax::ast::{self, ExprKind as Syntax, Ident};
@@ -165,6 +166,7 @@ impl<'a> Checker<'a> {
                 (None, None) => error_expr(span),
             });
         }
+        self.check_requirement_call(callee, &passed, span);
         let subject = this.filter(|object| !signature.has_this && self.is_interface_value(object.ty));
         let subject = subject.filter(|_| self.receiver(callee).is_some());
         passed.extend(subject.copied());
@@ -185,6 +187,11 @@ impl<'a> Checker<'a> {
             _ if !is_writable && self.cx.rules.mutable_this => {
                 Expr { kind: ExprKind::Temporary(self.alloc(this)), ..this }
             }
+            _ if self.is_copy_of_non_copyable(&this) => self.fail(
+                codes::NOT_WRITABLE,
+                this.span,
+                "this parameter cannot be copied, so to change it, make it `inout`",
+            ),
             _ => {
                 if self.require_writable(&this) {
                     this
@@ -193,6 +200,15 @@ impl<'a> Checker<'a> {
                 }
             }
         }
+    }
+
+    fn is_copy_of_non_copyable(&mut self, this: &Expr<'a>) -> bool {
+        let (ExprKind::Local(local), TyKind::Struct(it)) = (this.kind, self.kind(this.ty)) else { return false };
+        self.has(it.decl, Attr::NonCopyable)
+            && !self.is_core(it.decl)
+            && self.cx.lambda_result.is_none()
+            && self.function_syntax(self.cx.decl).is_some()
+            && self.signature(self.cx.decl).params.get(local.0 as usize).is_some_and(|param| param.mode == Mode::In)
     }
 
     fn pass_by_const_ref(&mut self, value: Expr<'a>) -> Expr<'a> {
@@ -205,7 +221,7 @@ impl<'a> Checker<'a> {
             let value = self.coerce(arg, param.ty);
             return if param.mode == Mode::In { value } else { self.pass_by_const_ref(value) };
         }
-        let is_inline_spirv = param.decl.is_some_and(|decl| self.has(decl, verlan_base::Attr::VkExtReference));
+        let is_inline_spirv = param.decl.is_some_and(|decl| self.has(decl, Attr::VkExtReference));
         // HLSL lets a bound resource be passed as `inout`, since only what it refers to is written.
         if self.cx.rules.is_hlsl()
             && param.mode == Mode::InOut

@@ -62,11 +62,15 @@ pub(crate) struct Tables<'a> {
     pub usings: FxHashMap<DeclId, Vec<DeclId>>,
     /// Definitions written outside their type or namespace, by name.
     pub out_of_line: FxHashMap<Name, Vec<DeclId>>,
+    /// The explicit specialisations of single members of an instance.
+    pub replacements: FxHashMap<DeclId, DeclId>,
     /// Specialisations of templates, by the primary's scope and name.
     pub specializations: FxHashMap<(DeclId, Name), Vec<DeclId>>,
     pub instances: FxHashMap<DeclRef<'a>, Option<DeclId>>,
     /// The template and arguments of each instance.
     pub origins: FxHashMap<DeclId, DeclRef<'a>>,
+    /// The declaration that first asked for each scope of template arguments.
+    pub requesters: FxHashMap<DeclId, DeclId>,
 }
 
 /// `None` while the answer is being computed.
@@ -84,6 +88,8 @@ pub(crate) struct Memos<'a> {
     pub bases: Memo<Args<'a>>,
     pub constraints: Memo<&'a [Constraint]>,
     pub layouts: Memo<StructLayout<'a>>,
+    /// Whether an instance of a template does not contain itself.
+    pub finite: Memo<bool>,
     pub enum_values: Memo<Ty>,
     /// The scope that each `using` opens.
     pub usings: FxHashMap<DeclId, Entity<'a>>,

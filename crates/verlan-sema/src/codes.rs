@@ -56,6 +56,8 @@ pub const MISPLACED_STATEMENT: Code = Code(240);
 pub const MISSING_RETURN: Code = Code(241);
 /// A `static_assert` whose condition is false.
 pub const STATIC_ASSERT: Code = Code(242);
+/// A read of a variable that nothing has written.
+pub const UNINITIALIZED: Code = Code(243);
 /// A declaration that breaks a rule of its kind.
 pub const INVALID_DECLARATION: Code = Code(250);
 /// An attribute that is not known.

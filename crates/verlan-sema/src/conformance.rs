@@ -13,6 +13,7 @@ use crate::entity::{Entity, Overloads};
 use crate::expr::Values;
 use crate::members::Member;
 use crate::modules::ModuleId;
+use crate::tree::Storage;
 use crate::tree::{Body, Expr, ExprKind, Mode, Param, Signature, Stmt, StmtKind};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
@@ -35,6 +36,9 @@ impl<'a> Checker<'a> {
 
     /// What a requirement is for a concrete type, or what defines a prototype. All else is unchanged.
     pub fn implementation(&mut self, reference: DeclRef<'a>) -> DeclRef<'a> {
+        if let Some(&decl) = self.tables.replacements.get(&reference.decl).filter(|&&it| self.is_function(it)) {
+            return DeclRef { decl, ..reference };
+        }
         let receiver = self.receiver(reference).map(|(_, ty)| ty);
         let is_prototype = self.function_syntax(reference.decl).is_some_and(|function| function.body.is_none());
         if self.derivation(reference.decl).is_some() {
@@ -163,7 +167,7 @@ impl<'a> Checker<'a> {
         let ExprKind::Call { callee, .. } = call.kind else { return };
         let writes = |param: &Param<'a>| !matches!(param.mode, Mode::In | Mode::ConstRef);
         let mut pairs = required.explicit_params().iter().zip(self.signature(callee.decl).explicit_params());
-        if pairs.any(|(required, given)| writes(required) != writes(given)) {
+        if pairs.any(|(required, given)| writes(required) != writes(given) && required.mode != Mode::InOut) {
             self.error(codes::MISSING_REQUIREMENT, call.span, "the directions of the parameters differ");
         }
     }
@@ -282,6 +286,8 @@ impl<'a> Checker<'a> {
                     // The member that was meant to satisfy it is the likelier fault.
                     let meant = self.declared(decl, self.decls[member].name.name);
                     self.report_missing(member, ty, if let [only] = meant[..] { self.span(only) } else { span });
+                } else if let [only] = self.declared(decl, self.decls[member].name.name)[..] {
+                    self.check_same_availability(member, only);
                 }
             }
         }
@@ -301,15 +307,29 @@ impl<'a> Checker<'a> {
                 checker.substitute_all(bounds, args).iter().all(|&bound| checker.is_subtype(found, bound))
                     && checker.unmet_constraint(requirement.decl, args).is_none()
             }),
-            Kind::Variable => self.satisfy(requirement, ty).is_some(),
+            Kind::Variable => self.satisfy(requirement, ty).is_some_and(|found| {
+                let [required, given] = [requirement.decl, found.decl].map(|decl| self.variable(decl));
+                given.storage == Storage::Constant && (self.is_discrete(given.ty) || self.is_dependent(required.ty))
+            }),
             Kind::Subscript | Kind::Property => {
                 data.children.iter().all(|&accessor| self.meets(conformer, DeclRef { decl: accessor, args }, ty))
             }
             _ => {
                 let trial = self.add_decl(Kind::Synthetic, data.name, conformer, ModuleId::CORE);
-                // A generic requirement's constraints speak of the interface's own parameters, so only its name is checked.
-                let is_generic = !own.is_empty() && !self.members_named(ty, data.name.name).is_empty();
-                is_generic || self.forwarder(trial, DeclRef { decl: requirement.decl, args }, ty).is_some()
+                // Constraints that speak of the interface's own parameters hold only for it, so then only the name is checked.
+                let outer = &data.identity[..requirement.args.len()];
+                let mut stated = self.constraints(requirement.decl).iter().flat_map(|it| [it.subject, it.bound]);
+                let speaks_of_outer = stated.any(|ty| {
+                    outer
+                        .iter()
+                        .any(|&param| matches!(self.kind(param), TyKind::Param(param) if self.mentions(ty, param)))
+                });
+                let has_own_clauses = self.constraints(requirement.decl).iter().any(|it| {
+                    it.kind != ast::ConstraintKind::Conforms || !matches!(self.kind(it.subject), TyKind::Param(_))
+                });
+                (speaks_of_outer || has_own_clauses || self.is_core(requirement.decl) && !own.is_empty())
+                    && !self.members_named(ty, data.name.name).is_empty()
+                    || self.forwarder(trial, DeclRef { decl: requirement.decl, args }, ty).is_some()
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Evaluates the expressions that types and attributes need. Everything else is folded in the IR.
 
-use verlan_base::{Attr, BinaryOp, Number, Scalar, UnaryOp};
+use verlan_base::{BinaryOp, Number, Scalar, UnaryOp};
 use verlan_syntax::ast;
 
 use crate::tree::{Expr, ExprKind, Storage};
@@ -65,22 +65,26 @@ impl<'a> Checker<'a> {
                 let variable = self.substitute_ref(variable, args);
                 self.evaluate_variable(variable)?
             }
-            ExprKind::Convert(operand) => self.evaluate(operand, args)?,
-            ExprKind::Unary(op, operand) => match (self.evaluate(operand, args)?, op) {
-                (Constant::Number(number), _) => Constant::Number(number.unary(op)),
-                (Constant::Term(term), _) => {
-                    let (op, other) = match op {
-                        UnaryOp::Negate => (BinaryOp::Mul, -1),
-                        UnaryOp::Not => (BinaryOp::Eq, 0),
-                        UnaryOp::BitNot => (BinaryOp::BitXor, -1),
-                    };
-                    let other = self.int(other);
-                    Constant::Term(self.arithmetic(op, term, other))
-                }
-                _ => return None,
+            ExprKind::Convert(operand) => match self.evaluate(operand, args)? {
+                Constant::Term(term) if operand.ty != Ty::BOOL => Constant::Term(self.narrowed(term, ty, 16)),
+                constant => constant,
             },
+            ExprKind::Unary(op, operand) => {
+                let operand = self.evaluate(operand, args)?;
+                self.evaluate_unary(op, operand)?
+            }
             ExprKind::Binary(op, left, right) => {
-                let (left, right) = (self.evaluate(left, args)?, self.evaluate(right, args)?);
+                // These operators see the bits that others may leave above the type's width.
+                let needs_exact = op.is_comparison() || matches!(op, BinaryOp::Div | BinaryOp::Rem | BinaryOp::Shr);
+                let (operand_type, left, right) = (left.ty, self.evaluate(left, args)?, self.evaluate(right, args)?);
+                let is_unsigned =
+                    self.as_scalar(operand_type).is_some_and(|it| it.is_integer() && !it.is_signed_integer());
+                let [left, right] = [left, right].map(|operand| match operand {
+                    Constant::Term(term) if needs_exact && is_unsigned && self.may_go_negative(term) => {
+                        Constant::Term(self.narrowed(term, operand_type, 32))
+                    }
+                    _ => operand,
+                });
                 self.evaluate_binary(op, left, right)?
             }
             ExprKind::Conditional { condition, then, otherwise } | ExprKind::Select { condition, then, otherwise } => {
@@ -94,7 +98,14 @@ impl<'a> Checker<'a> {
                 self.unflatten(ty, &mut leaves.into_iter().chain(repeated.into_iter().cycle()))?
             }
             ExprKind::Field(base, index) => part(self.evaluate(base, args)?, index as usize)?,
-            ExprKind::Swizzle(base, &[index]) => part(self.evaluate(base, args)?, index.into())?,
+            ExprKind::Swizzle(base, lanes) => {
+                let base = self.evaluate(base, args)?;
+                self.constant_list(lanes.iter().map(|&lane| part(base, lane.into())))?
+            }
+            ExprKind::MatrixSwizzle(base, cells) => {
+                let base = self.evaluate(base, args)?;
+                self.constant_list(cells.iter().map(|&(row, column)| part(part(base, row.into())?, column.into())))?
+            }
             ExprKind::Index(base, index) => {
                 let Constant::Number(index) = self.evaluate(index, args)? else { return None };
                 part(self.evaluate(base, args)?, usize::try_from(index.to_int()).ok()?)?
@@ -109,9 +120,9 @@ impl<'a> Checker<'a> {
                 let is_known = !self.is_dependent(subject) && !self.is_dependent(other);
                 Constant::Number(Number::from_bool(is_known.then(|| self.is_subtype(subject, other))?))
             }
-            ExprKind::Call { callee, args: operands } => {
+            ExprKind::Call { callee, args: operands } if self.is_core(callee.decl) => {
                 let operands = self.evaluate_all(operands, args)?;
-                self.evaluate_intrinsic(callee, operands)?
+                self.evaluate_intrinsic(callee.decl, operands)?
             }
             _ => return None,
         };
@@ -121,6 +132,56 @@ impl<'a> Checker<'a> {
     fn evaluate_all(&mut self, exprs: &[Expr<'a>], args: &[Ty]) -> Option<&'a [Constant<'a>]> {
         let constants = exprs.iter().map(|expr| self.evaluate(expr, args)).collect::<Option<Vec<_>>>()?;
         Some(self.slice(&constants))
+    }
+
+    pub(crate) fn constant_list(&self, parts: impl Iterator<Item = Option<Constant<'a>>>) -> Option<Constant<'a>> {
+        Some(Constant::List(self.slice(&parts.collect::<Option<Vec<_>>>()?)))
+    }
+
+    fn may_go_negative(&self, term: Ty) -> bool {
+        match self.kind(term) {
+            TyKind::Arithmetic(op, a, b) => op == BinaryOp::Sub || self.may_go_negative(a) || self.may_go_negative(b),
+            kind => matches!(kind, TyKind::Int(..0)),
+        }
+    }
+
+    /// An open term as a `ty` holds it, if that has at most `bits` bits. Terms themselves have 64.
+    fn narrowed(&mut self, term: Ty, ty: Ty, bits: u32) -> Ty {
+        let scalar = self.as_scalar(ty).filter(|_| self.as_int(term).is_none());
+        let mut step = |op, term, operand| {
+            let operand = self.int(operand);
+            self.arithmetic(op, term, operand)
+        };
+        match scalar {
+            Some(Scalar::Bool) => step(BinaryOp::Ne, term, 0),
+            Some(scalar) if scalar.is_integer() && scalar.bits() <= bits => {
+                let sign = i64::from(scalar.is_signed_integer()) << (scalar.bits() - 1);
+                let shifted = step(BinaryOp::Add, term, sign);
+                let masked = step(BinaryOp::BitAnd, shifted, (1 << scalar.bits()) - 1);
+                step(BinaryOp::Sub, masked, sign)
+            }
+            _ => term,
+        }
+    }
+
+    fn evaluate_unary(&mut self, op: UnaryOp, operand: Constant<'a>) -> Option<Constant<'a>> {
+        match operand {
+            Constant::Number(number) => Some(Constant::Number(number.unary(op))),
+            Constant::Term(term) => {
+                let (op, other) = match op {
+                    UnaryOp::Negate => (BinaryOp::Mul, -1),
+                    UnaryOp::Not => (BinaryOp::Eq, 0),
+                    UnaryOp::BitNot => (BinaryOp::BitXor, -1),
+                };
+                let other = self.int(other);
+                Some(Constant::Term(self.arithmetic(op, term, other)))
+            }
+            Constant::List(parts) => {
+                let parts: Vec<_> = parts.iter().map(|&part| self.evaluate_unary(op, part)).collect();
+                self.constant_list(parts.into_iter())
+            }
+            Constant::String(_) => None,
+        }
     }
 
     fn evaluate_binary(&mut self, op: BinaryOp, left: Constant<'a>, right: Constant<'a>) -> Option<Constant<'a>> {
@@ -152,39 +213,6 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         }
-    }
-
-    fn evaluate_intrinsic(&mut self, callee: DeclRef<'a>, operands: &[Constant<'a>]) -> Option<Constant<'a>> {
-        let ast::ExprKind::Name(op) = self.modifier(callee.decl, Attr::IntrinsicOp)?.args.first()?.kind else {
-            return None;
-        };
-        let is_less = |a: Number, b: Number| a.binary(BinaryOp::Lt, b).is_some_and(Number::is_true);
-        Some(Constant::Number(match (self.text(op), operands) {
-            ("min", &[Constant::Number(a), Constant::Number(b)]) => {
-                if is_less(b, a) {
-                    b
-                } else {
-                    a
-                }
-            }
-            ("max", &[Constant::Number(a), Constant::Number(b)]) => {
-                if is_less(a, b) {
-                    b
-                } else {
-                    a
-                }
-            }
-            ("abs", &[Constant::Number(a)]) => {
-                if a.to_float() < 0.0 {
-                    a.unary(UnaryOp::Negate)
-                } else {
-                    a
-                }
-            }
-            ("ceil", &[Constant::Number(a)]) => Number::from_float(a.scalar, a.to_float().ceil()),
-            ("floor", &[Constant::Number(a)]) => Number::from_float(a.scalar, a.to_float().floor()),
-            _ => return None,
-        }))
     }
 
     pub(crate) fn evaluate_variable(&mut self, reference: DeclRef<'a>) -> Option<Constant<'a>> {
@@ -239,11 +267,20 @@ impl<'a> Checker<'a> {
             (Constant::Number(number), Some(scalar), _) => Some(Constant::Number(number.convert(scalar))),
             (Constant::Term(_), Some(scalar), _) => (!scalar.is_float()).then_some(constant),
             (Constant::List(parts), Some(_), _) => self.convert_constant(*parts.first()?, ty),
+            (Constant::List([Constant::List(_), ..]), _, TyKind::Vector(..)) => None,
             (_, _, TyKind::Vector(element, count)) => {
                 let parts = (0..self.as_int(count)? as usize)
                     .map(|index| self.convert_constant(part(constant, index)?, element));
                 let parts = parts.collect::<Option<Vec<_>>>()?;
                 Some(Constant::List(self.slice(&parts)))
+            }
+            (_, _, TyKind::Matrix(element, rows, columns)) => {
+                let row = self.intern(TyKind::Vector(element, columns));
+                let is_by_rows = matches!(constant, Constant::Number(_) | Constant::List([Constant::List(_), ..]));
+                let rows: Vec<_> = (0..self.as_int(rows).filter(|_| is_by_rows)? as usize)
+                    .map(|index| self.convert_constant(part(constant, index)?, row))
+                    .collect();
+                self.constant_list(rows.into_iter())
             }
             (Constant::List(_), _, TyKind::Array(..) | TyKind::Struct(_) | TyKind::Tuple(_))
             | (Constant::String(_), ..) => Some(constant),
@@ -256,6 +293,9 @@ impl<'a> Checker<'a> {
             TyKind::Vector(element, count) | TyKind::Array(element, Some(count)) => {
                 vec![element; self.as_int(count).filter(|&count| count <= 1 << 16)? as usize]
             }
+            TyKind::Matrix(element, rows, columns) => {
+                vec![self.intern(TyKind::Vector(element, columns)); self.as_int(rows)? as usize]
+            }
             TyKind::Struct(_) => self.fields(ty).iter().map(|field| field.ty).collect(),
             _ => return self.convert_constant(leaves.next()?, ty),
         };
@@ -265,7 +305,7 @@ impl<'a> Checker<'a> {
 }
 
 /// A scalar is each of its own parts, and the last part of a short list repeats.
-fn part(constant: Constant<'_>, index: usize) -> Option<Constant<'_>> {
+pub(crate) fn part(constant: Constant<'_>, index: usize) -> Option<Constant<'_>> {
     match constant {
         Constant::List(parts) => parts.get(index).or(parts.last()).copied(),
         _ => Some(constant),

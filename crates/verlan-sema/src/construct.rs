@@ -48,7 +48,6 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn cast_or_construct(&mut self, value: Expr<'a>, ty: Ty, span: Span) -> Expr<'a> {
-        let is_zero = matches!(value.kind, ExprKind::Number(number) if number.bits == 0);
         match self.kind(ty) {
             TyKind::Void => {
                 let value = self.typed(value);
@@ -56,7 +55,7 @@ impl<'a> Checker<'a> {
             }
             _ if self.cx.rules.flat_initializers || value.ty == Ty::ERROR => self.cast(value, ty, span),
             // `(S)0` is the traditional way to clear a struct.
-            TyKind::Struct(_) | TyKind::Array(..) if is_zero && !self.is_convertible(value.ty, ty, false) => {
+            TyKind::Struct(_) | TyKind::Array(..) if is_zero(&value) && !self.is_convertible(value.ty, ty, false) => {
                 self.default_expr(ty, span)
             }
             _ => self.construct(ty, &[value], span),
@@ -93,7 +92,10 @@ impl<'a> Checker<'a> {
             }
             (_, []) if !has_own || self.is_core_struct(ty) => return self.default_expr(ty, span),
             (TyKind::Struct(_), _) if !has_own && !self.cx.rules.is_hlsl() && self.intrinsic_type(ty).is_none() => {
-                return self.memberwise(ty, args, span);
+                // Where no field takes it, a lone `0` clears the struct, as in `(S)0`.
+                let first = self.parts(ty).first().map_or(ty, |part| part.ty);
+                let clears = matches!(args, [zero] if is_zero(zero) && self.conversion_cost(zero, first).is_none());
+                return if clears { self.default_expr(ty, span) } else { self.memberwise(ty, args, span) };
             }
             (TyKind::Array(..) | TyKind::Tuple(_), _) => return self.list_as(list, ty),
             _ => {}
@@ -106,6 +108,21 @@ impl<'a> Checker<'a> {
         self.fail(codes::NO_OVERLOAD, span, format!("cannot make a `{}` from `({given})`", self.type_name(ty)))
     }
 
+    /// As in slangc, a generic one does not count.
+    pub(crate) fn has_own_constructor(&self, decl: DeclId) -> bool {
+        self.decls[decl]
+            .children
+            .iter()
+            .map(|&member| &self.decls[member])
+            .any(|member| matches!(member.kind, Kind::Constructor) && member.params.is_empty())
+    }
+
+    /// As `construct`, but with no arguments too a constructor must take them.
+    pub(crate) fn construct_fully(&mut self, ty: Ty, args: &[Expr<'a>], span: Span) -> Expr<'a> {
+        let has_own = matches!(self.kind(ty), TyKind::Struct(it) if self.has_own_constructor(it.decl));
+        if args.is_empty() && !has_own { self.memberwise(ty, args, span) } else { self.construct(ty, args, span) }
+    }
+
     fn is_core_struct(&self, ty: Ty) -> bool {
         matches!(self.kind(ty), TyKind::Struct(it) if self.is_core(it.decl))
     }
@@ -115,6 +132,12 @@ impl<'a> Checker<'a> {
             [] if !self.cx.rules.is_hlsl() || self.is_in_instance() => {
                 return Some(Expr { kind: ExprKind::Zero, ty, span });
             }
+            // HLSL repeats a scalar in a cast, but not in a constructor.
+            [only]
+                if self.cx.rules.is_hlsl()
+                    && !self.is_in_instance()
+                    && numeric.element != ty
+                    && self.as_scalar(only.ty).is_some() => {}
             [only] if let Some(value) = self.try_cast_to(only, ty, span) => return Some(value),
             _ => {}
         }
@@ -192,7 +215,10 @@ impl<'a> Checker<'a> {
                     *rest = after;
                     self.coerce(next, part.ty)
                 }
-                None if !has_default && let Some(field) = part.field => {
+                None if !has_default
+                    && !self.is_hidden_part(ty, part)
+                    && let Some(field) = part.field =>
+                {
                     let message =
                         format!("`{}` needs a value for its field `{}`", self.type_name(ty), self.name(field.decl));
                     self.report(Diagnostic::error(codes::INITIALIZER_SIZE, span, message));
@@ -204,13 +230,12 @@ impl<'a> Checker<'a> {
         self.struct_value(ty, &values, span)
     }
 
-    /// A field that is less visible than its struct and has a default is no parameter of the memberwise constructor.
+    /// A field that is marked as less visible than its struct is no parameter of the memberwise constructor.
     pub(crate) fn is_hidden_part(&self, ty: Ty, part: Part<'a>) -> bool {
         let (TyKind::Struct(owner), Some(field)) = (self.kind(ty), part.field) else { return false };
         let has = |decl: DeclId, attr| self.has(decl, attr);
         use verlan_base::Attr::{Internal, Private, Public};
-        self.has_default(field.decl)
-            && (has(field.decl, Private) || has(owner.decl, Public) && has(field.decl, Internal))
+        has(field.decl, Private) || has(owner.decl, Public) && has(field.decl, Internal)
     }
 
     /// `values` has one for each of the struct's `parts`.
@@ -292,4 +317,8 @@ impl<'a> Checker<'a> {
         let values: Vec<_> = self.parts(ty).into_iter().map(|part| self.default_part(part, span)).collect();
         values.iter().any(|value| !matches!(value.kind, ExprKind::Zero)).then(|| self.struct_value(ty, &values, span))
     }
+}
+
+fn is_zero(value: &Expr<'_>) -> bool {
+    matches!(value.kind, ExprKind::Number(number) if number.bits == 0)
 }

@@ -29,6 +29,10 @@ pub(crate) struct Context<'a> {
     pub wants_scope: bool,
     /// Inside `decltype` or `sizeof`, where nothing is really written.
     pub is_unevaluated: bool,
+    /// Some local is declared with no value.
+    pub has_unset_local: bool,
+    /// The parser skipped a part of the body, and with it any names that it declares.
+    pub has_syntax_error: bool,
 
     /// How many of `jumps` are outside the innermost `defer`, if there is one.
     pub defer_floor: Option<usize>,
@@ -39,6 +43,10 @@ pub(crate) struct Context<'a> {
     /// Inside a lambda, the type of its result once a `return` has given it.
     pub lambda_result: Option<Option<Ty>>,
     pub expansion: Option<Expansion>,
+    /// The types that an enclosing `if` has tested with `is`.
+    pub tested_types: Vec<Ty>,
+    /// For a local, the interface value whose `This` or associated type its type is.
+    pub subjects: FxHashMap<LocalId, LocalId>,
     /// The packs that the enclosing `__packBranch`es have found not to be empty.
     pub non_empty_packs: Vec<Ty>,
     bindings: FxHashMap<Name, (Binding, u32)>,
@@ -91,12 +99,16 @@ impl<'a> Context<'a> {
             label_count: 0,
             wants_scope: false,
             is_unevaluated: false,
+            has_unset_local: false,
+            has_syntax_error: false,
 
             defer_floor: None,
             handlers: Vec::new(),
             tried_calls: None,
             lambda_result: None,
             expansion: None,
+            tested_types: Vec::new(),
+            subjects: FxHashMap::default(),
             non_empty_packs: Vec::new(),
             bindings: FxHashMap::default(),
             hidden: Vec::new(),
@@ -133,7 +145,9 @@ impl<'a> Checker<'a> {
         let hidden = self.cx.bindings.insert(name.name, (binding, self.cx.scope_depth));
         self.cx.hidden.push((name.name, hidden));
         let is_repeated = hidden.is_some_and(|(_, depth)| depth == self.cx.scope_depth);
-        if is_repeated && name.name != Name::EMPTY && !self.cx.rules.leaky_for_scope {
+        // A misspelt keyword reads as an unknown type: `retrun x;`.
+        let has_no_type = matches!(binding, Binding::Local(local) if self.cx.locals[local].local.ty == Ty::ERROR);
+        if is_repeated && !has_no_type && name.name != Name::EMPTY && !self.cx.rules.leaky_for_scope {
             let message = format!("`{}` is already declared in this scope", self.text(name.name));
             self.error(codes::REDEFINITION, name.span, message);
         }
@@ -163,6 +177,7 @@ impl<'a> Checker<'a> {
             self.cx.bindings.entry(name).or_insert((binding, 0));
         }
         self.cx.this = outer.this.map(copy);
+        self.cx.tested_types.clone_from(&outer.tested_types);
     }
 
     pub(crate) fn local_expr(&self, local: LocalId, span: Span) -> Expr<'a> {

@@ -63,12 +63,16 @@ impl<'a> Checker<'a> {
             None => {
                 let message = format!("expected `{}`, found `{}`", self.type_name(to), self.type_name(value.ty));
                 let error = Diagnostic::error(codes::TYPE_MISMATCH, value.span, message);
-                let can_cast = self.plan(&value, to, true).is_some();
-                self.report(if can_cast {
-                    error.help(format!("cast it with `({})`", self.type_name(to)))
-                } else {
-                    error
-                });
+                let help = match (self.kind(value.ty), self.kind(to)) {
+                    _ if self.plan(&value, to, true).is_some() => {
+                        Some(format!("cast it with `({})`", self.type_name(to)))
+                    }
+                    (TyKind::Vector(..), TyKind::Vector(..)) => {
+                        Some(format!("give the other elements too: `{}(value, ..)`", self.type_name(to)))
+                    }
+                    _ => None,
+                };
+                self.report(Diagnostic { help, ..error });
                 error_expr(value.span)
             }
         }
@@ -115,9 +119,7 @@ impl<'a> Checker<'a> {
         }
         let (from_base, to_base) = (self.enum_base(from), self.enum_base(to));
         if let (Some(source), Some(target)) = (self.numeric(from_base), self.numeric(to_base)) {
-            let is_scoped = self.cx.rules.is_hlsl()
-                && matches!(self.kind(from), TyKind::Enum(it) if !self.is_unscoped_enum(it.decl));
-            if !explicit && (to != to_base || is_scoped) {
+            if !explicit && (to != to_base || self.is_scoped_hlsl_enum(from)) {
                 return None;
             }
             let (shape, truncates) = self.shape_cost(source.shape, target.shape, explicit)?;
@@ -283,47 +285,53 @@ impl<'a> Checker<'a> {
         let is_same_family = source.is_float() == target.is_float() && source != Scalar::Bool && target != Scalar::Bool;
         let fits = matches!(value.kind, ExprKind::Number(number) if number.convert(target).to_int() == number.to_int());
         let is_literal = source_flavor == Flavor::Literal || fits && source.is_integer();
-        Some(match () {
-            _ if from == to => 0,
-            _ if source == target => {
-                cost::LITERAL + u32::from(source_flavor == Flavor::Literal && target_flavor != Flavor::Plain)
-            }
-            _ if is_literal && is_same_family => {
-                cost::FITTING_LITERAL
-                    + u32::from(target.bits() != 32) * 2
-                    + u32::from(!target.is_signed_integer())
-                    + u32::from(target.bits() < 32) * 4
-            }
-            _ if target == Scalar::Bool => cost::GENERAL + 1,
-            _ if source == Scalar::Bool && target == Scalar::I32 => cost::FROM_BOOL,
-            _ if source == Scalar::Bool => {
-                cost::TO_FLOAT + u32::from(target.is_float()) + u32::from(target.bits() != 32) * 2
-            }
-            _ if source.is_float() && !target.is_float() => {
-                cost::GENERAL + u32::from(target != Scalar::I32) + u32::from(target.bits() != 32)
-            }
-            _ if source.is_float() => {
-                if widens {
-                    cost::PROMOTION + target.bits() / 32
-                } else {
-                    cost::GENERAL - 1 - target.bits() / 32
-                }
-            }
-            _ if target.is_float() => {
-                if target == Scalar::F32 && target_flavor == Flavor::Plain {
-                    cost::TO_FLOAT
-                } else {
-                    cost::TO_OTHER_FLOAT + target.bits() / 32
-                }
-            }
-            _ if target.bits() < source.bits() => {
-                cost::NARROWING + u32::from(source.is_signed_integer() != target.is_signed_integer())
-            }
-            _ if source.is_signed_integer() == target.is_signed_integer() => cost::PROMOTION + target.bits() / 16,
-            _ if source.is_signed_integer() => cost::TO_UNSIGNED + target.bits() / 16,
-            _ if widens => cost::SIGN_PROMOTION + target.bits() / 16,
-            _ => cost::TO_SIGNED,
-        })
+        let second_choice = u32::from(target_flavor == Flavor::Address);
+        Some(
+            second_choice
+                + match () {
+                    _ if from == to => return Some(0),
+                    _ if source == target => {
+                        cost::LITERAL + u32::from(source_flavor == Flavor::Literal && target_flavor != Flavor::Plain)
+                    }
+                    _ if is_literal && is_same_family => {
+                        cost::FITTING_LITERAL
+                            + u32::from(target.bits() != 32) * 2
+                            + u32::from(!target.is_signed_integer())
+                            + u32::from(target.bits() < 32) * 4
+                    }
+                    _ if target == Scalar::Bool => cost::GENERAL + 1,
+                    _ if source == Scalar::Bool && target == Scalar::I32 => cost::FROM_BOOL,
+                    _ if source == Scalar::Bool => {
+                        cost::TO_FLOAT + u32::from(target.is_float()) + u32::from(target.bits() != 32) * 2
+                    }
+                    _ if source.is_float() && !target.is_float() => {
+                        cost::GENERAL + u32::from(target != Scalar::I32) + u32::from(target.bits() != 32)
+                    }
+                    _ if source.is_float() => {
+                        if widens {
+                            cost::PROMOTION + target.bits() / 32
+                        } else {
+                            cost::GENERAL - 1 - target.bits() / 32
+                        }
+                    }
+                    _ if target.is_float() => {
+                        if target == Scalar::F32 && target_flavor == Flavor::Plain {
+                            cost::TO_FLOAT
+                        } else {
+                            cost::TO_OTHER_FLOAT + target.bits() / 32
+                        }
+                    }
+                    _ if target.bits() < source.bits() => {
+                        cost::NARROWING + u32::from(source.is_signed_integer() != target.is_signed_integer())
+                    }
+                    _ if source.is_signed_integer() == target.is_signed_integer() => {
+                        cost::PROMOTION + target.bits() / 16
+                    }
+                    _ if source.is_signed_integer() => cost::TO_UNSIGNED + target.bits() / 16,
+                    _ if widens => cost::SIGN_PROMOTION + target.bits() / 16,
+                    _ => cost::TO_SIGNED,
+                },
+        )
     }
 
     fn perform(&mut self, plan: Plan<'a>, value: Expr<'a>, to: Ty, explicit: bool) -> Expr<'a> {
@@ -334,6 +342,15 @@ impl<'a> Checker<'a> {
         let kind = match plan {
             Plan::Identity => return if to == Ty::ERROR { error_expr(span) } else { value },
             Plan::Convert { truncates } => {
+                if let (ExprKind::Number(number), Some(scalar)) = (value.kind, self.as_scalar(to))
+                    && !explicit
+                    && scalar.is_integer()
+                    && number.scalar.is_float()
+                    && number.to_float().fract() != 0.0
+                {
+                    let message = format!("this number loses its fraction as `{}`", self.type_name(to));
+                    self.warning(codes::TRUNCATION, span, message);
+                }
                 if truncates && !explicit {
                     let message = format!("`{}` is truncated to `{}`", self.type_name(value.ty), self.type_name(to));
                     self.report(

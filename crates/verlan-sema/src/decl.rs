@@ -354,9 +354,7 @@ fn kind_and_members<'a>(syntax: &'a ast::Decl<'a>) -> (Kind<'a>, &'a [ast::Decl<
         DeclKind::Property { accessors, .. } => {
             (Kind::Property, if accessors.is_empty() { &IMPLICIT_GETTER } else { accessors })
         }
-        DeclKind::Struct { alias: Some(_), .. } | DeclKind::Alias { .. } | DeclKind::GlobalTypeParam { .. } => {
-            (Kind::Alias, &[])
-        }
+        DeclKind::Struct { alias: Some(_), .. } | DeclKind::Alias { .. } => (Kind::Alias, &[]),
         DeclKind::Struct { members, .. } => (Kind::Struct, members.unwrap_or_default()),
         DeclKind::Interface { members, .. } => (Kind::Interface, members),
         DeclKind::Extension { members, .. } => (Kind::Extension, members),

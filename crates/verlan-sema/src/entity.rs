@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use verlan_base::options::MatrixOrder;
-use verlan_base::{Attr, BinaryOp, Code, Span};
+use verlan_base::{Attr, BinaryOp, Code, Diagnostic, Span};
 use verlan_syntax::ast::{self, ExprKind as Syntax, Ident};
 
 use crate::builtins::{BuiltinFunction, BuiltinType};
@@ -45,6 +45,16 @@ impl<'a> Checker<'a> {
             Syntax::Error => Entity::Error,
             Syntax::Name(name) => self.resolve_name(Ident { name, span }),
             Syntax::GlobalName(name) => self.namespace_member(ROOT, Ident { name, span }),
+            Syntax::Member {
+                base: &ast::Expr { kind: Syntax::Member { base: object, name: owner, is_scope: false }, .. },
+                name,
+                is_scope: true,
+            } if self.cx.rules.is_hlsl() => {
+                let (object, owner) = (self.value(object), self.resolve_scope_name(owner));
+                let owner = self.expect_type(owner, span);
+                let part = self.coerce(object, owner);
+                self.member(Entity::Value(part), name, span)
+            }
             Syntax::Member { base, name, is_scope } => {
                 let base_entity = if is_scope { self.scope_entity(base) } else { self.entity(base) };
                 let member = self.member(base_entity, name, base.span);
@@ -70,7 +80,9 @@ impl<'a> Checker<'a> {
             }
             Syntax::Modified { modifiers, ty } => {
                 let ty = self.ordered_type(ty);
-                Entity::Type(self.with_order(ty, modifiers))
+                let ty = self.with_order(ty, modifiers);
+                let is_const = self.cx.rules.is_hlsl() && modifiers.iter().any(|modifier| modifier.attr == Attr::Const);
+                Entity::Type(if is_const { self.with_const(ty) } else { ty })
             }
             Syntax::Binary(BinaryOp::BitAnd, left, right) => match self.entity(left) {
                 Entity::Type(left) => {
@@ -109,7 +121,7 @@ impl<'a> Checker<'a> {
         self.split_order(ty).0
     }
 
-    /// A type that keeps any `row_major` or `column_major` as an `Ordered` around it.
+    /// A type that keeps its `row_major`, `column_major` or `const` as an `Ordered` or a `Const` around it.
     pub(crate) fn ordered_type(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
         let entity = self.scope_entity(syntax);
         self.expect_ordered_type(entity, syntax.span)
@@ -125,8 +137,13 @@ impl<'a> Checker<'a> {
     pub(crate) fn split_order(&self, ty: Ty) -> (Ty, Option<MatrixOrder>) {
         match self.kind(ty) {
             TyKind::Ordered(inner, order) => (inner, Some(order)),
+            TyKind::Const(inner) => self.split_order(inner),
             _ => (ty, None),
         }
+    }
+
+    pub(crate) fn with_const(&mut self, ty: Ty) -> Ty {
+        if matches!(self.kind(ty), TyKind::Const(_)) { ty } else { self.intern(TyKind::Const(ty)) }
     }
 
     pub(crate) fn with_order(&mut self, ty: Ty, modifiers: &[ast::Modifier<'_>]) -> Ty {
@@ -147,6 +164,17 @@ impl<'a> Checker<'a> {
         match entity {
             Entity::Type(ty) => ty,
             Entity::Error | Entity::Value(Expr { ty: Ty::ERROR, .. }) => Ty::ERROR,
+            Entity::Generic(it)
+                if self.cx.rules.is_hlsl()
+                    && self.is_core(it.decl)
+                    && self.name(it.decl).starts_with("RasterizerOrdered")
+                    && !self.name(it.decl).contains("ByteAddress") =>
+            {
+                self.fail(codes::GENERIC_ARGUMENTS, span, "this needs the type of its elements").ty
+            }
+            Entity::BuiltinType(BuiltinType::Tuple) => {
+                self.fail(codes::GENERIC_ARGUMENTS, span, "`Tuple` needs the types of its elements").ty
+            }
             Entity::Generic(_) | Entity::BuiltinType(_) => {
                 let applied =
                     self.enclosing_instance(entity).map_or_else(|| self.apply(entity, &[], span), Entity::Type);
@@ -171,7 +199,19 @@ impl<'a> Checker<'a> {
             Entity::Value(value) => value,
             Entity::Error | Entity::Type(Ty::ERROR) => error_expr(span),
             Entity::Overloads(overloads) if let Some(value) = self.function_value(overloads, span) => value,
-            _ => self.fail(codes::EXPECTED_VALUE, span, format!("expected a value, found {}", self.describe(entity))),
+            _ => {
+                let error = Diagnostic::error(
+                    codes::EXPECTED_VALUE,
+                    span,
+                    format!("expected a value, found {}", self.describe(entity)),
+                );
+                self.report(if matches!(entity, Entity::Overloads(_)) {
+                    error.help("call it with `(..)`")
+                } else {
+                    error
+                });
+                error_expr(span)
+            }
         }
     }
 
@@ -193,6 +233,12 @@ impl<'a> Checker<'a> {
 
     /// The order of a buffer's matrices becomes that of the buffer, as it does for an array.
     fn apply_to_syntax(&mut self, base: Entity<'a>, syntax: &'a [ast::Expr<'a>], span: Span) -> Entity<'a> {
+        if let Entity::Generic(generic) = base
+            && self.is_template(generic.decl)
+        {
+            let args = self.template_arguments(syntax);
+            return self.apply(base, &args, span);
+        }
         let is_buffer = matches!(base, Entity::Generic(it) if self.is_core(it.decl) && self.name(it.decl).ends_with("Buffer") || self.name(it.decl) == "ParameterBlock");
         let Some((element, rest)) = syntax.split_first().filter(|_| is_buffer) else {
             let args = self.generic_arguments(syntax);
@@ -200,6 +246,11 @@ impl<'a> Checker<'a> {
         };
         let element = self.ordered_type(element);
         let (element, order) = self.split_order(element);
+        let is_constant =
+            matches!(base, Entity::Generic(it) if matches!(self.name(it.decl), "ConstantBuffer" | "TextureBuffer"));
+        if is_constant && self.cx.rules.is_hlsl() && !self.is_dependent(element) && self.numeric(element).is_some() {
+            self.error(codes::INVALID_TYPE, syntax[0].span, "in HLSL a constant buffer holds a struct");
+        }
         let args = [&[element], &self.generic_arguments(rest)[..]].concat();
         match (self.apply(base, &args, span), order) {
             (Entity::Type(buffer), Some(order)) => Entity::Type(self.intern(TyKind::Ordered(buffer, order))),
@@ -208,17 +259,35 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn generic_argument(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
+        let argument = self.template_argument(syntax);
+        self.split_order(argument).0
+    }
+
+    /// In a pattern, an argument that cannot be worked out yet leaves the others to deduce from.
+    pub(crate) fn template_arguments(&mut self, syntax: &'a [ast::Expr<'a>]) -> SmallVec<[Ty; 10]> {
+        let is_in_pattern = self.is_in_pattern();
+        syntax
+            .iter()
+            .map(|argument| match self.template_argument(argument) {
+                Ty::ERROR if is_in_pattern => self.intern(TyKind::Undeduced),
+                argument => argument,
+            })
+            .collect()
+    }
+
+    /// It keeps its `const`.
+    pub(crate) fn template_argument(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
         match self.entity(syntax) {
             Entity::Value(value) => self.term_pack(&value).unwrap_or_else(|| self.expect_term(value)),
             Entity::Generic(generic) if self.is_bare_template(generic) => self.intern(TyKind::Struct(generic)),
             entity => {
-                let ty = self.expect_ordered_type(entity, syntax.span);
-                let (ty, order) = self.split_order(ty);
+                let written = self.expect_ordered_type(entity, syntax.span);
+                let (ty, order) = self.split_order(written);
                 if order.is_some_and(|order| order != self.options().layout.matrix_order) {
                     let message = "the matrix order of a generic argument is ignored; put the matrix in a struct";
                     self.warning(Code::UNSUPPORTED, syntax.span, message);
                 }
-                ty
+                if matches!(self.kind(written), TyKind::Const(_)) { self.with_const(ty) } else { ty }
             }
         }
     }

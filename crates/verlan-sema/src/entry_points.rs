@@ -106,7 +106,11 @@ impl<'a> Checker<'a> {
 
     fn entry_point(&mut self, function: DeclRef<'a>, request: Option<&'a EntryRequest>) -> Option<EntryPoint<'a>> {
         let decl = function.decl;
+        let errors = self.diagnostics().error_count();
         let stage = request.and_then(|request| request.stage).or_else(|| self.declared_stage(decl));
+        if stage.is_none() && self.diagnostics().error_count() > errors {
+            return None;
+        }
         let Some(stage) = stage else {
             let error = Diagnostic::error(
                 codes::ENTRY_POINT,
@@ -172,7 +176,8 @@ impl<'a> Checker<'a> {
             } else {
                 (codes::ENTRY_POINT, format!("`{name}` is not a stage"))
             };
-            self.error(code, span, why);
+            let stages = "vertex hull domain geometry fragment pixel compute mesh amplification raygeneration intersection anyhit closesthit miss callable";
+            self.report(crate::suggest::suggest(Diagnostic::error(code, span, why), name, stages.split(' ')));
         }
         stage
     }

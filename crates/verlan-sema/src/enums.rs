@@ -4,6 +4,7 @@ use verlan_base::{Attr, BinaryOp, Number, Scalar, Span};
 use verlan_syntax::ast::DeclKind;
 
 use crate::Checker;
+use crate::codes;
 use crate::tree::{Expr, ExprKind};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 
@@ -12,6 +13,11 @@ impl<'a> Checker<'a> {
     pub fn enum_base(&mut self, ty: Ty) -> Ty {
         let TyKind::Enum(it) = self.kind(ty) else { return ty };
         self.bases(it.decl).iter().copied().find(|&base| self.as_scalar(base).is_some()).unwrap_or(Ty::INT)
+    }
+
+    /// Whether this is an enum that only a cast makes an integer.
+    pub(crate) fn is_scoped_hlsl_enum(&self, ty: Ty) -> bool {
+        self.cx.rules.is_hlsl() && matches!(self.kind(ty), TyKind::Enum(it) if !self.is_unscoped_enum(it.decl))
     }
 
     pub(crate) fn enum_case(&mut self, case: DeclRef<'a>, span: Span) -> Expr<'a> {
@@ -51,6 +57,9 @@ impl<'a> Checker<'a> {
         let owner = self.decls[case].parent;
         if let DeclKind::EnumCase { value: Some(syntax) } = self.decls[case].syntax.kind {
             let (value, own) = (self.value(syntax), self.self_type(owner));
+            if self.as_scalar(value.ty).is_some_and(Scalar::is_float) {
+                return self.fail(codes::TYPE_MISMATCH, syntax.span, "the value of a case must be an integer").ty;
+            }
             let base = self.enum_base(own);
             let value = self.cast(value, base, syntax.span);
             return self.expect_term(value);

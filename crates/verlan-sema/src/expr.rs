@@ -23,9 +23,12 @@ impl<'a> Checker<'a> {
             // Slang types a negated literal as a whole, so the least value of each signed type can be written.
             Syntax::Unary(
                 verlan_base::UnaryOp::Negate,
-                &ast::Expr { kind: Syntax::Int { value, suffix: None, is_decimal: true }, .. },
+                &ast::Expr {
+                    kind: Syntax::Int { value, suffix: suffix @ (None | Some(Scalar::I64)), is_decimal: true },
+                    ..
+                },
             ) if !self.cx.rules.is_hlsl() && value <= 1 << 63 => {
-                let scalar = smallest_integer(-i128::from(value), true);
+                let scalar = suffix.unwrap_or_else(|| smallest_integer(-i128::from(value), true));
                 Expr {
                     kind: ExprKind::Number(Number::from_int(scalar, -i128::from(value))),
                     ty: Ty::scalar(scalar),
@@ -58,12 +61,15 @@ impl<'a> Checker<'a> {
             Syntax::Conditional { condition, then, otherwise } => self.conditional([condition, then, otherwise], span),
             Syntax::Comma(first, second) => {
                 let (first, second) = (self.discarded(first), self.value(second));
-                self.sequence(first, second)
+                self.comma(first, second)
             }
             Syntax::Parenthesized(items) => self.parenthesized(items, span),
             Syntax::Cast { ty, value } => self.cast_expression(ty, value, span),
             Syntax::Is { value, ty } => self.type_test(value, ty, span),
             Syntax::As { value, ty } => self.try_cast(value, ty, span),
+            Syntax::InitList(_) if self.cx.rules.flat_initializers => {
+                self.fail(codes::TYPE_MISMATCH, span, "in HLSL a list in braces can only initialise a variable")
+            }
             Syntax::InitList(items) => {
                 let items = self.values(items);
                 Expr { kind: ExprKind::Aggregate(self.slice(&items)), ty: Ty::LIST, span }
@@ -118,6 +124,17 @@ impl<'a> Checker<'a> {
         values
     }
 
+    /// What follows the `=` of a declaration.
+    pub(crate) fn initial_expr(&mut self, syntax: &'a ast::Expr<'a>) -> Expr<'a> {
+        match syntax.kind {
+            Syntax::InitList(items) if self.cx.rules.flat_initializers => {
+                let items: Values<'a> = items.iter().map(|item| self.initial_expr(item)).collect();
+                Expr { kind: ExprKind::Aggregate(self.slice(&items)), ty: Ty::LIST, span: syntax.span }
+            }
+            _ => self.value(syntax),
+        }
+    }
+
     /// An expression that is evaluated for its effects alone.
     pub(crate) fn discarded(&mut self, syntax: &'a ast::Expr<'a>) -> Expr<'a> {
         let value = self.value(syntax);
@@ -149,6 +166,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn comma(&mut self, first: Expr<'a>, second: Expr<'a>) -> Expr<'a> {
+        let span = first.span.to(second.span);
+        self.user_operator(",", &[first, second], span).unwrap_or_else(|| self.sequence(first, second))
+    }
+
+    /// A user's overload of an operator that has a built-in meaning for any operands.
+    fn user_operator(&mut self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Option<Expr<'a>> {
+        let has_struct = operands.iter().any(|operand| matches!(self.kind(operand.ty), TyKind::Struct(_)));
+        (self.tables.has_user_operators && has_struct).then(|| self.overloaded(symbol, operands, span))?
+    }
+
     /// The condition of a statement.
     pub(crate) fn condition(&mut self, syntax: &'a ast::Expr<'a>) -> Expr<'a> {
         let value = self.value(syntax);
@@ -171,6 +199,7 @@ impl<'a> Checker<'a> {
         }
         let scalar = match suffix {
             Some(Scalar::U32) if value > u32::MAX.into() => Scalar::U64,
+            Some(Scalar::I64) if value > i64::MAX.into() => Scalar::U64,
             Some(scalar) => scalar,
             None => smallest_integer(value, is_decimal),
         };
@@ -192,7 +221,7 @@ impl<'a> Checker<'a> {
             Some((last, earlier)) if !self.cx.rules.tuple_syntax => {
                 let earlier: Values<'a> = earlier.iter().map(|item| self.discarded(item)).collect();
                 let last = self.value(last);
-                earlier.into_iter().rev().fold(last, |rest, item| self.sequence(item, rest))
+                earlier.into_iter().chain([last]).reduce(|first, second| self.comma(first, second)).unwrap_or(last)
             }
             _ => self.tuple(items, span),
         }
@@ -212,19 +241,25 @@ impl<'a> Checker<'a> {
         match self.kind(pointer.ty) {
             TyKind::Pointer(ty, _) if ty != Ty::VOID => Expr { kind: ExprKind::Deref(self.alloc(pointer)), ty, span },
             TyKind::Error => pointer,
-            _ => self.handle_target(pointer).unwrap_or_else(|| {
-                self.fail(
-                    codes::INVALID_OPERANDS,
-                    span,
-                    format!("`{}` cannot be dereferenced", self.type_name(pointer.ty)),
-                )
-            }),
+            _ => {
+                self.handle_target(pointer).or_else(|| self.user_operator("*", &[pointer], span)).unwrap_or_else(|| {
+                    self.fail(
+                        codes::INVALID_OPERANDS,
+                        span,
+                        format!("`{}` cannot be dereferenced", self.type_name(pointer.ty)),
+                    )
+                })
+            }
         }
     }
 
     pub(crate) fn address_of(&mut self, syntax: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
         let place = self.value(syntax);
-        if self.cx.rules.is_hlsl() || !self.is_place(&place) {
+        if let Some(call) = self.user_operator("&", &[place], span) {
+            return call;
+        }
+        let is_constant = matches!(place.kind, ExprKind::Local(local) if self.cx.locals[local].value.is_some());
+        if self.cx.rules.is_hlsl() || is_constant || !self.is_place(&place) {
             return self.fail(codes::INVALID_OPERANDS, span, "this has no address");
         }
         self.note_address_taken(&place);

@@ -182,7 +182,7 @@ if subject.decl == it.decl && matches!(subject.args.last().map(|&of| self.kind(o
         if own.contains(&Ty::ERROR) {
             return Entity::Error;
         }
-        if matches!(self.decls[generic.decl].kind, Kind::Template) {
+        if self.is_template(generic.decl) {
             return self.apply_template(generic.decl, own, span);
         }
         let own = &self.group_generic_arguments(generic.decl, own);

@@ -6,6 +6,7 @@ use verlan_syntax::ast::ConstraintKind;
 
 use crate::Checker;
 use crate::generics::Constraint;
+use crate::ty::DeclRef;
 use crate::ty::{DeclId, Ty, TyKind};
 use crate::types::operands;
 
@@ -60,6 +61,14 @@ impl<'a> Checker<'a> {
         };
         match (wanted, given) {
             (TyKind::Param(param), _) => self.bind_param(param, actual, bindings, is_loose),
+            (TyKind::Const(pattern), TyKind::Const(actual)) => self.unify(pattern, actual, bindings, is_loose),
+            (TyKind::Struct(a), TyKind::Struct(b))
+                if self.generic_param_syntax(a.decl).is_some() && self.is_template(b.decl) =>
+            {
+                let template = self.intern(TyKind::Struct(DeclRef { decl: b.decl, args: &[] }));
+                self.bind_param(a.decl, template, bindings, false);
+                self.unify_all(a.args, b.args, bindings, false);
+            }
             (TyKind::Each(pack), _) => self.unify(pack, actual, bindings, is_loose),
             (TyKind::Expand { pattern, .. }, _) => self.unify_expansion(pattern, actual, bindings, is_loose),
             (TyKind::Pack(patterns), _) => self.unify_lists(patterns, &self.items_of(actual), bindings),

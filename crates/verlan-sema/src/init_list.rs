@@ -39,6 +39,12 @@ impl<'a> Checker<'a> {
         let constructors = self.constructors(ty, span);
         let has_own = matches!(self.kind(ty), TyKind::Struct(_))
             && constructors.candidates.iter().any(|member| member.distance <= 1);
+        if self.is_interface_value(ty) && items.is_empty() && !self.cx.rules.default_interface_values {
+            return self.fail(codes::INITIALIZER_SIZE, span, "from Slang 2026 on, an interface value has no default");
+        }
+        if self.needs_constructor(ty) {
+            return self.construct_fully(ty, items, span);
+        }
         if items.is_empty() && !matches!(self.kind(ty), TyKind::Array(_, None)) {
             return self.default_expr(ty, span);
         }
@@ -63,6 +69,22 @@ impl<'a> Checker<'a> {
             }
             None => value,
         }
+    }
+
+    /// Whether a list for this type is the arguments of a constructor, and never its fields with the rest left at zero.
+    fn needs_constructor(&mut self, ty: Ty) -> bool {
+        let TyKind::Struct(it) = self.kind(ty) else { return false };
+        !self.is_core(it.decl)
+            && (self.has_own_constructor(it.decl)
+                || self.parts(ty).into_iter().any(|part| {
+                    let mut element = part.ty;
+                    while let TyKind::Array(inner, _) = self.kind(element) {
+                        element = inner;
+                    }
+                    let has_default = part.field.is_some_and(|field| self.has_default(field.decl));
+                    self.is_hidden_part(ty, part) && !has_default
+                        || self.is_interface_value(element) && !has_default && !self.cx.rules.default_interface_values
+                }))
     }
 
     /// One value of `ty` from the front of `rest`, which is not empty. Without braces, an aggregate takes as many as it needs.

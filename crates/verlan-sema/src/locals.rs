@@ -2,6 +2,7 @@
 
 use crate::context::{Binding, plain};
 use crate::decl::Kind;
+use crate::modifiers::Site;
 use crate::optional::boolean;
 use crate::tree::{Expr, ExprKind, Stmt, StmtKind, Storage, Variable};
 use crate::ty::{DeclId, Ty, TyKind};
@@ -31,6 +32,9 @@ impl<'a> Checker<'a> {
                     self.bind(syntax.name, Binding::Decl(prototype));
                 }
             }
+            DeclKind::Function(_) | DeclKind::Struct { .. } if syntax.generics.is_some_and(|it| it.is_template) => {
+                self.error(codes::INVALID_DECLARATION, syntax.name.span, "a template cannot be inside a function")
+            }
             _ => {
                 if matches!(syntax.kind, DeclKind::Struct { .. } | DeclKind::Enum { .. }) {
                     self.share_local_constants();
@@ -48,7 +52,7 @@ impl<'a> Checker<'a> {
                     self.bind(syntax.name, Binding::Decl(decl));
                 }
                 if let DeclKind::Variable(ast::Variable { ty: Some(_), init: Some(init), .. }) = syntax.kind
-                    && self.attempt(|checker| checker.within(decl, |checker| checker.value(init))).is_none()
+                    && self.attempt(|checker| checker.within(decl, |checker| checker.initial_expr(init))).is_none()
                 {
                     out.push(self.initialize_once(decl, init));
                 }
@@ -71,7 +75,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn is_incomplete(&self, ty: Ty) -> bool {
+    pub(crate) fn is_incomplete(&self, ty: Ty) -> bool {
         matches!(self.kind(ty), TyKind::Struct(it) if self.is_forward(it.decl) && self.is_hlsl_decl(it.decl))
     }
 
@@ -119,22 +123,27 @@ impl<'a> Checker<'a> {
                 return out.push(plain(StmtKind::Expr(call), syntax.span));
             }
             Some(Ty::VOID) => self.fail(codes::INVALID_TYPE, span, "a variable cannot be `void`").ty,
-            Some(ty) if self.is_incomplete(ty) => {
-                self.fail(codes::INVALID_TYPE, span, format!("`{}` is declared but not defined", self.type_name(ty))).ty
+            Some(ty) if let Some(message) = self.local_fault(syntax, ty) => {
+                self.fail(codes::INVALID_DECLARATION, span, message).ty
             }
             Some(ty) => ty,
             None => self.fail(codes::INVALID_TYPE, span, "a local array needs a length or a value").ty,
         };
-        self.check_modifiers(syntax.modifiers);
+        self.check_modifiers(syntax.modifiers, Site::Local);
+        self.record_type_use(ty, span);
         let attributes = self.evaluate_attributes(syntax.modifiers);
         let state = &mut self.cx.locals[local];
         let names_itself = state.is_named;
         (state.local.ty, state.local.attributes, state.is_read_only) = (ty, attributes, is_const);
         state.local.is_written |= names_itself;
         state.value = value.filter(|_| is_const && !names_itself);
+        let keeps_type = is_const || declared.is_none() || !matches!(self.kind(ty), TyKind::Interface(_));
+        let subject = value.and_then(|value| self.opened_from(value)).filter(|_| keeps_type);
+        self.cx.subjects.extend(subject.map(|subject| (local, subject)));
         if !is_bound_early {
             self.bind(syntax.name, Binding::Local(local));
         }
+        self.cx.has_unset_local |= value.is_none() || names_itself;
         out.push(plain(StmtKind::Let(local, value.filter(|_| !names_itself)), syntax.span));
         if let Some(value) = value.filter(|_| names_itself) {
             let store = Expr { kind: ExprKind::Assign(self.alloc(self.local_expr(local, span)), value), ..*value };

@@ -18,6 +18,9 @@ pub(crate) type Found<'a> = SmallVec<[Member<'a>; 4]>;
 impl<'a> Checker<'a> {
     pub(crate) fn resolve_name(&mut self, name: Ident) -> Entity<'a> {
         self.find_name(name).unwrap_or_else(|| {
+            if self.cx.has_syntax_error && !self.speculating {
+                return Entity::Error;
+            }
             let text = self.text(name.name);
             let error = Diagnostic::error(codes::UNDEFINED_NAME, name.span, format!("`{text}` is not declared"));
             self.report(
@@ -248,7 +251,8 @@ impl<'a> Checker<'a> {
         let text = self.text(name.name);
         self.builtin(text, name.span).filter(|_| namespace == ROOT).unwrap_or_else(|| {
             let message = format!("`{text}` is not declared in the namespace `{}`", self.name(namespace));
-            self.error(codes::UNDEFINED_NAME, name.span, message);
+            let error = Diagnostic::error(codes::UNDEFINED_NAME, name.span, message);
+            self.report(self.with_namespace_suggestion(error, namespace, text));
             Entity::Error
         })
     }
@@ -277,7 +281,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn is_forward(&self, decl: DeclId) -> bool {
-        matches!(self.decls[decl].syntax.kind, DeclKind::Struct { members: None, alias: None, .. })
+        matches!(
+            self.decls[decl].syntax.kind,
+            DeclKind::Struct { members: None, alias: None, .. } | DeclKind::Enum { cases: [], .. }
+        )
     }
 
     /// Passes over forward declarations, and reports two imports of one name.
@@ -332,13 +339,15 @@ impl<'a> Checker<'a> {
                 let ty = self.declared_type(decl);
                 Entity::Type(self.substitute(ty, reference.args))
             }
+            Kind::GenericParam { .. } if self.is_template(decl) => Entity::Generic(DeclRef { decl, args: &[] }),
             Kind::GenericParam { .. } => {
                 let param = self.intern(TyKind::Param(decl));
                 if self.is_value_param(decl) { term(param, self.declared_type(decl)) } else { Entity::Type(param) }
             }
             Kind::Bound { argument, ty: Some(ty) } => term(argument, ty),
             Kind::Bound { argument, ty: None } => match self.kind(argument) {
-                TyKind::Struct(generic) if matches!(self.decls[generic.decl].kind, Kind::Template) => {
+                TyKind::Param(param) if self.is_template(param) => Entity::Generic(DeclRef { decl: param, args: &[] }),
+                TyKind::Struct(generic) if self.is_template(generic.decl) && generic.args.is_empty() => {
                     Entity::Generic(generic)
                 }
                 _ => Entity::Type(argument),

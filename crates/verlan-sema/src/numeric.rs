@@ -60,6 +60,10 @@ impl Class {
         self.scalars & Class::of(scalar).scalars != 0
     }
 
+    pub fn is_float(self) -> bool {
+        self.scalars & !FLOATS == 0
+    }
+
     fn includes(self, other: Class) -> bool {
         other.scalars & !self.scalars == 0 && (self.any_shape || !other.any_shape)
     }
@@ -196,7 +200,7 @@ impl<'a> Checker<'a> {
                 Flavor::Literal => 0,
                 Flavor::Minimum => 15,
                 Flavor::Half => 16,
-                Flavor::Plain => scalar.bits(),
+                Flavor::Plain | Flavor::Address => scalar.bits(),
             };
             (family, width, !scalar.is_signed_integer())
         };

@@ -6,6 +6,7 @@ use verlan_syntax::ast::{self, Ident};
 use crate::checker::error_expr;
 use crate::entity::Overloads;
 use crate::lookup::Found;
+use crate::numeric::Class;
 use crate::numeric::{Numeric, Shape};
 use crate::optional::boolean;
 use crate::tree::{Expr, ExprKind};
@@ -90,6 +91,19 @@ impl<'a> Checker<'a> {
             let ty = if op.is_comparison() { Ty::BOOL } else { left.ty };
             return Expr { kind: ExprKind::Binary(op, self.alloc(left), self.alloc(right)), ty, span };
         }
+        if self.is_scoped_hlsl_enum(left.ty) || self.is_scoped_hlsl_enum(right.ty) {
+            return self.operand_error(op.symbol(), &[left, right], span);
+        }
+        let is_whole = |side: &Expr<'a>| matches!(side.kind, ExprKind::Number(number) if number.scalar.is_integer());
+        let is_zero = matches!(right.kind, ExprKind::Number(number) if number.bits == 0);
+        if matches!(op, BinaryOp::Div | BinaryOp::Rem)
+            && is_whole(&left)
+            && is_whole(&right)
+            && is_zero
+            && !self.cx.rules.is_hlsl()
+        {
+            return self.fail(codes::INVALID_OPERANDS, span, "this divides an integer by zero");
+        }
         let (left, right) = (self.converted(left, left_base), self.converted(right, right_base));
         let Some([first, second]) = self.operand_types(op, first, second) else {
             return self.operand_error(op.symbol(), &[left, right], span);
@@ -101,7 +115,10 @@ impl<'a> Checker<'a> {
 
     fn operand_types(&mut self, op: BinaryOp, left: Numeric, right: Numeric) -> Option<[Ty; 2]> {
         let shape = self.common_shape(left.shape, right.shape)?;
-        let is_float = |element: Ty| self.as_scalar(element).is_some_and(Scalar::is_float);
+        let is_users = !self.is_core(self.cx.decl);
+        let mut is_float = |element: Ty| {
+            (is_users || !self.is_dependent(element)) && self.class_of_element(element).is_some_and(Class::is_float)
+        };
         if (op.is_shift() || op.is_bitwise()) && (is_float(left.element) || is_float(right.element)) {
             return None;
         }
@@ -211,7 +228,20 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn operand_error(&self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
         let types: Vec<String> = operands.iter().map(|operand| format!("`{}`", self.type_name(operand.ty))).collect();
-        self.fail(codes::INVALID_OPERANDS, span, format!("`{symbol}` does not apply to {}", types.join(" and ")))
+        let error = Diagnostic::error(
+            codes::INVALID_OPERANDS,
+            span,
+            format!("`{symbol}` does not apply to {}", types.join(" and ")),
+        );
+        let help = operands.iter().find_map(|operand| match self.kind(operand.ty) {
+            TyKind::Matrix(..) if symbol == "*" => {
+                Some("`*` goes element by element; the matrix product is `mul(a, b)`".to_owned())
+            }
+            TyKind::Param(param) => Some(self.advise_constraint(param)),
+            _ => None,
+        });
+        self.report(Diagnostic { help, ..error });
+        error_expr(span)
     }
 
     pub(crate) fn logical(
@@ -322,4 +352,8 @@ impl<'a> Checker<'a> {
         };
         (!matches!(self.kind(ty), TyKind::Untyped(_))).then_some(ty)
     }
+}
+
+pub(crate) fn is_operator_name(name: &str) -> bool {
+    name.strip_prefix("operator").is_some_and(|rest| rest.starts_with(|c: char| c != '_' && c.is_ascii_punctuation()))
 }

@@ -43,6 +43,9 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn type_test(&mut self, subject: &'a ast::Expr<'a>, ty: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {
         let (entity, ty) = (self.entity(subject), self.resolve_type(ty));
+        if let Entity::Type(tested) | Entity::Value(Expr { ty: tested, .. }) = entity {
+            self.cx.tested_types.push(tested);
+        }
         match entity {
             Entity::Value(value) => self.holds(value, ty, span),
             _ => Expr { kind: ExprKind::TypeTest(self.expect_type(entity, subject.span), ty), ty: Ty::BOOL, span },
@@ -51,6 +54,13 @@ impl<'a> Checker<'a> {
 
     fn holds(&mut self, value: Expr<'a>, ty: Ty, span: Span) -> Expr<'a> {
         let is_dynamic = self.is_interface_value(value.ty) && !self.is_subtype(value.ty, ty);
+        if is_dynamic && matches!(self.kind(ty), TyKind::Interface(_)) {
+            self.error(
+                codes::INVALID_OPERANDS,
+                span,
+                "an interface value can be tested for a type, but not for another interface",
+            );
+        }
         let own = self.settled(value.ty);
         let is_fixed = [own, ty].iter().all(|&it| !self.is_dependent(it) && !self.is_interface_value(it));
         if is_fixed

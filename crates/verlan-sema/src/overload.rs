@@ -226,12 +226,14 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         });
-        let generic_count = self.decls[decl].params.len();
+        // Templates are ordered by how specialised they are, and C++ has no closer or farther overloads.
+        let generic_count = if self.is_template(decl) { 1 } else { self.decls[decl].params.len() };
+        let is_free_hlsl = self.is_hlsl_decl(decl) && !self.is_type_scope(self.container(decl));
         (
             !self.is_accessible(decl),
             self.is_core(decl),
             Reverse(rank.unwrap_or(0)),
-            choice.member.distance,
+            if is_free_hlsl { 0 } else { choice.member.distance },
             generic_count,
             self.param_syntax(decl).len().abs_diff(arg_count),
         )
@@ -268,6 +270,9 @@ impl<'a> Checker<'a> {
         self.within(own, |checker| {
             let Ok(args) = checker.solve(bindings) else { return false };
             params.iter().zip(general_params).all(|(param, pattern)| {
+                if checker.is_template(general.decl) {
+                    return pattern.ty == Ty::ERROR || checker.is_covered(pattern.ty, &args, param.ty);
+                }
                 let accepted = checker.substitute(pattern.ty, &args);
                 checker.is_subtype(param.ty, accepted)
             })

@@ -15,13 +15,8 @@ const PAYLOAD_STAGES: [&str; 4] = ["caller", "anyhit", "closesthit", "miss"];
 impl<'a> Checker<'a> {
     pub(crate) fn check_placement(&mut self, decl: DeclId) {
         let modifiers = self.decls[decl].syntax.modifiers;
-        for (index, modifier) in modifiers.iter().enumerate() {
-            let is_repeat = || modifiers[..index].iter().any(|earlier| earlier.attr == modifier.attr);
-            let fault = match modifier.attr {
-                Attr::NumThreads if is_repeat() => Some("is given twice"),
-                _ => self.placement_fault(decl, modifier),
-            };
-            if let Some(fault) = fault {
+        for modifier in modifiers {
+            if let Some(fault) = self.placement_fault(decl, modifier) {
                 self.error(codes::INVALID_ATTRIBUTE, modifier.span, format!("`{}` {fault}", self.text(modifier.name)));
             }
         }
@@ -61,6 +56,7 @@ impl<'a> Checker<'a> {
             Attr::VkLocation | Attr::VkIndex if is_hlsl && is_parameter && !is_field => {
                 "can only be on a stage's input or output"
             }
+            Attr::Register if is_hlsl && is_parameter && !is_field => self.register_fault(decl, modifier)?,
             Attr::VkOffset if !is_variable => "can only be on a field",
             Attr::VkConstantId | Attr::SpecializationConstant => match () {
                 _ if is_static => "cannot be on a `static` variable",
@@ -76,6 +72,23 @@ impl<'a> Checker<'a> {
             Attr::WaveSize if !self.are_wave_sizes(decl) => "takes powers of two from 4 to 128",
             _ => return None,
         })
+    }
+
+    /// Each sort of resource has its own class of registers.
+    fn register_fault(&mut self, decl: DeclId, register: &Modifier<'a>) -> Option<&'static str> {
+        let Syntax::String(class) = register.args.first()?.kind else { return None };
+        let mut ty = self.variable(decl).ty;
+        while let TyKind::Array(element, _) = self.kind(ty) {
+            ty = element;
+        }
+        match (self.intrinsic_type(ty)?, class) {
+            (("buffer", 0), "s" | "t" | "u") => Some("of a constant buffer must start with `b`"),
+            (("sampler", _), "b" | "u") => Some("of a sampler must start with `s`"),
+            (("texture", _) | ("buffer", 3..), "b") => {
+                Some("of a texture or a buffer must start with `t`, or if it can be written, `u`")
+            }
+            _ => None,
+        }
     }
 
     fn is_payload_stage(&self, word: Syntax<'a>) -> bool {
@@ -97,19 +110,20 @@ impl<'a> Checker<'a> {
         let signature = self.signature(function.decl);
         let mut seen = FxHashSet::default();
         let result = self.substitute(signature.result, function.args);
-        self.check_varying(result, self.span(function.decl), &mut seen);
+        self.check_varying(result, [self.span(function.decl); 2], &mut seen);
         if self.intrinsic_type(result).is_some() {
             self.error(codes::ENTRY_POINT, self.span(function.decl), "an entry point cannot return this type");
         }
         for (param, decl) in signature.params.iter().filter_map(|param| Some((param, param.decl?))) {
             if !self.has(decl, Attr::Uniform) {
                 let ty = self.substitute(param.ty, function.args);
-                self.check_varying(ty, self.span(decl), &mut seen);
+                self.check_varying(ty, [self.span(decl); 2], &mut seen);
             }
         }
     }
 
-    fn check_varying(&mut self, ty: Ty, span: Span, seen: &mut FxHashSet<Ty>) {
+    /// `span` is the innermost field, and `whole` the parameter or result that holds it.
+    fn check_varying(&mut self, ty: Ty, [whole, span]: [Span; 2], seen: &mut FxHashSet<Ty>) {
         match self.kind(ty) {
             _ if self.is_interface_value(ty) => {
                 self.error(
@@ -118,10 +132,20 @@ impl<'a> Checker<'a> {
                     format!("`{}` is an interface, so it cannot pass between stages", self.type_name(ty)),
                 );
             }
-            TyKind::Array(element, _) => self.check_varying(element, span, seen),
+            TyKind::Array(element, _) => self.check_varying(element, [whole, span], seen),
+            TyKind::Struct(it)
+                if self.is_core(it.decl)
+                    && matches!(self.name(it.decl), "DifferentialPair" | "DifferentialPtrPair" | "Atomic") =>
+            {
+                self.error(codes::ENTRY_POINT, whole, format!("a `{}` cannot pass between stages", self.type_name(ty)));
+            }
             TyKind::Struct(_) if seen.insert(ty) => {
                 for field in self.fields(ty) {
-                    self.check_varying(field.ty, field.decl.map_or(span, |decl| self.span(decl).or(span)), seen);
+                    self.check_varying(
+                        field.ty,
+                        [whole, field.decl.map_or(span, |decl| self.span(decl).or(span))],
+                        seen,
+                    );
                 }
             }
             _ => {}

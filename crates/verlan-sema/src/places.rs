@@ -7,7 +7,7 @@ use crate::ty::{AddressSpace, PointerKind, Ty, TyKind};
 use crate::{Checker, codes};
 
 /// What a part is a part of.
-fn whole<'a>(place: &Expr<'a>) -> Option<&'a Expr<'a>> {
+pub(crate) fn whole<'a>(place: &Expr<'a>) -> Option<&'a Expr<'a>> {
     match place.kind {
         ExprKind::Field(base, _)
         | ExprKind::Each(base)
@@ -83,7 +83,14 @@ impl<'a> Checker<'a> {
     /// Reports a place that cannot be written, and otherwise records the write.
     pub(crate) fn require_writable(&mut self, place: &Expr<'a>) -> bool {
         if let Some((reason, help)) = self.why_not_writable(place) {
-            let error = Diagnostic::error(codes::NOT_WRITABLE, place.span, format!("cannot write to {reason}"));
+            let mut error = Diagnostic::error(codes::NOT_WRITABLE, place.span, format!("cannot write to {reason}"));
+            if let ExprKind::Local(local) = root(place).kind
+                && self.cx.locals[local].is_read_only
+                && self.cx.this != Some(local)
+            {
+                let local = self.cx.locals[local].local;
+                error = error.note(local.span, format!("`{}` is declared here", local.name));
+            }
             self.report(if help.is_empty() { error } else { error.help(help) });
             return false;
         }
@@ -97,6 +104,9 @@ impl<'a> Checker<'a> {
             _ if place.ty == Ty::ERROR => None,
             ExprKind::Swizzle(_, lanes) if has_repeats(lanes) => Some(("a swizzle that repeats an element", "")),
             ExprKind::MatrixSwizzle(_, cells) if has_repeats(cells) => Some(("a swizzle that repeats an element", "")),
+            ExprKind::Field(base, _) if self.optional_payload(base.ty).is_some() && !self.is_core(self.cx.decl) => {
+                Some(("a part of an `Optional`", "assign the whole"))
+            }
             ExprKind::Field(base, index) if self.is_const_field(base.ty, index) => Some(("a `const` field", "")),
             _ if let Some(base) = whole(place) => self.why_not_writable(base),
             ExprKind::Local(local) if !self.cx.locals[local].is_read_only => None,
@@ -121,11 +131,14 @@ impl<'a> Checker<'a> {
             ExprKind::Accessor { storage, args } => {
                 let accessors = self.accessors(storage.decl);
                 match args.first() {
-                    _ if accessors.set.is_none() && accessors.by_ref.is_none() => {
-                        Some(("this, which can only be read", ""))
-                    }
                     Some(this) if self.is_read_only_buffer(this.ty) => {
                         Some(("a read-only buffer", "its `RW` form can be written"))
+                    }
+                    this if accessors.set.is_none() && accessors.by_ref.is_none() => {
+                        Some(match this.and_then(|this| self.texture_name(this.ty)) {
+                            Some(_) => ("a read-only texture", "its `RW` form can be written"),
+                            None => ("a subscript or property that has no `set`", ""),
+                        })
                     }
                     Some(this) if self.accessor_writes_this(storage.decl) => self.why_not_writable(this),
                     _ => None,
@@ -147,7 +160,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn is_const_field(&mut self, owner: Ty, index: u32) -> bool {
+    pub(crate) fn is_const_field(&mut self, owner: Ty, index: u32) -> bool {
         let TyKind::Struct(it) = self.kind(owner) else { return false };
         let decl = self.struct_layout(it.decl).fields.get(index as usize).and_then(|field| field.decl);
         !matches!(self.decls[self.cx.decl].kind, crate::decl::Kind::Constructor)

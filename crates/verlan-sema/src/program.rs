@@ -5,11 +5,10 @@ use rustc_hash::FxHashSet;
 use verlan_syntax::FileId;
 use verlan_syntax::ast::DeclKind;
 
-use crate::decl::{Kind, ROOT, is_specialization};
-use crate::entity::Entity;
+use crate::decl::{Kind, ROOT};
 use crate::modules::ModuleId;
 
-use crate::ty::{DeclId, TyKind};
+use crate::ty::DeclId;
 use crate::{Checker, codes};
 
 impl<'a> Checker<'a> {
@@ -35,6 +34,10 @@ impl<'a> Checker<'a> {
             self.check_instance(instance);
         }
         self.check_pending_constraints();
+        // Compiling stops at an error, but the faults of the entry points belong in the same report.
+        if self.diagnostics().error_count() > errors {
+            self.entry_points();
+        }
     }
 
     /// Checks every declaration of the core library for the current target. Ordinary compiles never do.
@@ -90,49 +93,6 @@ impl<'a> Checker<'a> {
         globals
     }
 
-    /// Moves each `A::f` into the scope that it names.
-    fn attach_out_of_line(&mut self) {
-        let mut definitions: Vec<DeclId> = self.tables.out_of_line.values().flatten().copied().collect();
-        definitions.sort_unstable();
-        for decl in definitions {
-            let data = self.decls[decl];
-            let is_specialization = is_specialization(data.syntax);
-            let Some(qualifier) =
-                data.syntax.qualifier.filter(|_| is_specialization || !matches!(data.kind, Kind::Template))
-            else {
-                continue;
-            };
-            let scope = match self.within(decl, |checker| checker.scope_entity(qualifier)) {
-                Entity::Namespace(namespace) => namespace,
-                Entity::Type(ty) if let TyKind::Struct(it) = self.kind(ty) => it.decl,
-                Entity::Error => continue,
-                _ => {
-                    self.error(codes::INVALID_DECLARATION, qualifier.span, "this is not a struct or a namespace");
-                    continue;
-                }
-            };
-            self.decls[decl].parent = scope;
-            match (data.kind, self.declared(scope, data.name.name).first()) {
-                (Kind::Variable, Some(&declared)) => {
-                    let syntax =
-                        verlan_syntax::ast::Decl { modifiers: self.decls[declared].syntax.modifiers, ..*data.syntax };
-                    self.decls[declared].syntax = self.alloc(syntax);
-                    self.decls[decl].kind = Kind::Synthetic;
-                }
-                (_, Some(_)) if is_specialization => {
-                    self.tables.specializations.entry((scope, data.name.name)).or_default().push(decl)
-                }
-                (Kind::Struct, Some(_)) => self.enter(scope, decl),
-                (_, Some(_)) => {}
-                (_, None) => self.error(
-                    codes::NO_MEMBER,
-                    data.name.span,
-                    format!("`{}` does not declare `{}`", self.name(scope), self.name(decl)),
-                ),
-            }
-        }
-    }
-
     /// Finds structs that contain themselves, before anything walks their fields.
     pub(crate) fn check_types(&mut self, decls: &[DeclId]) {
         let mut finite = FxHashSet::default();
@@ -157,8 +117,10 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn check_declaration(&mut self, decl: DeclId) {
         let data = self.decls[decl];
-        if matches!(data.kind, Kind::Template | Kind::Synthetic) {
-            return;
+        match data.kind {
+            Kind::Template => return self.check_template_redefinition(decl),
+            Kind::Synthetic => return,
+            _ => {}
         }
         self.attributes(decl);
         self.constraints(decl);

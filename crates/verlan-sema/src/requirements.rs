@@ -1,64 +1,18 @@
 //! `[require(..)]`, and other faults that count only where an entry point reaches them.
 
 use rustc_hash::FxHashMap;
-use verlan_base::{Attr, BinaryOp, Diagnostic, Span, Stage};
+use verlan_base::{Attr, BinaryOp, Diagnostic, Span};
 use verlan_syntax::ast::{self, ExprKind as Syntax};
 
+use crate::capabilities::{self, Availability, EVERYWHERE};
+use crate::decl::Kind;
 use crate::tree::EntryPoint;
 use crate::ty::{DeclId, Ty, TyKind};
 use crate::types::operands;
 use crate::{Checker, codes};
 
-const TARGETS: [&str; 8] = ["spirv", "hlsl", "glsl", "wgsl", "cuda", "cpp", "metal", "llvm"];
-
-/// Where something can run: a bit for each of [`TARGETS`] and for each stage. Finer capabilities are inferred from the
-/// code that is emitted, so they constrain only the target that they belong to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Availability {
-    targets: u32,
-    stages: u32,
-}
-
-const EVERYWHERE: Availability = Availability { targets: u32::MAX, stages: u32::MAX };
-
-impl Availability {
-    fn of_atom(name: &str) -> Availability {
-        let target = |word: &str| TARGETS.iter().position(|&known| known == word).map(|index| 1 << index);
-        let stage = |word: &str| {
-            Stage::from_name(if word == "raygen" { "raygeneration" } else { word }).map(|it| 1 << it as u32)
-        };
-        let union = |bit: &dyn Fn(&str) -> Option<u32>| {
-            name.split('_').filter(|word| !word.is_empty()).try_fold(0, |all, word| Some(all | bit(word)?))
-        };
-        let owners = [
-            ("_sm_", "hlsl"),
-            ("hlsl_nvapi", "hlsl"),
-            ("_GL", "glsl"),
-            ("spv", "spirv"),
-            ("SPV_", "spirv"),
-            ("_spirv_", "spirv"),
-            ("_cuda_", "cuda"),
-            ("metallib", "metal"),
-        ];
-        let owner = owners.iter().find(|(prefix, _)| name.starts_with(prefix)).and_then(|(_, owner)| target(owner));
-        Availability {
-            targets: union(&target).or(owner).unwrap_or(u32::MAX),
-            stages: union(&stage).unwrap_or(u32::MAX),
-        }
-    }
-
-    fn and(self, other: Availability) -> Availability {
-        Availability { targets: self.targets & other.targets, stages: self.stages & other.stages }
-    }
-
-    fn or(self, other: Availability) -> Availability {
-        Availability { targets: self.targets | other.targets, stages: self.stages | other.stages }
-    }
-
-    fn is_nowhere(self) -> bool {
-        self.targets == 0 || self.stages == 0
-    }
-}
+/// A generic struct that points to a larger instance of itself mentions types without end.
+const TYPE_SEARCH_LIMIT: usize = 256;
 
 impl<'a> Checker<'a> {
     fn availability_of_syntax(&self, syntax: &ast::Expr<'a>) -> Availability {
@@ -94,6 +48,13 @@ impl<'a> Checker<'a> {
         for (_, span) in self.alternatives(decl).filter(|(availability, _)| availability.is_nowhere()) {
             self.error(codes::UNAVAILABLE, span, "no target and stage has all of these capabilities");
         }
+        let required = self.decls[decl].syntax.modifiers.iter().filter(|modifier| modifier.attr == Attr::Require);
+        for arg in required.flat_map(|modifier| modifier.args) {
+            if let Syntax::Name(name) = arg.kind {
+                self.check_capability_name(self.text(name), arg.span);
+            }
+        }
+        self.check_against_owner(decl);
         let own = self.availability(decl);
         let mut needed: Vec<DeclId> = self.uses.get(&decl).into_iter().flatten().map(|&(used, _)| used).collect();
         for &base in self.bases(decl) {
@@ -110,6 +71,58 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(crate) fn check_capability_name(&self, name: &str, span: Span) {
+        if !capabilities::is_known(name) {
+            self.error(codes::UNAVAILABLE, span, format!("`{name}` is no target, stage or capability"));
+        }
+    }
+
+    fn stated_availability(&self, decl: DeclId) -> Option<Availability> {
+        self.alternatives(decl).map(|(it, _)| it).reduce(Availability::or)
+    }
+
+    /// An extension, and a member that needs an object, must be available somewhere that their type is.
+    fn check_against_owner(&mut self, decl: DeclId) {
+        let Some(own) = self.stated_availability(decl).filter(|_| !self.has(decl, Attr::Static)) else { return };
+        let is_extension = matches!(self.decls[decl].kind, Kind::Extension);
+        let Some(scope) = self.ancestors(decl).skip(usize::from(!is_extension)).find(|&it| self.is_type_scope(it))
+        else {
+            return;
+        };
+        let ty = self.self_type(scope);
+        if let TyKind::Struct(it) = self.kind(ty)
+            && !matches!(self.decls[decl].kind, Kind::Struct)
+            && self.availability(it.decl).and(own).is_nowhere()
+        {
+            let message = format!("this is available nowhere that `{}` is", self.name(it.decl));
+            self.report(
+                Diagnostic::error(codes::UNAVAILABLE, self.span(decl), message)
+                    .note(self.span(it.decl), "see its `[require]`"),
+            );
+        }
+    }
+
+    /// Where both state their targets, a member has those of the requirement that it meets.
+    pub(crate) fn check_same_availability(&self, requirement: DeclId, member: DeclId) {
+        let stated = self.stated_availability(requirement).zip(self.stated_availability(member));
+        if stated.is_some_and(|(required, given)| required.targets != given.targets)
+            && !self.options().source.ignore_capabilities
+        {
+            let message = format!("`{}` is not available on the same targets as its requirement", self.name(member));
+            self.report(
+                Diagnostic::error(codes::UNAVAILABLE, self.span(member), message)
+                    .note(self.span(requirement), "this is required"),
+            );
+        }
+    }
+
+    /// Records the types that a variable of the current declaration holds, if any declaration has a requirement.
+    pub(crate) fn record_type_use(&mut self, ty: Ty, span: Span) {
+        if self.tables.has_requirements && !self.is_core(self.cx.decl) {
+            self.decls_in(ty).into_iter().for_each(|decl| self.record_use(decl, span));
+        }
+    }
+
     /// Records that the current declaration uses another.
     pub(crate) fn record_use(&mut self, decl: DeclId, span: Span) {
         if !self.is_core(decl) && !self.cx.rules.is_hlsl() {
@@ -121,7 +134,7 @@ impl<'a> Checker<'a> {
     fn decls_in(&mut self, ty: Ty) -> Vec<DeclId> {
         let (mut decls, mut seen) = (Vec::new(), vec![ty]);
         let mut next = 0;
-        while let Some(&ty) = seen.get(next) {
+        while let Some(&ty) = seen.get(next).filter(|_| next < TYPE_SEARCH_LIMIT) {
             next += 1;
             let mut parts = operands(self.kind(ty));
             if let TyKind::Struct(it) | TyKind::Interface(it) = self.kind(ty)
@@ -160,11 +173,11 @@ impl<'a> Checker<'a> {
             }
             if self.availability(decl).and(here).is_nowhere() && !self.options().source.ignore_capabilities {
                 let (name, stage) = (self.name(decl), entry.stage.name());
-                let message = format!(
-                    "`{}` uses `{name}`, which a {stage} shader for {} cannot",
-                    entry.name,
-                    self.options().target.name()
-                );
+                let target = self.options().target.name();
+                let message = match decl == root {
+                    true => format!("`{name}` is not available as a {stage} shader for {target}"),
+                    false => format!("`{}` uses `{name}`, which a {stage} shader for {target} cannot", entry.name),
+                };
                 let error = Diagnostic::error(codes::UNAVAILABLE, self.span(root), message)
                     .note(first_use[&decl], "it is used here");
                 return self.report(error.note(self.span(decl), "see its `[require]`"));

@@ -28,6 +28,13 @@ pub(crate) struct Rules {
     pub implicit_flat_conversions: bool,
     pub tuple_syntax: bool,
     pub struct_inheritance: bool,
+    pub volatile: bool,
+    /// A member with no access modifier is as visible as its type, rather than internal.
+    pub inherited_visibility: bool,
+    /// An interface value has a default, which holds nothing.
+    pub default_interface_values: bool,
+    /// A `dyn` interface may have nothing that a table of functions could not serve.
+    pub strict_dyn: bool,
     /// An `out` argument may have any numeric type; otherwise only its integer sign may differ.
     pub converting_out_arguments: bool,
 }
@@ -36,6 +43,7 @@ impl Rules {
     pub fn new(language: Language, slang_version: u16, options: &SourceOptions) -> Rules {
         let hlsl = language == Language::Hlsl;
         let before_2021 = hlsl && options.hlsl_version < 2021;
+        let from_2026 = !hlsl && slang_version >= 2026;
         Rules {
             language,
             adaptive_literals: hlsl && options.hlsl_version <= 2021,
@@ -49,8 +57,12 @@ impl Rules {
             unscoped_enums: hlsl || options.unscoped_enums,
             leaky_for_scope: before_2021,
             implicit_flat_conversions: before_2021,
-            tuple_syntax: !hlsl && slang_version >= 2026,
-            struct_inheritance: hlsl || slang_version < 2026,
+            tuple_syntax: from_2026,
+            struct_inheritance: !from_2026,
+            volatile: !from_2026,
+            inherited_visibility: from_2026,
+            default_interface_values: !from_2026,
+            strict_dyn: from_2026,
             converting_out_arguments: hlsl,
         }
     }

@@ -79,6 +79,14 @@ impl<'a> Checker<'a> {
         let result = match data.syntax.kind {
             DeclKind::Constructor(_) => self.self_type(container),
             DeclKind::Subscript { ty, .. } | DeclKind::Property { ty, .. } => self.resolve_type(ty),
+            DeclKind::Function(&ast::Function {
+                result: Some(&ast::Expr { kind: ast::ExprKind::Name(name), .. }),
+                body: Some(body),
+                ..
+            }) if self.text(name) == "auto" && !self.is_template(decl) => {
+                let params = self.slice(&params);
+                self.deduce_result(decl, Signature { params, has_this, ..BROKEN }, body)
+            }
             DeclKind::Function(ast::Function { result: Some(result), .. }) => {
                 self.resolve_type(referenced.unwrap_or(result))
             }

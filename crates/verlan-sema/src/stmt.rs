@@ -7,6 +7,7 @@ use verlan_syntax::ast::{self, Ident, StmtKind as Syntax};
 use crate::constant::Constant;
 use crate::context::{Binding, Jump, JumpKind, plain};
 use crate::decl::Kind;
+use crate::modifiers::Site;
 use crate::tree::{Expr, ExprKind, LabelId, Loop, Stmt, StmtKind};
 use crate::ty::Ty;
 use crate::{Checker, codes};
@@ -31,6 +32,9 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn statement(&mut self, syntax: &'a ast::Stmt<'a>, out: &mut Vec<Stmt<'a>>) {
         let span = syntax.span;
+        if !syntax.attributes.is_empty() {
+            self.check_modifiers(syntax.attributes, Site::of_statement(syntax));
+        }
         let attributes = self.evaluate_attributes(syntax.attributes);
         let kind = match syntax.kind {
             Syntax::Empty => return,
@@ -44,10 +48,12 @@ impl<'a> Checker<'a> {
                 self.scoped(|checker| checker.if_let(name, condition, then, otherwise))
             }
             Syntax::If { condition, then, otherwise, .. } => {
-                let condition = self.condition(condition);
+                let tested = self.cx.tested_types.len();
+                let (condition, then) = (self.condition(condition), self.nested(then));
+                self.cx.tested_types.truncate(tested);
                 StmtKind::If {
                     condition: self.alloc(condition),
-                    then: self.nested(then),
+                    then,
                     otherwise: otherwise.map_or(&[], |it| self.nested(it)),
                 }
             }

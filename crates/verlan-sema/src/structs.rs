@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use verlan_base::options::Convention;
 use verlan_base::{Diagnostic, Scalar, Span};
 
+use crate::decl::Kind;
 use crate::tree::{Expr, ExprKind, Field};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind, Untyped};
 use crate::{Checker, codes};
@@ -29,6 +30,22 @@ pub(crate) struct Slot {
 
 impl<'a> Checker<'a> {
     pub fn fields(&mut self, ty: Ty) -> &'a [Field<'a>] {
+        // An instance of a template comes into being in the middle of a body, which may walk its fields at once.
+        if let TyKind::Struct(DeclRef { decl, .. }) = self.kind(ty)
+            && self.ancestors(decl).any(|scope| matches!(self.decls[scope].kind, Kind::TemplateScope))
+            && !self.memos.finite.contains_key(&decl)
+        {
+            self.memoised(
+                decl,
+                |memos| &mut memos.finite,
+                true,
+                |checker| checker.check_finite(decl, &mut FxHashSet::default()),
+            );
+        }
+        self.unchecked_fields(ty)
+    }
+
+    fn unchecked_fields(&mut self, ty: Ty) -> &'a [Field<'a>] {
         let TyKind::Struct(it) = self.kind(ty) else { return &[] };
         let fields = self.struct_layout(it.decl).fields;
         if it.args.is_empty() {
@@ -137,10 +154,11 @@ impl<'a> Checker<'a> {
     /// Reports a struct that contains itself. `finite` remembers the types that do not.
     pub(crate) fn check_finite(&mut self, decl: DeclId, finite: &mut FxHashSet<Ty>) -> bool {
         let ty = self.self_type(decl);
-        let is_finite = self.is_finite(ty, &mut Vec::new(), finite);
+        let mut path = Vec::new();
+        let is_finite = self.is_finite(ty, &mut path, finite);
         if !is_finite {
-            let error =
-                Diagnostic::error(codes::CYCLE, self.span(decl), format!("`{}` contains itself", self.name(decl)));
+            let (span, closer) = self.end_of_cycle(&path).unwrap_or((self.span(decl), decl));
+            let error = Diagnostic::error(codes::CYCLE, span, format!("`{}` contains itself", self.name(closer)));
             self.report(error.help("a value of it would have no end; hold an index or a pointer"));
             // With no fields, nothing that walks it goes round for ever.
             let layout = self.struct_layout(decl);
@@ -150,6 +168,7 @@ impl<'a> Checker<'a> {
         is_finite
     }
 
+    /// If not, `path` is left as the types that lead to the repetition.
     fn is_finite(&mut self, ty: Ty, path: &mut Vec<Ty>, finite: &mut FxHashSet<Ty>) -> bool {
         if finite.contains(&ty) {
             return true;
@@ -163,14 +182,28 @@ impl<'a> Checker<'a> {
             TyKind::Struct(it) if self.intrinsic_type(ty).is_some_and(|(name, _)| name == "buffer") => {
                 it.args.iter().take(1).copied().collect()
             }
-            TyKind::Struct(_) => self.fields(ty).iter().map(|field| field.ty).collect(),
+            TyKind::Struct(_) => self.unchecked_fields(ty).iter().map(|field| field.ty).collect(),
             _ => return true,
         };
         path.push(ty);
         let is_finite = parts.into_iter().all(|part| self.is_finite(part, path, finite));
-        path.pop();
-        finite.extend(is_finite.then_some(ty));
+        if is_finite {
+            path.pop();
+            finite.insert(ty);
+        }
         is_finite
+    }
+
+    /// The last of the users' structs on a path that goes round, at its name or at its buffer that leads back.
+    fn end_of_cycle(&mut self, path: &[Ty]) -> Option<(Span, DeclId)> {
+        let (position, decl) = path.iter().enumerate().rev().find_map(|(position, &ty)| match self.kind(ty) {
+            TyKind::Struct(it) if !self.is_core(it.decl) => Some((position, it.decl)),
+            _ => None,
+        })?;
+        let buffer = path.get(position + 1).filter(|&&next| self.intrinsic_type(next).is_some());
+        let field =
+            self.fields(path[position]).iter().find(|field| Some(&field.ty) == buffer).and_then(|field| field.decl);
+        Some((self.span(field.unwrap_or(decl)), decl))
     }
 
     /// How many scalars and objects a value has, if that is known.

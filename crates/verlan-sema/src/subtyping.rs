@@ -11,11 +11,12 @@ use crate::{Checker, codes};
 impl<'a> Checker<'a> {
     pub(crate) fn base_syntax(&self, decl: DeclId) -> &'a [ast::Expr<'a>] {
         match self.decls[decl].syntax.kind {
+            _ if self.is_template(decl) => &[],
             DeclKind::Struct { bases, .. }
             | DeclKind::Interface { bases, .. }
             | DeclKind::Extension { bases, .. }
             | DeclKind::Enum { bases, .. } => bases,
-            DeclKind::AssociatedType { bounds } | DeclKind::GlobalTypeParam { bounds } => bounds,
+            DeclKind::AssociatedType { bounds } => bounds,
             _ => &[],
         }
     }

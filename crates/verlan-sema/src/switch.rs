@@ -3,6 +3,7 @@
 use crate::context::{JumpKind, plain};
 use crate::tree::{Case, Stmt, StmtKind};
 use crate::ty::Ty;
+use crate::ty::TyKind;
 use crate::{Checker, codes};
 use rustc_hash::FxHashSet;
 use verlan_base::{Span, Stage};
@@ -12,7 +13,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn switch(&mut self, selector: &'a ast::Expr<'a>, body: &'a [ast::Stmt<'a>]) -> StmtKind<'a> {
         let selector = self.value(selector);
         let selector = self.typed(selector);
-        let base = self.enum_base(selector.ty);
+        let (written, base) = (selector.ty, self.enum_base(selector.ty));
         let element = self.element_of(base);
         let selector = match self.as_scalar(element) {
             Some(scalar) if scalar.is_integer() && element == base => self.converted(selector, base),
@@ -22,7 +23,7 @@ impl<'a> Checker<'a> {
             _ => self.cast(selector, Ty::INT, selector.span),
         };
         let (jump, (preamble, cases)) =
-            self.jump_target(JumpKind::Switch, None, |checker| checker.cases(selector.ty, body));
+            self.jump_target(JumpKind::Switch, None, |checker| checker.cases([written, selector.ty], body));
         let switch = StmtKind::Switch { label: jump.label, selector: self.alloc(selector), cases };
         if preamble.is_empty() {
             return switch;
@@ -31,7 +32,8 @@ impl<'a> Checker<'a> {
     }
 
     /// The cases, and the variables declared before the first of them.
-    fn cases(&mut self, ty: Ty, body: &'a [ast::Stmt<'a>]) -> (Vec<Stmt<'a>>, &'a [Case<'a>]) {
+    /// `written` is the type of the selector, and `ty` the integer that it is compared as.
+    fn cases(&mut self, [written, ty]: [Ty; 2], body: &'a [ast::Stmt<'a>]) -> (Vec<Stmt<'a>>, &'a [Case<'a>]) {
         let is_label = |statement: &ast::Stmt<'a>| matches!(statement.kind, Syntax::Case(_));
         let (mut preamble, mut cases, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         let (mut labels, mut is_default) = (Vec::new(), false);
@@ -44,6 +46,8 @@ impl<'a> Checker<'a> {
                 };
                 let label = label.map(|label| {
                     let value = self.value(label);
+                    let are_enums = [written, value.ty].iter().all(|&it| matches!(self.kind(it), TyKind::Enum(_)));
+                    let value = if are_enums && !self.cx.rules.is_hlsl() { self.coerce(value, written) } else { value };
                     let value = self.cast(value, ty, label.span);
                     self.expect_term(value)
                 });
@@ -79,6 +83,11 @@ impl<'a> Checker<'a> {
         let target = options.target.name();
         // The text back ends translate the core library's inline SPIR-V.
         let is_core = arms.first().and_then(|arm| arm.labels.first()).is_some_and(|label| !label.span.is_user());
+        for label in
+            arms.iter().flat_map(|arm| arm.labels).filter(|label| !is_core && self.text(label.name) != "default")
+        {
+            self.check_capability_name(self.text(label.name), label.span);
+        }
         let rank = |label: &str| match label.trim_start_matches('_') {
             "default" => Some(0),
             "spirv" if is_core && target != "spirv" && arms.len() == 1 => Some(0),

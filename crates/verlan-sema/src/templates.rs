@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 use verlan_base::{Diagnostic, Span};
+use verlan_base::{Number, Scalar};
 use verlan_syntax::ast::{self, DeclKind, ExprKind as Syntax, GenericParamKind};
 
 use crate::Checker;
@@ -12,20 +13,43 @@ use crate::overload::Misfit;
 use crate::tree::{Expr, ExprKind};
 use crate::ty::{Args, DeclId, DeclRef, Ty, TyKind};
 
-/// How many enclosing instances an error names.
-const INSTANTIATION_NOTES: usize = 3;
+/// How many instances an error names, of those that led to it.
+const INSTANTIATION_NOTES: usize = 8;
 
 impl<'a> Checker<'a> {
+    /// A template, or a template template parameter.
+    pub(crate) fn is_template(&self, decl: DeclId) -> bool {
+        matches!(
+            self.decls[decl].kind,
+            Kind::Template
+                | Kind::GenericParam { syntax: Some(ast::GenericParam { kind: GenericParamKind::Template, .. }), .. }
+        )
+    }
+
+    /// Whether types here are patterns to deduce a template's parameters from.
+    pub(crate) fn is_in_pattern(&self) -> bool {
+        let scope = &self.decls[self.cx.decl];
+        let binds_pattern = |&bound: &DeclId| matches!(self.decls[bound].kind, Kind::Bound { argument, .. } if self.is_pattern(argument));
+        matches!(scope.kind, Kind::Template)
+            || matches!(scope.kind, Kind::TemplateScope) && scope.children.iter().any(binds_pattern)
+    }
+
     pub(crate) fn is_in_instance(&self) -> bool {
         self.ancestors(self.cx.decl).any(|scope| matches!(self.decls[scope].kind, Kind::TemplateScope))
     }
 
     pub(crate) fn with_instantiation_notes(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        for scope in self
-            .ancestors(self.cx.decl)
-            .filter(|&scope| matches!(self.decls[scope].kind, Kind::TemplateScope))
-            .take(INSTANTIATION_NOTES)
-        {
+        let scopes_around =
+            |decl: DeclId| self.ancestors(decl).filter(|&scope| matches!(self.decls[scope].kind, Kind::TemplateScope));
+        let requester = |&decl: &DeclId| self.tables.requesters.get(&scopes_around(decl).next()?).copied();
+        let mut named = SmallVec::<[DeclId; INSTANTIATION_NOTES]>::new();
+        // What a trial reports is nearly always thrown away.
+        let most = if self.speculating { 1 } else { INSTANTIATION_NOTES };
+        for scope in std::iter::successors(Some(self.cx.decl), requester).flat_map(scopes_around).take(most) {
+            if named.contains(&scope) {
+                continue;
+            }
+            named.push(scope);
             let bound = self.decls[scope].children.iter().filter_map(|&param| match self.decls[param].kind {
                 Kind::Bound { argument, .. } => Some(format!("{} = {}", self.name(param), self.type_name(argument))),
                 _ => None,
@@ -49,7 +73,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn bind_params(
+    pub(crate) fn bind_params(
         &mut self,
         params: SmallVec<[&'a ast::GenericParam<'a>; 4]>,
         args: &[Ty],
@@ -60,6 +84,7 @@ impl<'a> Checker<'a> {
         let data = self.decls[template];
         let scope = self.add_decl(Kind::TemplateScope, ast::Ident { span, ..data.name }, parent, data.module);
         self.decls[scope].position = data.position;
+        self.tables.requesters.insert(scope, self.cx.decl);
         let mut bound = SmallVec::<[DeclId; 4]>::new();
         for (param, &argument) in params.into_iter().zip(args) {
             let ty = match param.kind {
@@ -93,27 +118,33 @@ impl<'a> Checker<'a> {
                     let (owner, default) =
                         std::iter::once(template).chain(earlier).find_map(default_of).ok_or(param)?;
                     let scope = self.bind_template(owner, &args, span);
-                    self.within(scope, |checker| checker.generic_argument(default))
+                    self.within(scope, |checker| checker.template_arguments(std::slice::from_ref(default))[0])
                 }
             };
-            args.push(self.normalized_argument(param, argument));
+            args.push(self.normalized_argument(template, &args, argument));
         }
         Ok(self.slice(&args))
     }
 
-    /// `true` and `2` are the same argument for a `bool`.
-    fn normalized_argument(&mut self, param: DeclId, argument: Ty) -> Ty {
-        let is_bool = matches!(self.generic_param_syntax(param).map(|it| it.kind), Some(GenericParamKind::Value(Some(ast::Expr { kind: Syntax::Name(name), .. }))) if self.text(*name) == "bool");
-        match self.as_int(argument) {
-            Some(value) if is_bool => self.int((value != 0).into()),
-            _ => self.settled(argument),
-        }
+    /// The argument after `earlier`, converted to its parameter's type: `-1` and `0xffffffff` are the same `uint`.
+    fn normalized_argument(&mut self, template: DeclId, earlier: &[Ty], argument: Ty) -> Ty {
+        let params = self.decls[template].params;
+        let Some(value) = self.as_int(argument) else { return self.settled(argument) };
+        let ty = match self.generic_param_syntax(params[earlier.len()]).map(|param| param.kind) {
+            Some(GenericParamKind::Value(Some(&ast::Expr { kind: Syntax::Name(name), .. }))) => {
+                let named = params.iter().zip(earlier).find(|&(&param, _)| self.decls[param].name.name == name);
+                named.map(|(_, &ty)| ty).or_else(|| self.scalar_named(self.text(name)))
+            }
+            _ => None,
+        };
+        let scalar = ty.and_then(|ty| self.as_scalar(ty)).unwrap_or(Scalar::I64);
+        self.int(Number::from_int(Scalar::I64, value.into()).convert(scalar).to_int() as i64)
     }
 
     /// `Name<args>` for a class, alias or variable template.
     pub(crate) fn apply_template(&mut self, template: DeclId, own: &[Ty], span: Span) -> Entity<'a> {
         let params = self.decls[template].params;
-        if own.iter().any(|&argument| self.is_pattern(argument)) {
+        if self.generic_param_syntax(template).is_some() || own.iter().any(|&argument| self.is_pattern(argument)) {
             return self.template_pattern(template, own, span);
         }
         let misfit = params
@@ -147,22 +178,24 @@ impl<'a> Checker<'a> {
         match self.kind(ty) {
             _ if !self.is_dependent(ty) => false,
             TyKind::Param(param) => matches!(self.decls[self.decls[param].parent].kind, Kind::Template),
+            TyKind::Undeduced => true,
             kind => crate::types::operands(kind).into_iter().any(|part| self.is_pattern(part)),
         }
     }
 
     /// A template applied to another's parameters. It is only ever matched against, to deduce them.
     fn template_pattern(&mut self, template: DeclId, own: &[Ty], span: Span) -> Entity<'a> {
-        match self.decls[template].syntax.kind {
-            DeclKind::Struct { .. } => {
-                Entity::Type(self.intern(TyKind::Struct(DeclRef { decl: template, args: self.slice(own) })))
+        Entity::Type(match self.decls[template].syntax.kind {
+            DeclKind::Alias { ty } => {
+                let known: SmallVec<[Option<Ty>; 8]> = own.iter().copied().map(Some).collect();
+                let Ok(args) = self.complete_arguments(template, &known, span) else { return Entity::Error };
+                let scope = self.bind_template(template, args, span);
+                self.within(scope, |checker| checker.resolve_type(ty))
             }
-            DeclKind::Alias { ty } if own.len() == self.decls[template].params.len() => {
-                let scope = self.bind_template(template, own, span);
-                Entity::Type(self.within(scope, |checker| checker.resolve_type(ty)))
-            }
-            _ => Entity::Error,
-        }
+            DeclKind::Variable(_) => return Entity::Error,
+            _ if own.is_empty() => self.intern(TyKind::Param(template)),
+            _ => self.intern(TyKind::Struct(DeclRef { decl: template, args: self.slice(own) })),
+        })
     }
 
     fn instance_of(&mut self, key: DeclRef<'a>, span: Span) -> DeclId {
@@ -191,10 +224,10 @@ impl<'a> Checker<'a> {
         self.decls[specialization].syntax.generics.and_then(|generics| generics.specialization).unwrap_or_default()
     }
 
-    /// A specialisation's arguments in terms of its own parameters. What cannot be deduced from is an error type.
+    /// A specialisation's arguments in terms of its own parameters.
     fn specialization_patterns(&mut self, specialization: DeclId) -> SmallVec<[Ty; 10]> {
         let syntax = self.specialization_syntax(specialization);
-        self.speculate(|checker| checker.within(specialization, |checker| checker.generic_arguments(syntax))).0
+        self.speculate(|checker| checker.within(specialization, |checker| checker.template_arguments(syntax))).0
     }
 
     fn deduce_specialization(&mut self, specialization: DeclId, actual: &[Ty]) -> Option<SmallVec<[Ty; 8]>> {
@@ -212,7 +245,7 @@ impl<'a> Checker<'a> {
                 (self.specialization_syntax(candidate), self.bind_template(candidate, &deduced, span));
             let written = self.attempt(|checker| {
                 let known: SmallVec<[_; 8]> =
-                    checker.within(scope, |checker| checker.generic_arguments(syntax)).into_iter().map(Some).collect();
+                    checker.within(scope, |checker| checker.template_arguments(syntax)).into_iter().map(Some).collect();
                 checker.complete_arguments(key.decl, &known, span).ok()
             });
             if written.flatten() == Some(key.args)
@@ -230,10 +263,24 @@ impl<'a> Checker<'a> {
             return self.decls[candidate].params.is_empty();
         };
         let theirs = self.specialization_patterns(other);
-        theirs
-            .iter()
-            .zip(&own)
-            .all(|(&pattern, &actual)| pattern == Ty::ERROR || self.substitute(pattern, &deduced) == actual)
+        theirs.iter().zip(&own).all(|(&pattern, &actual)| self.is_covered(pattern, &deduced, actual))
+    }
+
+    /// Whether `pattern`, given its parameters, is `actual` wherever it says anything.
+    pub(crate) fn is_covered(&mut self, pattern: Ty, deduced: &[Ty], actual: Ty) -> bool {
+        let origin = |it: DeclRef<'a>| self.tables.origins.get(&it.decl).copied().unwrap_or(it);
+        match (self.kind(pattern), self.kind(actual)) {
+            (TyKind::Undeduced, _) => true,
+            (TyKind::Struct(a), TyKind::Struct(b))
+                if self.is_template(a.decl)
+                    && let b = origin(b) =>
+            {
+                let is_same_template = a.decl == b.decl || self.generic_param_syntax(a.decl).is_some();
+                is_same_template
+                    && a.args.iter().zip(b.args).all(|(&pattern, &actual)| self.is_covered(pattern, deduced, actual))
+            }
+            _ => self.substitute(pattern, deduced) == actual,
+        }
     }
 
     /// The instance of a function template for a call. If its signature does not check, it is no candidate.
@@ -304,42 +351,5 @@ impl<'a> Checker<'a> {
             (agrees && self.has_same_params(instance, other)).then_some(other)
         });
         Some(specialized.unwrap_or(instance))
-    }
-
-    /// The definition of a function template's prototype, or of a method defined outside its class template.
-    pub(crate) fn template_definition(&mut self, prototype: DeclId) -> Option<DeclId> {
-        let (name, span) = (self.decls[prototype].name.name, self.span(prototype));
-        let own = self.tables.origins.get(&prototype).copied();
-        let class = self.container(prototype);
-        let class_origin = self.tables.origins.get(&class).copied();
-        let mut candidates: Vec<DeclId> = self.tables.out_of_line.get(&name).cloned().unwrap_or_default();
-        candidates.extend(own.map(|own| self.declared(self.decls[own.decl].parent, name)).into_iter().flatten());
-        candidates.retain(|&it| {
-            matches!(self.decls[it].kind, Kind::Template)
-                && self.function_syntax(it).is_some_and(|function| function.body.is_some())
-        });
-        candidates.into_iter().find_map(|candidate| {
-            let syntax = self.decls[candidate].syntax;
-            let generics = syntax.generics?;
-            let headers = [generics.outer, Some(generics)].into_iter().flatten();
-            let origins = [class_origin.filter(|_| syntax.qualifier.is_some()), own].into_iter().flatten();
-            if headers.clone().count() != origins.clone().count() {
-                return None;
-            }
-            let mut scope = class;
-            for (header, origin) in headers.zip(origins) {
-                scope = self.bind_params(header.params.iter().collect(), origin.args, candidate, scope, span);
-            }
-            let instance = self.declare_unnamed(syntax, scope, self.decls[candidate].module, false);
-            let signature = self.attempt(|checker| {
-                checker.within(instance, |checker| {
-                    let owner = syntax.qualifier.map(|qualifier| checker.entity(qualifier));
-                    let is_other_class = matches!(owner, Some(Entity::Type(ty)) if ty != checker.self_type(class));
-                    (!is_other_class).then(|| checker.resolve_signature(instance))
-                })
-            })??;
-            self.memos.signatures.insert(instance, Some(signature));
-            self.has_same_params(prototype, instance).then_some(instance)
-        })
     }
 }

@@ -254,6 +254,8 @@ pub enum ExprKind<'a> {
     TypeTest(Ty, Ty),
     /// A value of a conforming type as a value of an interface type.
     ToInterface(&'a Expr<'a>),
+    /// A static constant that an interface requires, of the type that an interface value holds.
+    HeldConstant(&'a Expr<'a>, DeclRef<'a>),
     /// Whether an interface value holds this type.
     Holds(&'a Expr<'a>, Ty),
     /// What an interface value holds, known to be of the expression's type.

@@ -48,11 +48,15 @@ pub enum TyKind<'a> {
     Untyped(Untyped),
     /// A matrix, or an array or buffer of them, with its order. It is taken off where a declaration uses the type.
     Ordered(Ty, MatrixOrder),
+    /// A `const` type, which only an HLSL template tells from the plain one. It is taken off as `Ordered` is.
+    Const(Ty),
     Int(i64),
     /// An array length that is a specialisation constant.
     Specialized(DeclRef<'a>),
 
     Param(DeclId),
+    /// In a template's pattern, an argument such as `Traits<T>::type`, from which nothing is deduced.
+    Undeduced,
     /// An associated type or constant of an interface; the arguments end with the conforming type.
     Associated(DeclRef<'a>),
     Arithmetic(BinaryOp, Ty, Ty),
@@ -114,6 +118,8 @@ pub enum Flavor {
     Minimum,
     /// HLSL's `half`, where it is 32 bits wide.
     Half,
+    /// Slang's `intptr_t` and `uintptr_t`.
+    Address,
     /// An HLSL literal with no suffix, which takes the type that its context needs.
     Literal,
 }

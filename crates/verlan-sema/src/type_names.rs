@@ -54,6 +54,8 @@ impl Checker<'_> {
                 self.write_list([if is_alignment { "alignof(" } else { "sizeof(" }, "", ")"], &[of], out)
             }
             TyKind::Ordered(inner, _) => self.write_type(inner, out),
+            TyKind::Const(inner) => self.write_list(["const ", "", ""], &[inner], out),
+            TyKind::Undeduced => out.push('_'),
             TyKind::Struct(it) if let Some(name) = self.texture_name(ty) => {
                 out.push_str(&name);
                 self.write_list(["<", "", ">"], &it.args[..1], out);

@@ -44,11 +44,13 @@ pub(crate) fn operands(kind: TyKind<'_>) -> SmallVec<[Ty; 10]> {
         | TyKind::String
         | TyKind::Untyped(_)
         | TyKind::Int(_)
+        | TyKind::Undeduced
         | TyKind::Param(_) => SmallVec::new(),
         TyKind::Array(a, None)
         | TyKind::Pointer(a, PointerKind { layout: None, .. })
         | TyKind::Extent { of: a, .. }
         | TyKind::Ordered(a, _)
+        | TyKind::Const(a)
         | TyKind::ElementOf(a)
         | TyKind::Each(a)
         | TyKind::PackQuery(_, a) => SmallVec::from_slice(&[a]),
@@ -84,8 +86,8 @@ impl<'a> Checker<'a> {
         if parts.contains(&Ty::ERROR) {
             return Ty::ERROR;
         }
-        let is_dependent =
-            matches!(kind, TyKind::Param(_) | TyKind::Each(_)) || parts.iter().any(|&part| self.is_dependent(part));
+        let is_dependent = matches!(kind, TyKind::Param(_) | TyKind::Each(_) | TyKind::Undeduced)
+            || parts.iter().any(|&part| self.is_dependent(part));
         let ty = self.types.kinds.push((kind, is_dependent));
         self.types.by_kind.insert(kind, ty);
         ty
@@ -173,6 +175,7 @@ impl<'a> Checker<'a> {
                 return self.extent_term(of, is_alignment);
             }
             TyKind::Ordered(a, order) => TyKind::Ordered(part(self, a), order),
+            TyKind::Const(a) => TyKind::Const(part(self, a)),
             TyKind::Struct(it) => TyKind::Struct(reference(self, it)),
             TyKind::Enum(it) => TyKind::Enum(reference(self, it)),
             TyKind::Interface(it) => TyKind::Interface(reference(self, it)),

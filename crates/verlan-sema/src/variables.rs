@@ -1,6 +1,6 @@
 //! Globals, fields and static locals: their types, storage and initialisers.
 
-use verlan_base::{Attr, Code, Span};
+use verlan_base::{Attr, Span};
 use verlan_syntax::ast::{self, DeclKind};
 
 use crate::checker::error_expr;
@@ -31,9 +31,7 @@ impl<'a> Checker<'a> {
                 self.with_order(ty, syntax.modifiers)
             }
             DeclKind::Extension { target, .. } => self.resolve_type(target),
-            DeclKind::GlobalTypeParam { .. } => {
-                self.fail(Code::UNSUPPORTED, syntax.span, "`type_param` is not supported; use an `extern struct`").ty
-            }
+
             _ => Ty::ERROR,
         }
     }
@@ -109,6 +107,13 @@ impl<'a> Checker<'a> {
         if syntax.init.is_none() && !self.has(decl, Attr::Static) {
             return None;
         }
+        if syntax.init.is_none()
+            && let Some(definition) = self.member_definition(decl)
+        {
+            let initializer = self.initializer(definition);
+            self.memos.initializers.insert(decl, Some(initializer));
+            return initializer;
+        }
         self.memoised(
             decl,
             |memos| &mut memos.initializers,
@@ -133,7 +138,7 @@ impl<'a> Checker<'a> {
 
     /// The first value of a variable. Its type completes a missing or unsized `declared`.
     pub(crate) fn initialize(&mut self, declared: Option<Ty>, init: &'a ast::Expr<'a>) -> Expr<'a> {
-        let value = self.value(init);
+        let value = self.initial_expr(init);
         match (declared.map(|ty| (ty, self.kind(ty))), self.kind(value.ty)) {
             (Some((_, TyKind::Array(wanted, None))), TyKind::Array(element, Some(_))) if wanted == element => value,
             (Some((ty, _)), _) => self.coerce(value, ty),
@@ -157,7 +162,10 @@ impl<'a> Checker<'a> {
         self.note_use(decl, span);
         if !self.is_field(decl) {
             let ty = self.variable(decl).ty;
-            return Expr { kind: ExprKind::Variable(reference), ty: self.substitute(ty, reference.args), span };
+            let subject = this.filter(|it| self.is_interface_value(it.ty) && self.receiver(reference).is_some());
+            let kind =
+                subject.map_or(ExprKind::Variable(reference), |subject| ExprKind::HeldConstant(subject, reference));
+            return Expr { kind, ty: self.substitute(ty, reference.args), span };
         }
         let parent = self.decls[decl].parent;
         let base = match (self.block_of(parent), this) {

@@ -28,20 +28,35 @@ impl<'a> Checker<'a> {
             return true;
         }
         if self.has(decl, Attr::Private) {
-            let is_extension = |scope: DeclId| matches!(self.decls[scope].kind, Kind::Extension);
-            return self.ancestors(self.cx.decl).any(|scope| {
-                scope == data.parent || is_extension(scope) || is_extension(data.parent) && self.is_type_scope(scope)
-            });
+            let owner = self.nominal_owner(data.parent);
+            return self
+                .ancestors(self.cx.decl)
+                .any(|scope| scope == data.parent || self.is_type_scope(scope) && self.nominal_owner(scope) == owner);
         }
         data.module == self.cx.module || self.is_public(decl)
     }
 
-    fn is_public(&self, decl: DeclId) -> bool {
+    /// The type that a type or an extension declares members of, unless that is built in or generic.
+    fn nominal_owner(&self, scope: DeclId) -> Option<DeclId> {
+        if !matches!(self.decls[scope].kind, Kind::Extension) {
+            return Some(scope);
+        }
+        match self.kind((*self.memos.types.get(&scope)?)?) {
+            TyKind::Struct(it) | TyKind::Enum(it) => Some(it.decl),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_public(&self, decl: DeclId) -> bool {
         let data = &self.decls[decl];
         let follows_parent =
             matches!(self.decls[data.parent].kind, Kind::Interface | Kind::Enum | Kind::Subscript | Kind::Property)
                 || self.block_of(data.parent).is_some();
-        let is_default_public = !self.modules[data.module].has_access_control;
+        let module = &self.modules[data.module];
+        let is_default_public = !module.has_access_control
+            || module.rules.inherited_visibility
+                && self.is_type_scope(data.parent)
+                && self.has(data.parent, Attr::Public);
         follows_parent
             || matches!(data.kind, Kind::Namespace)
             || self.has(decl, Attr::Public)
@@ -54,6 +69,15 @@ impl<'a> Checker<'a> {
         if self.has(decl, Attr::Private) && !self.is_type_scope(container) && !matches!(data.kind, Kind::Accessor) {
             self.error(codes::NOT_ACCESSIBLE, data.name.span, "only a member of a type can be `private`");
         }
+        if self.has(decl, Attr::Private) && matches!(self.decls[container].kind, Kind::Interface) {
+            self.error(codes::NOT_ACCESSIBLE, data.name.span, "what an interface requires cannot be `private`");
+        }
+        if self.has(decl, Attr::Public)
+            && matches!(self.decls[container].kind, Kind::Struct)
+            && (self.has(container, Attr::Internal) || self.has(container, Attr::Private))
+        {
+            self.error(codes::NOT_ACCESSIBLE, data.name.span, "a member cannot be more visible than its type");
+        }
         if !self.has(decl, Attr::Public)
             || self
                 .ancestors(container)
@@ -65,7 +89,8 @@ impl<'a> Checker<'a> {
             Kind::Variable => vec![self.variable(decl).ty],
             Kind::Alias => vec![self.declared_type(decl)],
             Kind::Function | Kind::Constructor => {
-                self.signature(decl).explicit_params().iter().map(|param| param.ty).collect()
+                let signature = self.signature(decl);
+                signature.explicit_params().iter().map(|param| param.ty).chain([signature.result]).collect()
             }
             _ => return,
         };

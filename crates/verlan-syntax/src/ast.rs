@@ -77,10 +77,7 @@ pub enum DeclKind<'a> {
     AssociatedType {
         bounds: &'a [Expr<'a>],
     },
-    /// `type_param T : I;`.
-    GlobalTypeParam {
-        bounds: &'a [Expr<'a>],
-    },
+
     /// `namespace a.b {}` and `namespace a::b {}` are two, nested.
     Namespace {
         members: &'a [Decl<'a>],
@@ -113,7 +110,7 @@ pub struct Variable<'a> {
     pub ty: Option<&'a Expr<'a>>,
     pub init: Option<&'a Expr<'a>>,
     pub bit_width: Option<&'a Expr<'a>>,
-    /// Declared with `let`.
+    /// Declared with `let`, or a parameter written `name : Type`.
     pub immutable: bool,
     /// The `#pragma pack_matrix` in force.
     pub pack_matrix: Option<MatrixOrder>,
@@ -218,7 +215,7 @@ pub struct Expr<'a> {
 pub enum ExprKind<'a> {
     /// Already reported.
     Error,
-    /// Also a character literal. `l` and `ll` both give a 64-bit suffix.
+    /// Also a character literal. `ll`, and in HLSL `l`, give a 64-bit suffix.
     Int {
         value: u64,
         suffix: Option<Scalar>,

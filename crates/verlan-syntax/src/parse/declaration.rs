@@ -134,7 +134,7 @@ impl<'a> Parser<'_, 'a> {
             words::INTERFACE => self.interface(start)?,
             words::EXTENSION | words::OLD_EXTENSION => self.extension(start)?,
             words::NAMESPACE => self.namespace(start)?,
-            words::CBUFFER | words::TBUFFER => self.buffer(start)?,
+            words::CBUFFER | words::TBUFFER => return self.buffer(start, decls),
             _ => {
                 let simple = self.simple_declaration(start)?;
                 self.expect_semicolon()?;
@@ -200,11 +200,17 @@ impl<'a> Parser<'_, 'a> {
             words::ASSOCIATEDTYPE | words::TYPE_PARAM => {
                 let (name, bounds) = (self.ident()?, self.bases()?);
                 self.where_clauses(&mut start.header)?;
-                let is_global = keyword.text == words::TYPE_PARAM;
-                (
-                    if is_global { DeclKind::GlobalTypeParam { bounds } } else { DeclKind::AssociatedType { bounds } },
-                    name,
-                )
+                if keyword.text == words::ASSOCIATEDTYPE {
+                    return Ok((DeclKind::AssociatedType { bounds }, name));
+                }
+                // A global type parameter is bound as an `extern struct` is.
+                start.modifiers.push(Modifier {
+                    attr: Attr::Extern,
+                    name: keyword.text,
+                    args: &[],
+                    span: keyword.span,
+                });
+                (DeclKind::Struct { bases: bounds, members: None, alias: None }, name)
             }
             _ => {
                 self.position += 1;
@@ -356,15 +362,21 @@ impl<'a> Parser<'_, 'a> {
         Ok((DeclKind::Namespace { members }, name))
     }
 
-    fn buffer(&mut self, start: &mut Start<'a>) -> Parsed<(DeclKind<'a>, Ident)> {
+    /// A buffer inside another is one more beside it.
+    fn buffer(&mut self, start: &mut Start<'a>, decls: &mut Decls<'a>) -> Parsed<()> {
         let keyword = self.bump();
         let name = if self.peek().is_word() { self.ident()? } else { self.anonymous(keyword.span) };
         self.annotations(&mut start.modifiers)?;
         if self.at(words::LESS) {
             self.skip_effect_syntax(words::LESS, words::GREATER)?;
         }
-        let members = self.members(Place::Global)?;
-        Ok((DeclKind::Buffer { is_texture_buffer: keyword.text == words::TBUFFER, members }, name))
+        let (inner, members): (Vec<_>, Vec<_>) =
+            self.members(Place::Global)?.iter().partition(|member| matches!(member.kind, DeclKind::Buffer { .. }));
+        let kind =
+            DeclKind::Buffer { is_texture_buffer: keyword.text == words::TBUFFER, members: self.slice(&members) };
+        decls.push(self.decl(kind, name, start));
+        decls.extend(inner);
+        Ok(())
     }
 
     pub(super) fn skip_effect_syntax(&mut self, open: Name, close: Name) -> Parsed<()> {

@@ -1,11 +1,11 @@
 //! Variables, parameters and typedefs: a type, and names that add to it.
 
-use verlan_base::Code;
+use verlan_base::{Code, Diagnostic};
 
 use super::declaration::{Decls, Place, Start};
 use super::{Attempt, Failed, List, Parsed, Parser};
 use crate::ast::{Decl, DeclKind, Expr, ExprKind, Ident, NameKind, Variable};
-use crate::{Name, words};
+use crate::{Name, codes, words};
 
 /// What a name with no type is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,9 @@ impl<'a> Parser<'_, 'a> {
             return Ok(());
         }
         let ty = self.array_type()?;
+        if matches!(ty.kind, ExprKind::Index { .. }) && !self.is_slang() {
+            self.error(codes::WRONG_LANGUAGE, ty.span, "in HLSL the brackets of an array follow its name");
+        }
         self.trailing_const(&mut start.modifiers);
         self.declarators(place, ty, start, decls)
     }
@@ -48,6 +51,10 @@ impl<'a> Parser<'_, 'a> {
         loop {
             let tree_depth = self.tree_depth;
             let ty = self.pointers(base)?;
+            if self.at(words::OPEN_PAREN) && place != Place::Local && decls.len() == first {
+                let error = Diagnostic::error(codes::UNEXPECTED_TOKEN, base.span, "this function has no result type");
+                return Err(self.report(error.help("write `void` before the name if it returns nothing")));
+            }
             let is_padding = place == Place::Member && self.at(words::COLON);
             let (qualifier, name) =
                 if is_padding { (None, self.anonymous(self.peek().span)) } else { self.qualified_name()? };
@@ -162,10 +169,16 @@ impl<'a> Parser<'_, 'a> {
         Ok(ty)
     }
 
+    /// `[[` opens an attribute.
+    pub(super) fn at_dimension(&self) -> bool {
+        self.at(words::OPEN_BRACKET) && self.ahead(1).text != words::OPEN_BRACKET
+    }
+
     /// The `[2][3]` after a name.
     pub(super) fn dimensions(&mut self, element: Expr<'a>) -> Parsed<Expr<'a>> {
         let mut lengths = List::new();
-        while self.ahead(1).text != words::OPEN_BRACKET && self.eat(words::OPEN_BRACKET) {
+        while self.at_dimension() {
+            self.position += 1;
             self.deepen()?;
             let length =
                 if self.at(words::CLOSE_BRACKET) { None } else { Some(self.bracketed(false, Self::expression)?) };
@@ -244,7 +257,8 @@ impl<'a> Parser<'_, 'a> {
         let mut start = Start::at(self.peek().span);
         let pack_matrix = self.peek().pack_matrix;
         self.modifiers(&mut start.modifiers)?;
-        let (name, ty) = if self.is_slang() && self.ahead(1).text == words::COLON {
+        let immutable = self.is_slang() && self.ahead(1).text == words::COLON;
+        let (name, ty) = if immutable {
             let name = self.ident()?;
             self.position += 1;
             self.modifiers(&mut start.modifiers)?;
@@ -268,7 +282,7 @@ impl<'a> Parser<'_, 'a> {
         let bit_width = self.annotations(&mut start.modifiers)?;
         let init = self.initializer()?;
         self.annotations(&mut start.modifiers)?;
-        let variable = Variable { ty: ty.map(|ty| self.alloc(ty)), init, bit_width, immutable: false, pack_matrix };
+        let variable = Variable { ty: ty.map(|ty| self.alloc(ty)), init, bit_width, immutable, pack_matrix };
         Ok(self.decl(DeclKind::Variable(variable), name, &start))
     }
 }

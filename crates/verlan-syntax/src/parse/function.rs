@@ -52,7 +52,7 @@ impl<'a> Parser<'_, 'a> {
                 throws = Some(self.boxed_type()?);
             } else if !is_const && self.eat(words::CONST) {
                 is_const = true;
-            } else if let Some(&element) = result.filter(|_| self.at(words::OPEN_BRACKET) && !self.is_slang()) {
+            } else if let Some(&element) = result.filter(|_| self.at_dimension() && !self.is_slang()) {
                 let array = self.dimensions(element)?;
                 result = Some(self.alloc(array));
             } else if self.at(words::COLON) {

@@ -1,6 +1,7 @@
 //! Expressions that need no operator: names, literals, brackets and lambdas.
 
 use verlan_base::Code;
+use verlan_base::Scalar;
 
 use super::declarator::ParameterPlace;
 use super::{Parsed, Parser};
@@ -87,9 +88,12 @@ impl<'a> Parser<'_, 'a> {
         let token = self.peek();
         let text = self.text(token.text);
         let value = match token.kind {
+            TokenKind::Number if self.is_slang() => {
+                literal::number(text).and_then(|number| self.by_slang_suffixes(number, token))
+            }
             TokenKind::Number => literal::number(text),
             TokenKind::Character => literal::character(text)
-                .map(|value| ExprKind::Int { value, suffix: None, is_decimal: true })
+                .map(|value| ExprKind::Int { value, suffix: self.is_slang().then_some(Scalar::U32), is_decimal: true })
                 .ok_or_else(|| "a character literal holds exactly one character".to_owned()),
             _ => return self.expected("a number"),
         };
@@ -97,6 +101,30 @@ impl<'a> Parser<'_, 'a> {
         value.or_else(|message| {
             let failed = self.error(codes::BAD_LITERAL, token.span, message);
             if self.attempting { Err(failed) } else { Ok(ExprKind::Error) }
+        })
+    }
+
+    /// In Slang one `L` widens nothing, `Z` gives a type of its own, and `f` needs a point or an exponent.
+    fn by_slang_suffixes(&self, number: ExprKind<'a>, token: crate::Token) -> Result<ExprKind<'a>, String> {
+        let text = self.text(token.text);
+        let count = |letter: u8| text.bytes().filter(|byte| byte.eq_ignore_ascii_case(&letter)).count();
+        Ok(match number {
+            ExprKind::Int { value, suffix: Some(wide), is_decimal } if count(b'l') == 1 => {
+                ExprKind::Int { value, suffix: (wide == Scalar::U64).then_some(Scalar::U32), is_decimal }
+            }
+            ExprKind::Int { value, suffix: Some(wide), is_decimal } if count(b'z') == 1 => {
+                let is_negated = self.position > 0 && self.tokens[self.position - 1].text == words::MINUS;
+                let is_unsigned = wide == Scalar::U64 || is_decimal && value > i64::MAX as u64 + u64::from(is_negated);
+                let name = self.made_ident(if is_unsigned { "uintptr_t" } else { "intptr_t" }, token.span);
+                ExprKind::Cast {
+                    ty: self.alloc(Self::use_of(name)),
+                    value: self.alloc(Expr { kind: number, span: token.span }),
+                }
+            }
+            ExprKind::Float { .. } if text.trim_end_matches(['f', 'F']).bytes().all(|byte| byte.is_ascii_digit()) => {
+                return Err(format!("`{text}` is an integer with the suffix of a float; add a `.`"));
+            }
+            _ => number,
         })
     }
 

@@ -168,7 +168,7 @@ impl<'a> Parser<'_, 'a> {
             words::DO => self.do_statement(token.span),
             words::SWITCH => self.scoped(|parser| {
                 let (declaration, selector) = parser.condition()?;
-                let switch = StmtKind::Switch { selector, body: parser.braced_statements()? };
+                let switch = StmtKind::Switch { selector, body: parser.switch_body()? };
                 Ok(parser.after_declaration(declaration, switch, token.span))
             }),
             words::CASE => {
@@ -207,6 +207,23 @@ impl<'a> Parser<'_, 'a> {
             }
         };
         kind.map(Some)
+    }
+
+    /// As in C, HLSL's labels may stand in inner blocks, and one labelled statement needs no braces.
+    fn switch_body(&mut self) -> Parsed<&'a [Stmt<'a>]> {
+        if self.is_slang() {
+            return self.braced_statements();
+        }
+        let mut body = List::new();
+        while self.at(words::CASE) || self.at(words::DEFAULT) {
+            body.push(self.statement()?);
+        }
+        if body.is_empty() {
+            self.braced_statements()?.iter().for_each(|statement| open_labelled_blocks(statement, &mut body));
+        } else {
+            body.push(self.statement()?);
+        }
+        Ok(self.slice(&body))
     }
 
     /// `(value)`, or `(T x = value)` as the declaration and a use of `x`.
@@ -381,5 +398,17 @@ impl<'a> Parser<'_, 'a> {
             args.push(self.type_or_value()?);
         }
         self.ended(StmtKind::IntrinsicAsm { text, args: self.slice(&args) })
+    }
+}
+
+/// Adds a statement, or if it is a block with a case label in it, its contents.
+fn open_labelled_blocks<'a>(statement: &Stmt<'a>, out: &mut List<Stmt<'a>>) {
+    let start = out.len();
+    if let StmtKind::Block(inner) = statement.kind {
+        inner.iter().for_each(|statement| open_labelled_blocks(statement, out));
+    }
+    if !out[start..].iter().any(|statement| matches!(statement.kind, StmtKind::Case(_))) {
+        out.truncate(start);
+        out.push(*statement);
     }
 }

@@ -160,6 +160,9 @@ impl<'a> Parser<'_, 'a> {
         let prefix = if self.bump().text == words::UNSIGNED { "u" } else { "" };
         let next = self.peek().text;
         let text = self.text(next);
+        if text.starts_with("dword") && self.kind_of(next) == NameKind::Type {
+            return self.bump().text;
+        }
         let unsigned = match text.split_once("int") {
             Some((before @ ("" | "u" | "min16" | "min16u"), after)) if self.kind_of(next) == NameKind::Type => {
                 self.position += 1;
