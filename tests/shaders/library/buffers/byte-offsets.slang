@@ -5,5 +5,5 @@ void twice<B : IRWPhysicalBuffer>(B buffer) { buffer.StoreByteOffset(4, 2 * buff
 [shader("compute")] [numthreads(1, 1, 1)] void main() {
     twice(words);
     words.Store(8, uint(__isVector<float2>() && !__isVector<float>()));
-    words.Store(12, uint(__type_equals<size_t, uint64_t>() && !__type_equals<int, uint>()));
+    words.Store(12, uint(__type_equals<size_t, uintptr_t>() && !__type_equals<int, uint>()));
 }
