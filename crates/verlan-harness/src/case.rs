@@ -8,7 +8,7 @@ use crate::errors::Expected;
 
 #[derive(Default)]
 pub struct Case {
-    /// Each starts with `compile`, `slangc` or `dxc`.
+    /// Each starts with `compile`, `slangc`, `dxc` or `peer`.
     pub commands: Vec<Vec<String>>,
     pub diagnostics: Vec<Expected>,
     pub patterns: Vec<Pattern>,
@@ -17,6 +17,8 @@ pub struct Case {
     pub job: Job,
     pub results: Vec<(String, Data)>,
     pub tolerance: Option<f64>,
+    /// What executes a module; Vulkan, if this is empty.
+    pub executors: Vec<String>,
 }
 
 /// How many lines of the disassembly hold `text`; `None` is one or more.
@@ -75,7 +77,7 @@ impl Case {
     }
 
     fn add(&mut self, directive: &str) -> Result<()> {
-        if matches!(directive.split(' ').next(), Some("compile" | "slangc" | "dxc")) {
+        if matches!(directive.split(' ').next(), Some("compile" | "slangc" | "dxc" | "peer")) {
             self.commands.push(shlex::split(directive).context("unbalanced quotes")?);
             return Ok(());
         }
@@ -94,6 +96,7 @@ impl Case {
             ["constant", id] => self.job.constants.push((id.parse()?, Data::parse(text)?)),
             ["dispatch"] => self.job.groups = Some(parse_size(text)?),
             ["expect", name] => self.results.push((name.into(), Data::parse(text)?)),
+            ["executors"] => self.executors = text.split_whitespace().map(String::from).collect(),
             ["tolerance"] => self.tolerance = Some(text.parse()?),
             _ => bail!("unknown directive `{head}`"),
         }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::case::{Case, Pattern};
 use crate::text::{self, Contents, Language};
-use crate::{errors, gpu, tools};
+use crate::{errors, gpu, interpreter, tools};
 
 const DEFAULT_TOLERANCE: f64 = 1e-5;
 
@@ -45,12 +45,16 @@ fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], a
     let output_flags: &[&str] = match &*command[0] {
         _ if language.is_some() => &["-o"],
         "dxc" => &["-spirv", "-Fo"],
-        "slangc" => &["-target", "spirv", "-o"],
+        "slangc" | "peer" => &["-target", "spirv", "-o"],
         _ => &["-o"],
     };
-    let output = Command::new(compiler)
+    let (program, personality) = match &*command[0] {
+        "peer" => (std::env::var("VERLAN_SLANGC").context("`peer` needs VERLAN_SLANGC")?, None),
+        own => (compiler.into(), Some(own)),
+    };
+    let output = Command::new(program)
         .current_dir(file.parent().context("a test file has a folder")?)
-        .arg(&command[0])
+        .args(personality)
         .arg(file.file_name().context("a test file has a name")?)
         .args(command[1..].iter().map(|flag| flag.replace("{report}", &report.to_string_lossy())))
         .args(output_flags)
@@ -64,6 +68,13 @@ fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], a
         return Ok(());
     }
     check_report(case, &report)?;
+    if personality.is_none() {
+        // slangc's modules are often invalid, but what they compute is still worth knowing.
+        return check_results(
+            case,
+            &interpreter::execute(&ash::util::read_spv(&mut fs::File::open(module)?)?, &case.job)?,
+        );
+    }
     let Some(language) = language else { return check_module(case, &module, as_written) };
     if as_written {
         check_patterns(case, &fs::read_to_string(&written)?)?;
@@ -108,7 +119,15 @@ fn check_module(case: &Case, path: &Path, match_patterns: bool) -> Result<()> {
     if case.results.is_empty() {
         return Ok(());
     }
-    check_results(case, &dispatch(&words, case)?)
+    let vulkan = case.executors.is_empty().then_some("vulkan");
+    case.executors.iter().map(String::as_str).chain(vulkan).try_for_each(|executor| {
+        let contents = match executor {
+            "vulkan" => dispatch(&words, case)?,
+            "interpreter" => interpreter::execute(&words, &case.job)?,
+            _ => anyhow::bail!("unknown executor `{executor}`"),
+        };
+        check_results(case, &contents).with_context(|| format!("executed by {executor}"))
+    })
 }
 
 fn check_results(case: &Case, contents: &Contents<'_>) -> Result<()> {

@@ -5,6 +5,7 @@ mod check;
 mod data;
 mod errors;
 mod gpu;
+mod interpreter;
 mod nvrtc;
 mod text;
 mod tools;

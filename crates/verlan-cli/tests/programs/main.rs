@@ -1,25 +1,59 @@
-//! Random integer programs with no undefined behaviour, executed: each must compute what an interpreter says.
+//! Random programs with no undefined behaviour, executed at two levels, as C++, and through slangc if there is one.
 //!
-//! `VERLAN_RANDOM_PROGRAMS` sets how many there are, and `VERLAN_RANDOM_SEED` the first one's seed. The shaders stay in
-//! Cargo's temporary folder, so a failing one can be read and run again.
+//! Each piece of a program is made as text together with a closure that computes it, so the expected values owe nothing
+//! to any compiler. The shaders stay in Cargo's temporary folder, where a failing one can be read.
 
-mod generate;
-mod interpret;
-mod program;
+mod expression;
+mod function;
+mod generator;
+mod layout;
+mod observe;
+mod place;
 #[path = "../support/random.rs"]
 mod random;
+mod shader;
+mod statement;
+mod types;
 
 use std::process::ExitCode;
 
+use layout::{Layout, Rules};
+use shader::Shader;
+
+const PROGRAMS_PER_SHADER: u64 = 20;
+
+/// The flag that both command lines take, and the rules that it gives constant buffers and structured ones.
+const LAYOUTS: [(&str, Rules, Rules); 3] = [
+    ("-fvk-use-gl-layout", Rules::Std140, Rules::Std430),
+    ("-fvk-use-scalar-layout", Rules::Scalar, Rules::Scalar),
+    ("-fvk-use-dx-layout", Rules::Direct3d, Rules::Scalar),
+];
+
 fn main() -> ExitCode {
-    random::run_shaders("programs", "hlsl", 1, |seed| {
-        let (functions, input) = generate::program(seed);
-        let words = |values: &[u32]| values.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-        let command = if seed % 2 == 0 { "dxc -T cs_6_0 -E main" } else { "slangc -entry main" };
-        let (given, expected) = (words(&input), words(&interpret::run(&functions, input)));
-        format!(
-            "//@ {command}\n//@ buffer io: u32 {given}\n//@ expect io: u32 {expected}\n{}",
-            program::source(&functions)
-        )
-    })
+    let programs_per_shader = PROGRAMS_PER_SHADER;
+    random::Suite { name: "programs", default_count: 60, programs_per_shader, vulkan_interval: 25, shaders }.run()
+}
+
+fn shaders(seed: u64) -> Vec<(&'static str, String)> {
+    let (shader, number) = (Shader::new(seed, PROGRAMS_PER_SHADER as usize), seed / PROGRAMS_PER_SHADER);
+    let (flag, constant, structured) = LAYOUTS[number as usize % LAYOUTS.len()];
+    let is_row_major = number / 2 % 2 == 0;
+    let layout = |rules| Layout { rules, is_row_major };
+    let (dxc_order, order) =
+        if is_row_major { ("-Zpr", "-matrix-layout-row-major") } else { ("-Zpc", "-matrix-layout-column-major") };
+    let slangc_flags = format!("-entry main -stage compute {order}");
+
+    let mut commands = match number % 2 {
+        0 => format!("//@ slangc {slangc_flags} {flag}\n"),
+        _ => format!("//@ dxc -T cs_6_0 -E main {dxc_order} {flag}\n"),
+    };
+    if std::env::var_os("VERLAN_SLANGC").is_some() {
+        commands += &format!("//@ peer {slangc_flags} {flag} -lang slang -O0\n");
+    }
+    let native = layout(Rules::Scalar);
+    let (spirv_ending, cpp_ending) = if number % 2 == 0 { (".slang", "_cpp.slang") } else { (".hlsl", "_cpp.hlsl") };
+    vec![
+        (spirv_ending, commands + &shader.test(layout(constant), layout(structured))),
+        (cpp_ending, format!("//@ slangc {slangc_flags} -target cpp -O1\n{}", shader.test(native, native))),
+    ]
 }
