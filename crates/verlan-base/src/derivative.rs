@@ -15,3 +15,14 @@ pub enum Pairing {
     /// A `DifferentialPtrPair`, whose second half is an input in both directions.
     Location,
 }
+
+/// What becomes of the derivative of a struct's field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldDerivative {
+    /// This field of the struct's `Differential` holds it.
+    At(u32),
+    /// The field is `no_diff`.
+    Excluded,
+    /// The type of the field, or the struct, is not differentiable.
+    Lost,
+}

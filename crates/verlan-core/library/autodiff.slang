@@ -2,16 +2,18 @@
 
 interface IDifferentiable {
     associatedtype Differential : IDifferentiable;
-    [Differentiable] static Differential dzero() { return __zeroDerivative<Differential>(); }
-    [Differentiable] static Differential dadd(Differential a, Differential b) { return __sumOfDerivatives(a, b); }
+    [Differentiable] static Differential dzero() { return __zeroDerivative<This, Differential>(); }
+    [Differentiable] static Differential dadd(Differential a, Differential b) { return __sumOfDerivatives<This, Differential>(a, b); }
 }
 
 interface IDifferentiablePtrType {
     associatedtype Differential : IDifferentiablePtrType;
 }
 
-__intrinsic_op(zeroDerivative) T __zeroDerivative<T>();
-__intrinsic_op(sumOfDerivatives) T __sumOfDerivatives<T>(T a, T b);
+// `D` is the `Differential` of `T`.
+__intrinsic_op(zeroDerivative) D __zeroDerivative<T, D>();
+__intrinsic_op(sumOfDerivatives) D __sumOfDerivatives<T, D>(D a, D b);
+__intrinsic_op(loseDerivative) T __loseDerivative<T>(T value);
 [__slangOnly] __intrinsic_op(detach) T detach<T>(T value);
 
 [__slangOnly] struct DifferentialPair<T : IDifferentiable> : IDifferentiable {
@@ -46,16 +48,17 @@ __intrinsic_op(sumOfDerivatives) T __sumOfDerivatives<T>(T a, T b);
 
 #define DIFFERENTIABLE_AS(...) \
     typealias Differential = __VA_ARGS__; \
-    static Differential dzero() { return __zeroDerivative<Differential>(); } \
-    static Differential dadd(Differential a, Differential b) { return __sumOfDerivatives(a, b); }
+    static Differential dzero() { return __zeroDerivative<This, Differential>(); } \
+    static Differential dadd(Differential a, Differential b) { return __sumOfDerivatives<This, Differential>(a, b); }
 
 extension<T : IDifferentiable, let N : int> Array<T, N> : IDifferentiable { DIFFERENTIABLE_AS(Array<T.Differential, N>) }
 extension<T : IDifferentiable> Optional<T> : IDifferentiable { DIFFERENTIABLE_AS(Optional<T.Differential>) }
 
 extension<each T : IDifferentiable> Tuple<expand each T> : IDifferentiable { DIFFERENTIABLE_AS(Tuple<expand (each T).Differential>) }
 
-// The derivative that a `[TreatAsDifferentiable]` function gives.
+// For the compiler to call.
 T.Differential __dzero<T : IDifferentiable>() { return T.dzero(); }
+T.Differential __dadd<T : IDifferentiable>(T.Differential a, T.Differential b) { return T.dadd(a, b); }
 
 // `__partialN_name` is `d` times the derivative of the operation `name` by its operand N, element by element, so it
 // serves both directions. A derivative that is not here is zero.

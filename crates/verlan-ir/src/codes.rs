@@ -18,3 +18,7 @@ pub const UNASSIGNED_RESOURCE: Code = Code(505);
 pub const UNBOUNDED_LOOP: Code = Code(506);
 /// A forward derivative passes through a function that has only a backward one, and is zero from there.
 pub const ONLY_BACKWARD: Code = Code(507);
+/// A derivative that matters passes through a type or a function that has none.
+pub const LOST_DERIVATIVE: Code = Code(540);
+/// A `[PreferRecompute]` function cannot safely run twice.
+pub const NOT_RECOMPUTED: Code = Code(541);

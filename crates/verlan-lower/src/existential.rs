@@ -3,6 +3,8 @@
 //! Those types are known only when the whole program has been lowered. Until then the value is a struct with no fields,
 //! and code touches it only through helper functions with no code. Both are defined last.
 
+mod derivatives;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::{Attr, Id, IdVec, Scalar, Span, define_id};
 use verlan_ir::types::{Struct, StructId};
@@ -149,10 +151,15 @@ impl Lowering<'_, '_> {
     }
 
     fn call_existential_helper(&mut self, id: ExistentialId, helper: Helper, result: Type, args: &[Value]) -> Value {
+        let function = self.helper(id, helper, result);
+        self.call_helper(function, args)
+    }
+
+    fn helper(&mut self, id: ExistentialId, helper: Helper, result: Type) -> FunctionId {
         let known = self.existentials.helpers.get(&(id, helper)).copied();
         let function = known.unwrap_or_else(|| self.declare_helper("interfaceValue", result));
         self.existentials.helpers.insert((id, helper), function);
-        self.call_helper(function, args)
+        function
     }
 
     /// Adds the declared conformers to the interfaces whose values come from outside the shader.
@@ -199,6 +206,7 @@ impl Lowering<'_, '_> {
         for id in self.existentials.list.ids() {
             self.define_existential(id)?;
         }
+        self.describe_interfaces_for_derivatives();
         let mut helpers: Vec<_> = self.existentials.helpers.drain().collect();
         helpers.sort_by_key(|&(_, function)| function);
         for ((id, helper), function) in helpers {

@@ -99,7 +99,8 @@ impl<'a> Lowering<'a, '_> {
                 self.select(condition, then, otherwise)
             }
             ExprKind::Aggregate(parts) => {
-                let (parts, ty) = (self.items(parts)?, self.lowered_type_of(expr)?);
+                let (mut parts, ty) = (self.items(parts)?, self.lowered_type_of(expr)?);
+                self.mark_constant_fields(expr.ty, &mut parts);
                 self.aggregate(ty, parts)
             }
             ExprKind::Expand { pattern, packs } => {

@@ -32,7 +32,7 @@ impl<'a> Lowering<'a, '_> {
         if let Some(address) = self.intrinsic_address(name, &values, result, ty)? {
             return Ok(Place::Address(address));
         }
-        if let Some(value) = self.derivative_intrinsic(name, &values, ty) {
+        if let Some(value) = self.derivative_intrinsic(name, callee, &values, ty)? {
             return Ok(Place::Value(value));
         }
         match MathOp::from_name(name) {

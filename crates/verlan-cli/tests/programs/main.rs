@@ -22,11 +22,11 @@ use shader::Shader;
 
 const PROGRAMS_PER_SHADER: u64 = 20;
 
-/// The flag that both command lines take, and the rules that it gives constant buffers and structured ones.
-const LAYOUTS: [(&str, Rules, Rules); 3] = [
-    ("-fvk-use-gl-layout", Rules::Std140, Rules::Std430),
-    ("-fvk-use-scalar-layout", Rules::Scalar, Rules::Scalar),
-    ("-fvk-use-dx-layout", Rules::Direct3d, Rules::Scalar),
+/// The flags for slangc and for DXC, and the rules that they give constant buffers and structured ones.
+const LAYOUTS: [(&str, &str, Rules, Rules); 3] = [
+    ("", "-fvk-use-gl-layout", Rules::Std140, Rules::Std430),
+    ("-fvk-use-scalar-layout", "-fvk-use-scalar-layout", Rules::Scalar, Rules::Scalar),
+    ("-fvk-use-dx-layout", "-fvk-use-dx-layout", Rules::Direct3d, Rules::Scalar),
 ];
 
 fn main() -> ExitCode {
@@ -36,16 +36,19 @@ fn main() -> ExitCode {
 
 fn shaders(seed: u64) -> Vec<(&'static str, String)> {
     let (shader, number) = (Shader::new(seed, PROGRAMS_PER_SHADER as usize), seed / PROGRAMS_PER_SHADER);
-    let (flag, constant, structured) = LAYOUTS[number as usize % LAYOUTS.len()];
+    let (flag, dxc_flag, constant, structured) = LAYOUTS[number as usize % LAYOUTS.len()];
     let is_row_major = number / 2 % 2 == 0;
     let layout = |rules| Layout { rules, is_row_major };
-    let (dxc_order, order) =
-        if is_row_major { ("-Zpr", "-matrix-layout-row-major") } else { ("-Zpc", "-matrix-layout-column-major") };
+    let (dxc_order, order) = if is_row_major {
+        ("-Zpr -fspv-use-legacy-buffer-matrix-order", "-matrix-layout-row-major")
+    } else {
+        ("-Zpc", "-matrix-layout-column-major")
+    };
     let slangc_flags = format!("-entry main -stage compute {order}");
 
     let mut commands = match number % 2 {
         0 => format!("//@ slangc {slangc_flags} {flag}\n"),
-        _ => format!("//@ dxc -T cs_6_0 -E main {dxc_order} {flag}\n"),
+        _ => format!("//@ dxc -T cs_6_0 -E main {dxc_order} {dxc_flag}\n"),
     };
     if std::env::var_os("VERLAN_SLANGC").is_some() {
         commands += &format!("//@ peer {slangc_flags} {flag} -lang slang -O0\n");

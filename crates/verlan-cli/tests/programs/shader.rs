@@ -86,9 +86,9 @@ impl Shader {
 
 impl Generator {
     /// The first is for the byte address buffer, and has no arrays: slangc 2026.14.1 crashes on loading some.
-fn structure(&mut self, number: usize) -> String {
-let field = |_| if number == 0 { self.numeric_type(true) } else { self.any_type(true) };
-let fields: Vec<Type> = (0..3 + number).map(field).collect();
+    fn structure(&mut self, number: usize) -> String {
+        let field = |_| if number == 0 { self.numeric_type(true) } else { self.any_type(true) };
+        let fields: Vec<Type> = (0..3 + number).map(field).collect();
         let members: String = (0..).zip(&fields).map(|(index, ty)| ty.declare(&format!("f{index}")) + "; ").collect();
         self.structs.push(Type::Struct(number, fields.into()));
         format!("struct S{number} {{ {members}}};\n")

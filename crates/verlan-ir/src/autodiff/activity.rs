@@ -2,13 +2,15 @@
 
 use verlan_base::Id;
 
-use super::{Derivatives, Direction, Marker, Pairing, Treatment};
+use super::{Derivatives, Direction, Marker, Pairing, Parameter, Treatment};
 use crate::optimize::TypeFacts;
 use crate::{ControlKind, Function, FunctionId, Inst, Module, Op, Space, Value, graph};
 
 pub(super) struct Activity {
     active: Vec<bool>,
     direction: Direction,
+    /// The marks and calls without which an output would have another derivative.
+    pub losses: Vec<Inst>,
 }
 
 impl Activity {
@@ -20,18 +22,29 @@ impl Activity {
             edges: Vec::new(),
             inputs: Vec::new(),
             outputs: Vec::new(),
+            lossy_edges: Vec::new(),
         };
-        let mut activity = Activity { active: Vec::new(), direction };
+        let mut activity = Activity { active: Vec::new(), direction, losses: Vec::new() };
         for inst in function.walk() {
             match activity.custom(derivatives, function.insts[inst].op) {
                 Some((treatment, _)) => flow.add_custom_call(inst, treatment),
-                None => flow.add(inst),
+                None => flow.add(inst, derivatives),
             }
         }
         let count = function.insts.len();
-        let useful =
-            graph::reach(count, flow.edges.iter().map(|&(from, to)| (to, from)).collect(), flow.outputs.clone());
+        let reversed: Vec<_> = flow.edges.iter().map(|&(from, to)| (to, from)).collect();
         let varied = graph::reach(count, std::mem::take(&mut flow.edges), flow.inputs.clone());
+        if flow.lossy_edges.iter().any(|&(from, ..)| varied[from]) {
+            let all = reversed.iter().copied().chain(flow.lossy_edges.iter().map(|&(from, to, _)| (to, from)));
+            let wanted = graph::reach(count, all.collect(), flow.outputs.clone());
+            activity.losses = flow
+                .lossy_edges
+                .iter()
+                .filter(|&&(from, to, _)| varied[from] && wanted[to])
+                .map(|edge| edge.2)
+                .collect();
+        }
+        let useful = graph::reach(count, reversed, flow.outputs.clone());
         activity.active = varied.iter().zip(useful).map(|(varied, useful)| varied & useful).collect();
         // An address is as active as its variable.
         for inst in function.walk().filter(|&inst| matches!(function.insts[inst].op, Op::Field(_) | Op::Element)) {
@@ -57,7 +70,8 @@ impl Activity {
             |value| module.types.as_pointer(module.type_of(function, value)).is_some() && self.contains(value);
         let operands = function.operands(inst).iter().enumerate();
         let written = operands.filter(|&(index, &operand)| {
-            is_variable(operand) && treatment.is_none_or(|treatment| treatment.params[index].is_written)
+            is_variable(operand)
+                && treatment.and_then(|treatment| treatment.params.get(index)).is_none_or(|param| param.is_written)
         });
         written.map(|(_, &operand)| operand).collect()
     }
@@ -66,7 +80,7 @@ impl Activity {
 /// Whether an operation's result depends differentiably on its operands that hold floats.
 pub(super) fn is_smooth(op: Op) -> bool {
     use Op::*;
-    matches!(op, Unary(_) | Binary(_) | Math(_) | Convert | Select | NonUniform | Load)
+    matches!(op, Unary(_) | Binary(_) | Math(_) | Convert | Select | NonUniform | Load | Derivative(Marker::Checkpoint))
         || matches!(op, Construct | Extract(_) | Insert(_) | ExtractDynamic | Shuffle(_))
 }
 
@@ -75,12 +89,14 @@ struct Flow<'a> {
     function: &'a Function,
     facts: TypeFacts,
     edges: Vec<(usize, usize)>,
+    /// Dependences that carry no derivative, although the source does not say so, each with its cause.
+    lossy_edges: Vec<(usize, usize, Inst)>,
     inputs: Vec<usize>,
     outputs: Vec<usize>,
 }
 
 impl Flow<'_> {
-    fn add(&mut self, inst: Inst) {
+    fn add(&mut self, inst: Inst, derivatives: &Derivatives) {
         let function = self.function;
         let operands = function.operands(inst);
         let loop_params = |id| &function.regions[function.controls[id].regions[0]].params;
@@ -89,6 +105,21 @@ impl Flow<'_> {
             Op::Derivative(Marker::Tangent | Marker::Sink) => {
                 let output = self.node(operands[0]);
                 self.outputs.extend(output);
+            }
+            Op::Derivative(Marker::Lose) => self.add_loss(inst, operands, &[inst.into()]),
+            Op::Call(callee) => {
+                let treatment = derivatives.functions.get(&callee);
+                let Some(treatment) = treatment.filter(|it| !it.is_excluded && it.backward.is_none()) else { return };
+                let arguments = |wanted: fn(&Parameter) -> bool| -> Vec<Value> {
+                    let params = operands.iter().zip(&treatment.params);
+                    params
+                        .filter(|(_, param)| wanted(param) && !param.is_excluded)
+                        .map(|(&operand, _)| operand)
+                        .collect()
+                };
+                let mut outputs = arguments(|param| param.is_written);
+                outputs.extend((!treatment.has_excluded_result).then_some(Value::from(inst)));
+                self.add_loss(inst, &arguments(|param| param.is_read), &outputs);
             }
             Op::Store => self.connect(operands[1], operands[0]),
             Op::Exit(id) => self.pass(operands, &function.controls[id].results),
@@ -109,6 +140,13 @@ impl Flow<'_> {
             self.inputs.extend(node.filter(|_| param.is_written));
         }
         self.inputs.extend(treatment.has_differentiable_result.then_some(call.index()));
+    }
+
+    fn add_loss(&mut self, cause: Inst, inputs: &[Value], outputs: &[Value]) {
+        for (&input, &output) in inputs.iter().flat_map(|input| outputs.iter().map(move |output| (input, output))) {
+            let edge = self.node(input).zip(self.node(output));
+            self.lossy_edges.extend(edge.map(|(from, to)| (from, to, cause)));
+        }
     }
 
     fn pass(&mut self, values: &[Value], receivers: &[Inst]) {

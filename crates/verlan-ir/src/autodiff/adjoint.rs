@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::reverse::Reverse;
-use crate::{Inst, Op, Space, Type, Value};
+use crate::{Inst, Op, Type, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(super) enum Adjoint {
@@ -54,7 +54,7 @@ impl Reverse<'_> {
 
     /// The adjoint of what was stored at an address. What was there before the store has none so far.
     pub fn take_stored(&mut self, pointer: Value) -> Value {
-        let zero = self.to.zero(self.to.content_type(self.to.type_of(pointer)));
+        let zero = self.to.zero_for(pointer);
         if !self.activity.contains(pointer) {
             return zero;
         }
@@ -70,14 +70,15 @@ impl Reverse<'_> {
         if let Some(&cell) = self.cells.get(&inst) {
             return cell;
         }
-        let content = self.to.content_type(self.to.type_of(inst.into()));
-        let (pointer, zero) = (self.to.module.types.pointer(content, Space::Function), self.to.zero(content));
-        let (function, span) = (&mut self.to.out.function, self.to.out.span);
-        let cell = function.add_inst(Op::Local, pointer, &[], span);
-        let clear = function.add_inst(Op::Store, Type::VOID, &[cell.into(), zero], span);
-        self.declarations.entry(self.tape.places[inst].region).or_default().extend([cell, clear]);
-        self.cells.insert(inst, cell.into());
-        cell.into()
+        let region = self.to.out.region;
+        let earlier = std::mem::take(&mut self.to.out.function.regions[region].insts);
+        let zero = self.to.zero_for(inst.into());
+        let cell = self.to.out.local(self.to.module, self.to.type_of(zero));
+        self.to.out.store(cell, zero);
+        let declaration = std::mem::replace(&mut self.to.out.function.regions[region].insts, earlier);
+        self.declarations.entry(self.tape.places[inst].region).or_default().extend(declaration);
+        self.cells.insert(inst, cell);
+        cell
     }
 
     /// Where the adjoint of an active address's content is.

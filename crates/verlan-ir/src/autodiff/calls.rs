@@ -5,7 +5,7 @@ use super::forward::Forward;
 use super::locations::find_companion;
 use super::reverse::Reverse;
 use super::{Pairing, Treatment};
-use crate::{FunctionId, Inst, Op};
+use crate::{FunctionId, Inst, Type, Value};
 
 impl Forward<'_> {
     pub fn custom_call(&mut self, call: Inst, treatment: &Treatment, custom: FunctionId) {
@@ -34,11 +34,11 @@ impl Forward<'_> {
                 outputs.push((given, arguments[index]));
             }
         }
-        let mut result = self.to.emit(Op::Call(custom), self.to.module.functions[custom].result, &arguments);
+        let mut result = self.to.call(custom, &arguments);
         for (variable, pair) in outputs {
             let pair = self.to.load(pair);
             let (primal, tangent) = self.to.unpair(pair);
-            self.to.out.store(variable, primal);
+            self.to.store(variable, primal);
             if let Some(&place) = self.tangents.get(&variable) {
                 self.to.out.store(place, tangent);
             }
@@ -53,6 +53,16 @@ impl Forward<'_> {
 }
 
 impl Reverse<'_> {
+    /// The adjoint of a value of the forward sweep, as a `Differential`.
+    pub fn differential(&mut self, mut adjoint: Value, value: Value, ty: Type) -> Value {
+        if self.to.holds_interface(self.to.type_of(adjoint)) {
+            let primal = self.primal(value);
+            let primal = self.to.content(primal);
+            adjoint = self.to.tagged_like(adjoint, primal);
+        }
+        self.to.pack(adjoint, ty)
+    }
+
     pub fn custom_call(&mut self, call: Inst, treatment: &Treatment, custom: FunctionId) {
         let (mut arguments, mut inputs) = (Vec::new(), Vec::new());
         for (index, param) in treatment.params.iter().enumerate() {
@@ -62,32 +72,33 @@ impl Reverse<'_> {
             let (given, expected) =
                 (self.to.out.function.operands(call)[index], self.to.param_type(custom, arguments.len()));
             let (content, ty) = (self.to.content_type(expected), self.to.content_type(self.to.type_of(given)));
-            let before = self.tape.contents.get(&(call, index)).copied().unwrap_or(given);
+            let kept = self.tape.contents.get(&(call, index)).copied().unwrap_or(given);
             let adjoint = if param.is_written { self.take_stored(given) } else { self.to.zero(ty) };
             let value = match param.pairing {
-                _ if !param.is_read => self.to.pack(adjoint, content),
+                _ if !param.is_read => self.differential(adjoint, kept, content),
                 Pairing::Location if content != ty => {
                     let companion = find_companion(&self.to.out.function, given);
                     let (primal, companion) =
-                        (self.primal(before), companion.map(|(root, path)| (self.primal(root), path)));
+                        (self.primal(kept), companion.map(|(root, path)| (self.primal(root), path)));
                     self.to.location_pair(content, primal, companion, self.diagnostics)
                 }
                 Pairing::Value if content != ty => {
-                    let primal = self.primal(before);
+                    let primal = self.primal(kept);
                     let primal = self.to.content(primal);
                     inputs.push((given, arguments.len()));
                     self.to.pair(content, primal, adjoint)
                 }
-                _ => self.primal(before),
+                _ => self.primal(kept),
             };
             arguments.push(self.to.pass(value, expected));
         }
         if treatment.has_differentiable_result {
             let adjoint = self.take_adjoint(call);
             let adjoint = self.materialize(adjoint, self.to.type_of(call.into()));
-            arguments.push(self.to.pack(adjoint, self.to.param_type(custom, arguments.len())));
+            let ty = self.to.param_type(custom, arguments.len());
+            arguments.push(self.differential(adjoint, call.into(), ty));
         }
-        self.to.emit(Op::Call(custom), self.to.module.functions[custom].result, &arguments);
+        self.to.call(custom, &arguments);
         for (given, position) in inputs {
             let pair = self.to.content(arguments[position]);
             let (_, adjoint) = self.to.unpair(pair);

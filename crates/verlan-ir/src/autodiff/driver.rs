@@ -18,18 +18,19 @@ impl Emitter<'_> {
                     let (primal, tangent) = self.unpair(pair);
                     self.mark(Marker::Seed, &[primal, tangent])
                 }
-                Pairing::Value => self.out.local(self.module, self.content_type(expected)),
+                Pairing::Value => self.variable_for(expected),
             };
             arguments.push(self.pass(value, expected));
             if param.pairing == Pairing::Value && param.is_written {
                 outputs.push((given, arguments[index]));
             }
         }
-        let mut result = self.emit(Op::Call(original), self.module.functions[original].result, &arguments);
+        let mut result = self.call(original, &arguments);
         for (pair, variable) in outputs {
             let value = self.load(variable);
-            let value = self.with_tangent(self.content_type(self.type_of(pair)), value, is_trivial);
-            self.out.store(pair, value);
+            let ty = self.content_type(self.type_of(pair));
+            let value = self.with_tangent(ty, value, is_trivial);
+            self.store(pair, value);
         }
         if treatment.has_differentiable_result {
             result = self.with_tangent(self.out.function.result, result, is_trivial);
@@ -53,15 +54,12 @@ impl Emitter<'_> {
                     let (primal, place) = (self.extract(pair, 0), self.out.field(self.module, pointer, 1));
                     (self.mark(Marker::Source, &[primal, place]), param.is_written.then(|| self.extract(pair, 1)))
                 }
-                (pairing, false) => (
-                    self.out.local(self.module, self.content_type(expected)),
-                    (pairing == Pairing::Value).then(&mut next),
-                ),
+                (pairing, false) => (self.variable_for(expected), (pairing == Pairing::Value).then(&mut next)),
             };
             arguments.push(self.pass(value, expected));
             outputs.extend(differential.map(|differential| (arguments[index], differential)));
         }
-        let result = self.emit(Op::Call(original), self.module.functions[original].result, &arguments);
+        let result = self.call(original, &arguments);
         for (variable, differential) in outputs {
             let value = self.load(variable);
             self.sink(value, differential);
@@ -72,9 +70,9 @@ impl Emitter<'_> {
         self.out.terminate(Op::Return, &[]);
     }
 
-    pub fn param_type(&self, function: crate::FunctionId, index: usize) -> Type {
-        let function = &self.module.functions[function];
-        function.insts[function.params()[index]].ty
+    fn variable_for(&mut self, param: Type) -> Value {
+        let content = self.content_type(param);
+        self.out.local(self.module, content)
     }
 
     pub fn mark(&mut self, marker: Marker, operands: &[Value]) -> Value {
@@ -88,8 +86,9 @@ impl Emitter<'_> {
     }
 
     fn with_tangent(&mut self, pair: Type, value: Value, is_trivial: bool) -> Value {
-        if let Some(&dzero) = self.derivatives.zeros.get(&self.type_of(value)).filter(|_| is_trivial) {
-            let zero = self.emit(Op::Call(dzero), self.module.functions[dzero].result, &[]);
+        let narrow = self.narrow(self.type_of(value));
+        if let Some(&dzero) = self.derivatives.zeros.get(&narrow).filter(|_| is_trivial) {
+            let zero = self.call(dzero, &[]);
             return self.emit(Op::Construct, pair, &[value, zero]);
         }
         let tangent = self.mark(Marker::Tangent, &[value]);

@@ -1,14 +1,15 @@
 //! Makes each derivative: inlines what is differentiable into its driver, and then runs the transform.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use verlan_base::{Code, Diagnostics, Options};
+use verlan_base::{Code, Diagnostic, Diagnostics, Options, Span};
 
 use super::activity::Activity;
 use super::differential::Emitter;
-use super::{Derivatives, Direction, Marker, Pairing, Treatment, forward, locations, reverse};
+use super::storage::{self, OuterEffects};
+use super::{Derivatives, Direction, Marker, Storage, Treatment, constants, forward, locations, reverse, widen};
 use crate::function::Inlining;
 use crate::optimize::Context;
-use crate::{Builder, Function, FunctionId, Inst, Module, Op, Value, codes};
+use crate::{FunctionId, Module, Op, codes};
 
 /// The longest chain of calls within a derivative.
 const MAX_CALL_DEPTH: usize = 256;
@@ -18,20 +19,32 @@ pub(super) struct Flattener<'a> {
     diagnostics: &'a Diagnostics,
     simplifier: Context,
     /// The copy of each function that derivatives inline. It is the function itself until the copy is made.
-    copies: FxHashMap<(FunctionId, Direction), FunctionId>,
+    copies: FxHashMap<(FunctionId, Sweep), FunctionId>,
     derived: FxHashSet<FunctionId>,
+    effects: OuterEffects,
+    /// Several derivatives can have one cause for a warning.
+    warned: FxHashSet<Span>,
     depth: usize,
+}
+
+/// What the copy of a function depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sweep {
+    direction: Direction,
+    /// The original writes memory, so a read of it cannot be repeated.
+    changes_memory: bool,
 }
 
 impl<'a> Flattener<'a> {
     pub fn new(module: &Module, derivatives: &'a Derivatives, options: &Options, diagnostics: &'a Diagnostics) -> Self {
-        let simplifier = Context::for_derivatives(module, options);
         Flattener {
             derivatives,
             diagnostics,
-            simplifier,
+            simplifier: Context::for_derivatives(module, options),
             copies: FxHashMap::default(),
             derived: FxHashSet::default(),
+            effects: OuterEffects::default(),
+            warned: FxHashSet::default(),
             depth: 0,
         }
     }
@@ -39,65 +52,145 @@ impl<'a> Flattener<'a> {
     pub fn derive(&mut self, module: &mut Module, id: FunctionId) {
         let derivatives = self.derivatives;
         let Some(&request) = derivatives.requests.get(&id).filter(|_| self.derived.insert(id)) else { return };
+        let direction = request.direction;
+        let changes_memory =
+            direction == Direction::Backward && self.effects.of(module, derivatives, request.original).writes;
+        let sweep = Sweep { direction, changes_memory };
+        widen::widen(module, derivatives, id);
         module.edit(id, |module, out| {
             out.function.regions[out.region].insts.clear();
             let mut emitter = Emitter { module, out, derivatives };
-            match request.direction {
+            match direction {
                 Direction::Forward => emitter.forward_driver(request),
                 Direction::Backward => emitter.backward_driver(request),
             }
         });
-        self.flatten(module, id, None, request.direction);
+        self.flatten(module, id, None, sweep);
         if self.diagnostics.has_errors() {
             return;
         }
         locations::pair_results(module, id, derivatives, self.diagnostics);
+        let activity = Activity::of(module, derivatives, &module.functions[id], direction);
+        self.settle_losses(module, id, &activity);
+        let function = &module.functions[id];
+        let callees = function.walk().filter_map(|inst| function.insts[inst].op.callee());
+        let repeated = callees
+            .filter(|&callee| self.prefers_repeating(callee) && self.obstacle(module, callee, sweep).is_none())
+            .collect();
         module.edit(id, |module, out| {
-            let activity = Activity::of(module, derivatives, &out.function, request.direction);
             let emitter = Emitter { module, out, derivatives };
-            match request.direction {
+            match direction {
                 Direction::Forward => forward::transform(emitter, &activity, self.diagnostics),
-                Direction::Backward => reverse::transform(emitter, &activity, self.diagnostics),
+                Direction::Backward => reverse::transform(emitter, &activity, repeated, self.diagnostics),
             }
         });
+        if direction == Direction::Backward {
+            storage::remove_checkpoints(module, id);
+        }
         self.simplifier.forget(id);
     }
 
-    /// The function to call in a derivative, in place of `id`.
-    fn callee(&mut self, module: &mut Module, mut id: FunctionId, direction: Direction) -> FunctionId {
-        let functions = &self.derivatives.functions;
-        if let Some(substitute) = functions.get(&id).and_then(|treatment| treatment.substitute) {
-            id = if functions[&id].custom(direction).is_some() { id } else { substitute };
+    fn warn(&mut self, code: Code, span: Span, message: String, help: &str) {
+        if self.warned.insert(span) {
+            self.diagnostics.report(Diagnostic::warning(code, span, message).help(help));
         }
-        let treatment = functions.get(&id);
+    }
+
+    /// Reports where a derivative that matters is lost. From here on those places are plain constants.
+    fn settle_losses(&mut self, module: &mut Module, id: FunctionId, activity: &Activity) {
+        for &inst in &activity.losses {
+            let data = module.functions[id].insts[inst];
+            let (cause, help) = match data.op.callee() {
+                Some(callee) => (
+                    format!("`{}` has none", module.functions[callee].name),
+                    "make it `[Differentiable]`, or write `no_diff` before the call",
+                ),
+                None => (
+                    "it passes through a type that is not differentiable".into(),
+                    "make that type or generic parameter `IDifferentiable`, or `detach(..)` what goes into it",
+                ),
+            };
+            self.warn(codes::LOST_DERIVATIVE, data.span, format!("a derivative is lost here: {cause}"), help);
+        }
+        for data in
+            module.functions[id].insts.items_mut().iter_mut().filter(|data| data.op == Op::Derivative(Marker::Lose))
+        {
+            data.op = Op::Derivative(Marker::Detach);
+        }
+    }
+
+    fn prefers_repeating(&self, id: FunctionId) -> bool {
+        self.derivatives.functions.get(&id).is_some_and(|treatment| matches!(treatment.storage, Storage::Recompute(_)))
+    }
+
+    /// Why a second call of a function might not be the same as the first.
+    fn obstacle(&mut self, module: &Module, id: FunctionId, sweep: Sweep) -> Option<&'static str> {
+        let effects = self.effects.of(module, self.derivatives, id);
+        match effects.writes || effects.convergent {
+            true => Some("it may have effects"),
+            false => (effects.reads && sweep.changes_memory).then_some("the memory that it reads may have changed"),
+        }
+    }
+
+    /// The function that stands for `id` so that the reverse sweep runs it again, if that is asked for and safe.
+    fn repeatable(&mut self, module: &mut Module, id: FunctionId, sweep: Sweep) -> Option<FunctionId> {
+        let Storage::Recompute(stand_in) = self.derivatives.functions.get(&id)?.storage else { return None };
+        if let Some(obstacle) = self.obstacle(module, id, sweep) {
+            let message = format!("`{}` is not computed again, since {obstacle}", module.functions[id].name);
+            self.warn(codes::NOT_RECOMPUTED, module.functions[id].span, message, "remove `[PreferRecompute]`");
+            return None;
+        }
+        self.derive(module, self.derivatives.functions[&stand_in?].backward?);
+        stand_in
+    }
+
+    /// The function to call in a derivative, in place of `id`.
+    fn callee(&mut self, module: &mut Module, mut id: FunctionId, sweep: Sweep) -> FunctionId {
+        let (derivatives, direction) = (self.derivatives, sweep.direction);
+        if let Some(substitute) = derivatives.functions.get(&id).and_then(|treatment| treatment.substitute) {
+            id = if derivatives.functions[&id].custom(direction).is_some() { id } else { substitute };
+        }
+        let treatment = derivatives.functions.get(&id);
         if treatment
             .is_some_and(|treatment| treatment.custom(direction).is_some() || !treatment.has_differentiable_body)
+            || derivatives.wide_types.packers.contains_key(&id)
         {
             return id;
         }
-        if let Some(&copy) = self.copies.get(&(id, direction)) {
+        if let Some(&copy) = self.copies.get(&(id, sweep)) {
             return copy;
         }
-        let function = &module.functions[id];
         if self.depth == MAX_CALL_DEPTH {
             let message = format!("a derivative is past the limit of {MAX_CALL_DEPTH} nested calls");
-            self.diagnostics.error(Code::LIMIT, function.span, message);
+            self.diagnostics.error(Code::LIMIT, module.functions[id].span, message);
             return id;
         }
-        self.copies.insert((id, direction), id);
+        self.copies.insert((id, sweep), id);
         self.depth += 1;
         self.derive(module, id);
         let copy = module.functions.push(module.functions[id].clone());
         module.functions[copy].inlining = Inlining::Always;
-        self.flatten(module, copy, treatment, direction);
+        constants::mark(module, derivatives, copy, treatment);
+        if !derivatives.requests.contains_key(&id) {
+            widen::widen(module, derivatives, copy);
+        }
+        self.flatten(module, copy, treatment, sweep);
+        if direction == Direction::Backward
+            && treatment.is_some_and(|treatment| treatment.storage == Storage::Checkpoint)
+        {
+            storage::mark_checkpoints(module, copy);
+        }
         self.depth -= 1;
-        self.copies.insert((id, direction), copy);
+        self.copies.insert((id, sweep), copy);
         copy
     }
 
-    fn flatten(&mut self, module: &mut Module, id: FunctionId, treatment: Option<&Treatment>, direction: Direction) {
+    fn flatten(&mut self, module: &mut Module, id: FunctionId, treatment: Option<&Treatment>, sweep: Sweep) {
+        let may_repeat =
+            sweep.direction == Direction::Backward && treatment.is_none_or(|it| it.storage != Storage::Root);
         for inst in module.functions[id].walk().collect::<Vec<_>>() {
             let function = &module.functions[id];
+            let span = function.insts[inst].span;
             let callee = match function.insts[inst].op {
                 Op::Math(op) => self
                     .derivatives
@@ -107,87 +200,31 @@ impl<'a> Flattener<'a> {
                 op => op.callee(),
             };
             let Some(callee) = callee else { continue };
-            if self.copies.get(&(callee, direction)) == Some(&callee) && self.depth > 0 {
-                let message = format!("this call of `{}` is recursive", module.functions[callee].name);
-                self.diagnostics.error(codes::RECURSION, function.insts[inst].span, message);
+            let name = &module.functions[callee].name;
+            if self.copies.get(&(callee, sweep)) == Some(&callee) && self.depth > 0 {
+                self.diagnostics.error(codes::RECURSION, span, format!("this call of `{name}` is recursive"));
             }
-            if let Some(treatment) = self.derivatives.functions.get(&callee).filter(|_| direction == Direction::Forward)
+            if let Some(treatment) =
+                self.derivatives.functions.get(&callee).filter(|_| sweep.direction == Direction::Forward)
                 && treatment.backward.is_some()
                 && treatment.forward.or(treatment.substitute).is_none()
                 && !treatment.has_differentiable_body
             {
-                let message = format!(
-                    "`{}` has only a backward derivative, so its forward one is zero",
-                    module.functions[callee].name
-                );
-                self.diagnostics.warning(
+                let message = format!("`{name}` has only a backward derivative, so its forward one is zero");
+                self.warn(
                     codes::ONLY_BACKWARD,
-                    function.insts[inst].span.or(module.functions[callee].span),
+                    span.or(module.functions[callee].span),
                     message,
+                    "give it a `[ForwardDerivative(..)]`",
                 );
             }
-            module.functions[id].insts[inst].op = Op::Call(self.callee(module, callee, direction));
+            let stand_in = may_repeat.then(|| self.repeatable(module, callee, sweep)).flatten();
+            module.functions[id].insts[inst].op =
+                Op::Call(stand_in.unwrap_or_else(|| self.callee(module, callee, sweep)));
         }
-        if self.diagnostics.has_errors() {
-            return;
+        if !self.diagnostics.has_errors() {
+            self.simplifier.simplify(module, id);
+            self.simplifier.is_within_limits(module, id, self.diagnostics);
         }
-        let constants = Constants { derivatives: self.derivatives, treatment };
-        module.rewrite(id, &mut |module, out, inst, operands| constants.detach(module, out, inst, operands));
-        self.simplifier.simplify(module, id);
-        self.simplifier.is_within_limits(module, id, self.diagnostics);
     }
-}
-
-/// Marks what the source says has no derivative, before inlining and promotion hide where it was.
-struct Constants<'a> {
-    derivatives: &'a Derivatives,
-    treatment: Option<&'a Treatment>,
-}
-
-impl Constants<'_> {
-    fn detach(&self, module: &mut Module, out: &mut Builder, inst: Inst, operands: &mut [Value]) -> Option<Value> {
-        let data = out.function.insts[inst];
-        let is_constant = match data.op {
-            Op::Extract(field) => self.is_constant_field(out.type_of(module, operands[0]), field),
-            Op::Load | Op::Store => self.is_constant_place(module, &out.function, operands[0]),
-            Op::Return => self.treatment.is_some_and(|treatment| !treatment.has_differentiable_result),
-            _ => false,
-        };
-        let is_read = matches!(data.op, Op::Extract(_) | Op::Load);
-        let last = operands.len().wrapping_sub(1);
-        for (position, operand) in operands.iter_mut().enumerate() {
-            if self.is_constant_param(&out.function, *operand) || (is_constant && !is_read && position == last) {
-                *operand = detached(module, out, *operand);
-            }
-        }
-        (is_constant && is_read).then(|| {
-            let value = out.emit(module, data.op, data.ty, operands);
-            detached(module, out, value)
-        })
-    }
-
-    fn is_constant_field(&self, ty: crate::Type, field: u32) -> bool {
-        self.derivatives.fields.get(&ty).is_some_and(|fields| fields[field as usize].is_none())
-    }
-
-    fn is_constant_param(&self, function: &Function, value: Value) -> bool {
-        let params = self.treatment.into_iter().flat_map(|treatment| function.params().iter().zip(&treatment.params));
-        params.into_iter().any(|(&inst, param)| value == inst.into() && param.pairing == Pairing::None)
-    }
-
-    fn is_constant_place(&self, module: &Module, function: &Function, mut pointer: Value) -> bool {
-        while let Some((op @ (Op::Field(_) | Op::Element), operands)) = function.definition(pointer) {
-            pointer = operands[0];
-            if let (Op::Field(field), Some(whole)) = (op, module.types.as_pointer(module.type_of(function, pointer)))
-                && self.is_constant_field(whole.pointee, field)
-            {
-                return true;
-            }
-        }
-        self.is_constant_param(function, pointer)
-    }
-}
-
-fn detached(module: &mut Module, out: &mut Builder, value: Value) -> Value {
-    out.emit(module, Op::Derivative(Marker::Detach), out.type_of(module, value), &[value])
 }

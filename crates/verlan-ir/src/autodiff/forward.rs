@@ -106,7 +106,7 @@ impl Forward<'_> {
                 for variable in
                     self.activity.clobbered(self.to.module, self.to.derivatives, &self.to.out.function, inst)
                 {
-                    let zero = self.to.zero(self.to.content_type(self.to.type_of(variable)));
+                    let zero = self.to.zero_for(variable);
                     self.to.out.store(self.tangents[&variable], zero);
                 }
                 None

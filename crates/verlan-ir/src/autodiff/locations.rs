@@ -20,7 +20,7 @@ pub(super) fn pair_results(module: &mut Module, id: FunctionId, derivatives: &De
                 *operand = to.location_pair(expected, *operand, companion, diagnostics);
             }
         }
-        let pair = to.emit(Op::Call(forward), to.module.functions[forward].result, operands);
+        let pair = to.call(forward, operands);
         Some(to.with_companion(pair))
     });
 }
@@ -29,7 +29,7 @@ pub(super) fn pair_results(module: &mut Module, id: FunctionId, derivatives: &De
 pub(super) fn find_companion(function: &Function, value: Value) -> Option<(Value, Vec<u32>)> {
     match function.definition(value)? {
         (Op::Derivative(Marker::Companion), &[_, companion]) => Some((companion, Vec::new())),
-        (Op::Derivative(Marker::Detach), &[inner]) => find_companion(function, inner),
+        (Op::Derivative(Marker::Detach | Marker::Lose), &[inner]) => find_companion(function, inner),
         (Op::Extract(index), &[whole]) => {
             find_companion(function, whole).map(|(root, path)| (root, [path, vec![index]].concat()))
         }

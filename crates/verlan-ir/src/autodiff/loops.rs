@@ -7,7 +7,7 @@ use crate::{ControlId, ControlKind, Function, Inst, Module, Op, Value};
 /// Counting a loop's iterations stops here.
 const MAX_COUNTED_ITERATIONS: u32 = 1 << 20;
 
-/// A loop's parameter that changes by the same integer in each iteration.
+/// A loop's parameter that an operation with a constant changes in each iteration.
 #[derive(Clone, Copy)]
 pub(super) struct Induction {
     pub initial: Value,
@@ -16,30 +16,35 @@ pub(super) struct Induction {
     next: Value,
 }
 
-/// `owner` is the loop's instruction.
-pub(super) fn induction(module: &Module, function: &Function, owner: Inst, param: Value) -> Option<Induction> {
+/// One that can be computed from the number of the iteration. `owner` is the loop's instruction.
+pub(super) fn linear_induction(module: &Module, function: &Function, owner: Inst, param: Value) -> Option<Induction> {
+    let induction = induction(module, function, owner, param)?;
+    (matches!(induction.op, BinaryOp::Add | BinaryOp::Sub) && module.as_number(induction.step)?.scalar.is_integer())
+        .then_some(induction)
+}
+
+fn induction(module: &Module, function: &Function, owner: Inst, param: Value) -> Option<Induction> {
     let Op::Control(id) = function.insts[owner].op else { return None };
     let body = function.controls[id].regions[0];
     let position = function.regions[body].params.iter().position(|&own| param == own.into())?;
     let next = function.operands(function.terminator(body))[position];
     match function.definition(next)? {
-        (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), &[from, step])
-            if from == param && module.as_number(step)?.scalar.is_integer() =>
-        {
+        (Op::Binary(op), &[from, step]) if from == param && module.as_number(step).is_some() => {
             Some(Induction { initial: function.operands(owner)[position], op, step, next })
         }
         _ => None,
     }
 }
 
-/// The number, from zero, of the iteration in which `test` leaves the loop, if that is known.
+/// The number, from zero, of the last iteration in which `test` can leave the loop, and whether that is exact. A device may
+/// round a float counter otherwise, so that gets one to spare.
 pub(super) fn last_iteration(
     module: &Module,
     function: &Function,
     owner: Inst,
     id: ControlId,
     test: Inst,
-) -> Option<u32> {
+) -> Option<(u32, bool)> {
     let Op::Control(branch) = function.insts[test].op else { return None };
     let branch = &function.controls[branch];
     let only_leaves =
@@ -63,5 +68,7 @@ pub(super) fn last_iteration(
     };
     let tested = std::iter::successors(module.as_number(induction.initial), advance)
         .skip(usize::from(counter == induction.next));
-    tested.take(MAX_COUNTED_ITERATIONS as usize).position(leaves).map(|position| position as u32)
+    let (last, is_exact) =
+        (tested.take(MAX_COUNTED_ITERATIONS as usize).position(leaves)? as u32, step.scalar.is_integer());
+    Some(if is_exact { (last, true) } else { (last + 1, false) })
 }

@@ -3,7 +3,7 @@
 //! An exit that skips the rest of a region needs no restructuring. The region is cut into stretches after each
 //! construct that can escape it, and the reverse of a stretch runs only if the forward sweep got that far.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::{BinaryOp, Diagnostics, IdVec, Scalar};
 
 use super::activity::{Activity, is_smooth};
@@ -13,13 +13,15 @@ use super::tape::{Loop, Place, Record, Tape};
 use super::{Marker, loops};
 use crate::function::Hint;
 use crate::optimize::TypeFacts;
-use crate::{ControlId, ControlKind, Inst, Op, RegionId, Space, Type, Value};
+use crate::{ControlId, ControlKind, FunctionId, Inst, Op, RegionId, Space, Type, Value};
 
 pub(super) struct Reverse<'a> {
     pub to: Emitter<'a>,
     pub activity: &'a Activity,
     pub diagnostics: &'a Diagnostics,
     pub facts: TypeFacts,
+    /// The functions that are called again, where their results would be stored.
+    pub repeated: FxHashSet<FunctionId>,
     pub tape: Tape,
     /// The stretch that is being reversed. Adjoints of its own values are summed in `adjoints`, and others in `cells`.
     pub stretch: u32,
@@ -38,13 +40,19 @@ pub(super) struct Reverse<'a> {
     has_work: IdVec<ControlId, bool>,
 }
 
-pub(super) fn transform<'a>(to: Emitter<'a>, activity: &'a Activity, diagnostics: &'a Diagnostics) {
+pub(super) fn transform<'a>(
+    to: Emitter<'a>,
+    activity: &'a Activity,
+    repeated: FxHashSet<FunctionId>,
+    diagnostics: &'a Diagnostics,
+) {
     let (body, controls) = (to.out.function.body, to.out.function.controls.len());
     let mut reverse = Reverse {
         to,
         activity,
         diagnostics,
         facts: TypeFacts::default(),
+        repeated,
         tape: Tape::default(),
         stretch: 0,
         adjoints: FxHashMap::default(),
@@ -68,7 +76,8 @@ pub(super) fn transform<'a>(to: Emitter<'a>, activity: &'a Activity, diagnostics
     let function = &reverse.to.out.function;
     let mut replacements = FxHashMap::default();
     forward.retain(|&inst| {
-        let is_marker = matches!(function.insts[inst].op, Op::Derivative(marker) if marker != Marker::Detach);
+        let is_marker =
+            matches!(function.insts[inst].op, Op::Derivative(Marker::Source | Marker::Sink | Marker::Companion));
         replacements.extend(is_marker.then(|| (inst.into(), function.operands(inst)[0])));
         !is_marker
     });
@@ -87,8 +96,9 @@ impl Reverse<'_> {
         let mut has_work = false;
         for inst in std::mem::take(&mut self.to.out.function.regions[region].insts) {
             self.to.out.region = region;
-            self.load_contents(inst, place);
+            self.load_contents(inst, place, true);
             self.to.out.function.regions[region].insts.push(inst);
+            self.load_contents(inst, place, false);
             self.set_place(inst, place);
             match self.to.out.function.insts[inst].op {
                 Op::Exit(target) => {
@@ -123,12 +133,14 @@ impl Reverse<'_> {
         self.tape.places[inst] = place;
     }
 
-    /// A user's derivative takes what each variable held before the call.
-    fn load_contents(&mut self, call: Inst, place: Place) {
-        if self.activity.custom(self.to.derivatives, self.to.out.function.insts[call].op).is_none() {
+    /// A user's derivative takes what each input held before the call, and may need what each output held after it.
+    fn load_contents(&mut self, call: Inst, place: Place, of_inputs: bool) {
+        let Some((treatment, _)) = self.activity.custom(self.to.derivatives, self.to.out.function.insts[call].op)
+        else {
             return;
-        }
-        for (index, argument) in self.to.out.function.operands(call).to_vec().into_iter().enumerate() {
+        };
+        for (index, _) in treatment.params.iter().enumerate().filter(|(_, param)| param.is_read == of_inputs) {
+            let argument = self.to.out.function.operands(call)[index];
             if let Some(pointer) = self
                 .to
                 .module
@@ -153,6 +165,8 @@ impl Reverse<'_> {
             .collect();
         let counted =
             escapes.iter().filter_map(|&test| loops::last_iteration(self.to.module, function, inst, id, test)).min();
+        let (counted, exact) =
+            (counted.map(|(last, _)| last), counted.and_then(|(last, is_exact)| is_exact.then_some(last)));
         let leaves = |&inner: &Inst| matches!(function.insts[inner].op, Op::Exit(target) if target == id);
         let has_one_exit = escapes.len() == 1
             && !self.tape.escaping[id]
@@ -160,7 +174,7 @@ impl Reverse<'_> {
         let max_last = if has_one_exit { counted.or(stated) } else { counted.into_iter().chain(stated).min() };
         self.tape
             .loops
-            .insert(id, Loop { inst, outer, exact_last: counted.filter(|_| has_one_exit), max_last, iteration: None });
+            .insert(id, Loop { inst, outer, exact_last: exact.filter(|_| has_one_exit), max_last, iteration: None });
     }
 
     fn escapes(&self, inst: Inst) -> bool {
@@ -281,8 +295,9 @@ impl Reverse<'_> {
             Op::Derivative(Marker::Source) => {
                 let adjoint = self.take_adjoint(inst);
                 let adjoint = self.materialize(adjoint, data.ty);
-                let differential = self.to.pack(adjoint, self.to.content_type(self.to.type_of(operands[1])));
-                self.to.out.store(operands[1], differential);
+                let ty = self.to.content_type(self.to.type_of(operands[1]));
+                let differential = self.differential(adjoint, operands[0], ty);
+                self.to.store(operands[1], differential);
             }
             op if is_smooth(op) => {
                 let adjoint = self.take_adjoint(inst);

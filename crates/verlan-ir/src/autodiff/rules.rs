@@ -87,10 +87,6 @@ impl Emitter<'_> {
         let factors = self.out.splat(self.module, self.type_of(vector), factor);
         self.binary(BinaryOp::Mul, vector, factors)
     }
-
-    pub fn sum(&mut self, left: Value, right: Value) -> Value {
-        self.out.sum_of_floats(self.module, left, right)
-    }
 }
 
 impl Builder {

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use verlan_base::{BinaryOp, Code, Diagnostic, IdVec, Scalar, Span};
 
-use super::loops;
 use super::reverse::Reverse;
+use super::{Marker, loops};
 use crate::types::Length;
 use crate::{ControlId, ControlKind, Inst, Op, RegionId, Space, Type, TypeKind, Value, codes};
 
@@ -53,7 +53,7 @@ pub(super) struct Tape {
     pub loops: FxHashMap<ControlId, Loop>,
     /// The constructs that an exit can pass out of.
     pub escaping: IdVec<ControlId, bool>,
-    /// What each variable passed to a function with a user's derivative held before the call.
+    /// What each variable passed to a function with a user's derivative held: before the call, unless it is `out`.
     pub contents: FxHashMap<(Inst, usize), Value>,
     /// Each record's variable, and the innermost loop that indexes it.
     variables: BTreeMap<Record, (Inst, Option<ControlId>)>,
@@ -74,8 +74,9 @@ impl Reverse<'_> {
             return known;
         }
         let (data, within) = (self.to.out.function.insts[inst], self.tape.places[inst].innermost_loop);
-        let induction = within
-            .and_then(|id| loops::induction(self.to.module, &self.to.out.function, self.tape.loops[&id].inst, value));
+        let induction = within.and_then(|id| {
+            loops::linear_induction(self.to.module, &self.to.out.function, self.tape.loops[&id].inst, value)
+        });
         let result = if let (Some(id), Some(induction)) = (within, induction) {
             let iteration =
                 self.to.emit(Op::Convert, data.ty, &[self.tape.loops[&id].iteration.expect("it is being reversed")]);
@@ -98,7 +99,14 @@ impl Reverse<'_> {
     fn is_recomputed(&mut self, inst: Inst, depth: usize) -> bool {
         let (module, function) = (&*self.to.module, &self.to.out.function);
         let data = &function.insts[inst];
-        if matches!(data.op, Op::Placeholder | Op::Local) || module.effects(function, inst) != crate::Effects::default()
+        if data.op.callee().is_some_and(|callee| self.repeated.contains(&callee)) {
+            let is_address = |&operand: &Value| {
+                module.types.as_pointer(module.type_of(function, operand)).is_some_and(|it| it.space == Space::Function)
+            };
+            return depth > 0 && !function.operands(inst).iter().any(is_address);
+        }
+        if matches!(data.op, Op::Placeholder | Op::Local | Op::Derivative(Marker::Checkpoint))
+            || module.effects(function, inst) != crate::Effects::default()
         {
             return false;
         }

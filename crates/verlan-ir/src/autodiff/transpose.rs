@@ -2,13 +2,15 @@
 
 use super::adjoint::Adjoint;
 use super::reverse::Reverse;
-use super::rules;
+use super::{Marker, rules};
 use crate::{MathOp, Op, Type, Value};
 
 impl Reverse<'_> {
     pub fn operation(&mut self, op: Op, ty: Type, operands: &[Value], adjoint: Adjoint) {
         match (op, operands) {
-            (Op::Load | Op::NonUniform, &[source]) => self.accumulate(source, adjoint),
+            (Op::Load | Op::NonUniform | Op::Derivative(Marker::Checkpoint), &[source]) => {
+                self.accumulate(source, adjoint)
+            }
             (Op::Extract(index), &[whole]) => self.accumulate(whole, Adjoint::only(index, adjoint)),
             (Op::Construct, _) => {
                 for (index, &operand) in (0..).zip(operands).filter(|&(_, &operand)| self.activity.contains(operand)) {

@@ -199,7 +199,7 @@ impl<'a> Simplifier<'a> {
         let simpler = match (op, operands) {
             (Op::InStage(stage), _) => self.context.stage_of(self.module, self.id).map(|own| self.truth(own == stage)),
             (Op::StaticAssert, &[test, ..]) => self.module.as_number(test).filter(|test| test.is_true()).map(|_| test),
-            (Op::Derivative(Marker::Detach), &[value]) => {
+            (Op::Derivative(Marker::Detach | Marker::Lose), &[value]) => {
                 let is_needed =
                     self.context.is_for_derivatives && self.context.facts.of(&self.module.types, ty).has_float;
                 (!is_needed || value.as_constant().is_some()).then_some(value)
@@ -217,10 +217,13 @@ impl<'a> Simplifier<'a> {
 
     /// Keeps a mark from hiding the constants and resources within a struct.
     fn part_of_detached(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
-        let (detach @ Op::Derivative(Marker::Detach), &[whole]) = self.out.function.definition(operands[0])? else {
+        let (detach @ Op::Derivative(Marker::Detach | Marker::Lose), &[whole]) =
+            self.out.function.definition(operands[0])?
+        else {
             return self.simplify_access(op, ty, operands);
         };
         let part = self.operation(op, ty, &[&[whole], &operands[1..]].concat());
+        self.out.span = self.out.function.insts[operands[0].as_inst()?].span;
         Some(self.operation(detach, ty, &[part]))
     }
 

@@ -60,6 +60,13 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// Whether all that makes a function differentiable is a backward derivative of the user's.
+    pub(super) fn has_only_backward(&mut self, function: DeclId) -> bool {
+        !self.has_differentiable_body(function, Direction::Forward)
+            && !self.has(function, Attr::TreatAsDifferentiable)
+            && self.links_of(function).iter().all(|link| link.role == Replacement::Derivative(Direction::Backward))
+    }
+
     fn has_own_derivative(&mut self, function: DeclId) -> bool {
         self.has(function, Attr::TreatAsDifferentiable)
             || self.links_of(function).iter().any(|link| link.role != Replacement::Substitute)
@@ -180,6 +187,9 @@ impl<'a> Checker<'a> {
                 "the substitute for a differentiable function must be differentiable",
             );
         }
+        if !is_reversed && role != Replacement::Substitute {
+            self.check_derivative_is_exported(owner, replacement.decl, span);
+        }
         Some(Link { role, original, replacement, owner })
     }
 
@@ -245,7 +255,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn is_about_derivatives(attr: Attr) -> bool {
+pub fn is_about_derivatives(attr: Attr) -> bool {
     use Attr::*;
     matches!(
         attr,

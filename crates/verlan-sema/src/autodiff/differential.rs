@@ -4,7 +4,7 @@ use verlan_base::{Attr, Diagnostic};
 use verlan_syntax::Name;
 use verlan_syntax::ast::{self, DeclKind, Ident};
 
-use super::{Direction, Pairing};
+use super::{Direction, FieldDerivative, Pairing};
 use crate::decl::Kind;
 use crate::members::Member;
 use crate::tree::{Field, Storage, Variable};
@@ -137,26 +137,50 @@ impl<'a> Checker<'a> {
         field.decl.is_none_or(|decl| !self.is_marked_no_diff(decl)) && self.pairing(field.ty) == Pairing::Value
     }
 
-    /// For each field of a user's struct, the field of its `Differential` that holds its derivative, if one does.
-    pub fn derivative_fields(&mut self, ty: Ty) -> Option<Vec<Option<u32>>> {
+    pub fn is_differentiable_type(&mut self, ty: Ty) -> bool {
+        let scope =
+            if let TyKind::Struct(it) | TyKind::Interface(it) = self.kind(ty) { it.decl } else { crate::decl::ROOT };
+        self.within(scope, |checker| checker.pairing(ty) == Pairing::Value)
+    }
+
+    /// For each field of a struct that the user declared.
+    pub fn derivative_fields(&mut self, ty: Ty) -> Option<Vec<FieldDerivative>> {
         let TyKind::Struct(it) = self.kind(ty) else { return None };
-        if self.is_core(it.decl) {
+        if self.is_core(it.decl) || self.is_lambda(it.decl) {
             return None;
         }
         let fields = self.fields(ty);
         self.within(it.decl, |checker| {
-            if checker.pairing(ty) != Pairing::Value {
-                return Some(vec![None; fields.len()]);
-            }
-            let differential = checker.differential(ty);
-            let targets = checker.fields(differential);
+            let differential = (checker.pairing(ty) == Pairing::Value).then(|| checker.differential(ty));
+            let targets = differential.map_or(&[][..], |differential| checker.fields(differential));
             let target_of = |&field: &Field<'a>| {
                 let name = checker.derivative_member(field);
-                let position = targets.iter().position(|target| target.name == name);
-                position.filter(|_| checker.is_differentiable_field(field)).map(|position| position as u32)
+                match targets.iter().position(|target| target.name == name) {
+                    _ if field.decl.is_some_and(|decl| checker.is_marked_no_diff(decl)) => FieldDerivative::Excluded,
+                    Some(position) if checker.is_differentiable_field(field) => FieldDerivative::At(position as u32),
+                    _ => FieldDerivative::Lost,
+                }
             };
             Some(fields.iter().map(target_of).collect())
         })
+    }
+
+    /// The `Differential` of a struct with these fields, if it holds more than their derivatives.
+    pub fn whole_differential(&mut self, ty: Ty, fields: &[FieldDerivative]) -> Option<Ty> {
+        let differential = self.is_differentiable_type(ty).then(|| self.differential(ty))?;
+        let held = fields.iter().filter(|field| matches!(field, FieldDerivative::At(_))).count();
+        (!matches!(self.kind(differential), TyKind::Struct(_)) || self.fields(differential).len() > held)
+            .then_some(differential)
+    }
+
+    /// Whether the user gave a differentiable struct its `dzero` or its `dadd`.
+    pub fn declares_own(&mut self, ty: Ty, operation: &str) -> bool {
+        let TyKind::Struct(it) = self.kind(ty) else { return false };
+        self.is_differentiable_type(ty)
+            && self.within(it.decl, |checker| {
+                let members = checker.members_named(ty, checker.word(operation));
+                members.iter().any(|member| !checker.is_core(member.reference.decl))
+            })
     }
 
     /// The name of the field that holds a field's derivative.
@@ -239,14 +263,17 @@ impl<'a> Checker<'a> {
                 let own = self.declared(decl, self.decls[requirement].name.name);
                 if let [method] = own[..]
                     && matches!(self.decls[method].kind, Kind::Function)
-                    && !self.is_differentiable(method, direction)
+                    && (!self.is_differentiable(method, direction) || self.has_only_backward(method))
                 {
-                    let message =
-                        format!("`{}` must be differentiable, as `{}` requires", self.name(method), self.name(it.decl));
+                    let message = format!(
+                        "`{}` must be differentiable in each mode that `{}` requires",
+                        self.name(method),
+                        self.name(it.decl)
+                    );
                     let error = Diagnostic::error(codes::NOT_DIFFERENTIABLE, self.span(method), message);
                     self.report(
                         error
-                            .help("mark it `[Differentiable]`, or `[TreatAsDifferentiable]` if its derivative is zero"),
+                            .help("mark it `[Differentiable]`, give it both derivatives, or mark it `[TreatAsDifferentiable]` if they are zero"),
                     );
                 }
             }

@@ -5,7 +5,7 @@ use verlan_base::{Attr, Diagnostic, Id, IdVec, Span};
 use super::{Direction, Pairing};
 use crate::context::LocalState;
 use crate::tree::{Expr, ExprKind, LocalId, Mode, Stmt, StmtKind};
-use crate::ty::{DeclId, DeclRef, TyKind};
+use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
 
 /// The library's functions whose result has a derivative if an argument does.
@@ -14,6 +14,8 @@ const SMOOTH: &str = "abs acos acosh asin asinh atan atan2 atanh clamp cos cosh 
     saturate select sin sinh smoothstep sqrt tan tanh transpose";
 /// How the names start of those that mix invocations, and so have a derivative that nothing computes.
 const MIXING: [&str; 5] = ["Wave", "Quad", "ddx", "ddy", "fwidth"];
+/// Those that pass a value through its bits. slangc lets them drop a derivative, so that is only a warning.
+const REINTERPRETING: [&str; 3] = ["bit_cast", "createDynamicObject", "reinterpret"];
 /// Loops nested more deeply than this are followed once, not twice, so that the check takes no exponential time.
 const MAX_REPEATED_DEPTH: u32 = 4;
 
@@ -168,12 +170,24 @@ impl<'a> Flow<'_, 'a> {
             | ExprKind::FromInterface(operand) => self.value(operand),
             ExprKind::Index(left, right) | ExprKind::Binary(_, left, right) => self.value(left) | self.value(right),
             ExprKind::Conditional { condition, then, otherwise } | ExprKind::Select { condition, then, otherwise } => {
+                if condition.ty != Ty::BOOL && condition.ty != Ty::ERROR && self.is_new(value.span) {
+                    let error = Diagnostic::error(
+                        codes::NOT_DIFFERENTIABLE,
+                        value.span,
+                        "a differentiable function cannot use `?:` on each element",
+                    );
+                    self.checker.report(error.help("write `select(condition, a, b)`"));
+                }
                 self.value(condition) | self.value(then) | self.value(otherwise)
             }
             ExprKind::Aggregate(parts) | ExprKind::Flatten(parts) => {
                 parts.iter().fold(Taint::default(), |all, part| all | self.value(part))
             }
             ExprKind::Call { callee, args } => self.call(callee, args, value.span),
+            ExprKind::Accessor { storage, args } if !self.checker.is_core(storage.decl) => {
+                let getter = self.checker.accessors(storage.decl).get;
+                getter.map_or(Taint::default(), |decl| self.call(DeclRef { decl, ..storage }, args, value.span))
+            }
             ExprKind::Assign(place, new) => {
                 let taint = self.value(new);
                 self.assign(place, taint, true);
@@ -212,7 +226,7 @@ impl<'a> Flow<'_, 'a> {
         if self.checker.is_core(decl) {
             return match name {
                 _ if name.starts_with("operator") || SMOOTH.split_whitespace().any(|smooth| smooth == name) => all,
-                _ if MIXING.iter().any(|start| name.starts_with(start)) => lost,
+                _ if MIXING.iter().any(|start| name.starts_with(start)) || REINTERPRETING.contains(&name) => lost,
                 _ => Taint::default(),
             };
         }
@@ -286,7 +300,8 @@ impl<'a> Flow<'_, 'a> {
     fn note_output(&mut self, taint: Taint, is_differentiable: bool) {
         if let Some((span, callee)) = taint.lost_at.filter(|&(span, _)| is_differentiable && self.is_new(span)) {
             let (name, word) = (self.checker.name(callee), super::direction_words(self.direction).0);
-            let error = Diagnostic::error(
+            let is_tolerated = self.checker.is_core(callee) && REINTERPRETING.contains(&name);
+            let error = (if is_tolerated { Diagnostic::warning } else { Diagnostic::error })(
                 codes::LOST_DERIVATIVE,
                 span,
                 format!("a derivative is lost here: `{name}` has no {word} derivative"),

@@ -10,16 +10,13 @@ impl<'a> Checker<'a> {
     pub(super) fn check_loop_bound(&mut self, stmt: &Stmt<'a>, it: &Loop<'a>, assigned: &[LocalId]) {
         let is_stated =
             stmt.attributes.iter().any(|attribute| matches!(attribute.attr, Attr::MaxIters | Attr::ForceUnroll));
-        let counter = it.step.and_then(|step| match step.kind {
-            ExprKind::Update { place, .. } | ExprKind::Assign(place, _) => local_of(place),
-            _ => None,
-        });
-        let is_counted = match (it.condition.map(|condition| condition.kind), counter) {
-            (Some(ExprKind::Binary(_, left, right)), Some(counter)) if !assigned.contains(&counter) => {
-                [(left, right), (right, left)]
-                    .iter()
-                    .any(|&(tested, limit)| local_of(tested) == Some(counter) && self.is_fixed(limit))
-            }
+        let mut counters = Vec::new();
+        it.step.into_iter().for_each(|step| find_counters(step, &mut counters));
+        counters.retain(|counter| !assigned.contains(counter));
+        let is_counted = match it.condition.map(|condition| condition.kind) {
+            Some(ExprKind::Binary(_, left, right)) => [(left, right), (right, left)].iter().any(|&(tested, limit)| {
+                local_of(tested).is_some_and(|local| counters.contains(&local)) && self.is_fixed(limit)
+            }),
             _ => false,
         };
         let never_repeats = it
@@ -50,6 +47,15 @@ impl<'a> Checker<'a> {
             ExprKind::Local(local) => self.cx.locals.get(local).is_some_and(|state| state.is_read_only),
             _ => false,
         }
+    }
+}
+
+/// Adds the locals that a loop's step assigns.
+fn find_counters(step: &Expr<'_>, counters: &mut Vec<LocalId>) {
+    match step.kind {
+        ExprKind::Update { place, .. } | ExprKind::Assign(place, _) => counters.extend(local_of(place)),
+        ExprKind::Comma(first, second) => [first, second].into_iter().for_each(|part| find_counters(part, counters)),
+        _ => {}
     }
 }
 

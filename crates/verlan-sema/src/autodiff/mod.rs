@@ -7,6 +7,7 @@ mod custom;
 mod differential;
 mod flow;
 mod loops;
+mod placement;
 
 use rustc_hash::FxHashMap;
 use verlan_base::{Attr, Diagnostic, Span};
@@ -20,8 +21,8 @@ use crate::tree::{Expr, ExprKind, Mode, Param, Signature};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};
 
-pub use custom::Replacement;
-pub use verlan_base::derivative::{Direction, Pairing};
+pub use custom::{Replacement, is_about_derivatives};
+pub use verlan_base::derivative::{Direction, FieldDerivative, Pairing};
 
 /// What a declaration that the checker derived from a function stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,23 +51,36 @@ impl<'a> Checker<'a> {
 
     /// What each parameter of a function becomes in its derivatives, and then what its result does.
     pub fn pairings(&mut self, function: DeclId, is_method: bool) -> (Vec<Pairing>, Pairing) {
+        let (signature, (params, result)) = (self.signature(function), self.exclusions(function, is_method));
+        self.within(function, |checker| {
+            let mut pairing = |ty, is_excluded| if is_excluded { Pairing::None } else { checker.pairing(ty) };
+            let params = signature.params.iter().zip(params).map(|(param, is_excluded)| pairing(param.ty, is_excluded));
+            (params.collect(), pairing(signature.result, result))
+        })
+    }
+
+    /// Which parameters of a function the source says are constants, and whether it says so of the result.
+    pub fn exclusions(&mut self, function: DeclId, is_method: bool) -> (Vec<bool>, bool) {
         let signature = self.signature(function);
         let storage =
             if matches!(self.decls[function].kind, Kind::Accessor) { self.decls[function].parent } else { function };
-        let has = |checker: &Self, attr| checker.has(function, attr) || checker.has(storage, attr);
-        self.within(function, |checker| {
-            let pairing_of = |(index, param): (usize, &Param<'a>)| {
-                let is_constant = match param.decl {
-                    _ if signature.has_this && index == 0 => is_method || has(checker, Attr::NoDiffThis),
-                    Some(decl) => checker.is_marked_no_diff(decl),
-                    None => false,
-                };
-                if is_constant { Pairing::None } else { checker.pairing(param.ty) }
-            };
-            let params = signature.params.iter().enumerate().map(pairing_of).collect();
-            let is_constant = checker.is_marked_no_diff(function) || checker.is_marked_no_diff(storage);
-            (params, if is_constant { Pairing::None } else { checker.pairing(signature.result) })
-        })
+        let is_excluded = |(index, param): (usize, &Param<'a>)| match param.decl {
+            _ if signature.has_this && index == 0 => {
+                is_method || self.has(function, Attr::NoDiffThis) || self.has(storage, Attr::NoDiffThis)
+            }
+            decl => decl.is_some_and(|decl| self.is_marked_no_diff(decl)),
+        };
+        (
+            signature.params.iter().enumerate().map(is_excluded).collect(),
+            self.is_marked_no_diff(function) || self.is_marked_no_diff(storage),
+        )
+    }
+
+    /// Whether this is the struct that stands for a lambda or a named function, or its `operator()`.
+    pub fn is_lambda(&self, decl: DeclId) -> bool {
+        let closure = if matches!(self.decls[decl].kind, Kind::Synthetic) { self.decls[decl].parent } else { decl };
+        matches!(self.decls[closure].kind, Kind::Struct)
+            && !matches!(self.decls[closure].syntax.kind, DeclKind::Struct { .. })
     }
 
     /// `no_diff` may stand among a declaration's modifiers or in its type.
@@ -110,6 +124,7 @@ impl<'a> Checker<'a> {
             None => {
                 self.has_differentiable_body(function, direction)
                     || self.has(function, Attr::TreatAsDifferentiable)
+                    || self.has(function, Attr::MaybeDifferentiable)
                     || self.is_linked(function, direction)
             }
         }
@@ -160,7 +175,7 @@ impl<'a> Checker<'a> {
         Overloads { candidates: self.slice(&candidates), ..overloads }
     }
 
-    fn derived(&mut self, derivation: Derivation) -> DeclId {
+    pub fn derived(&mut self, derivation: Derivation) -> DeclId {
         if let Some(&known) = self.memos.derivatives.derived.get(&derivation) {
             return known;
         }
@@ -246,6 +261,7 @@ impl<'a> Checker<'a> {
 
     /// `no_diff value`.
     pub(crate) fn without_derivative(&mut self, value: Expr<'a>) -> Expr<'a> {
+        self.check_no_diff(&value);
         if let ExprKind::Call { callee, args } = value.kind
             && !self.is_core(callee.decl)
             && !self.signature(callee.decl).returns_ref
@@ -253,12 +269,13 @@ impl<'a> Checker<'a> {
             let decl = self.derived(Derivation { original: callee.decl, direction: None, is_method: true });
             return Expr { kind: ExprKind::Call { callee: DeclRef { decl, ..callee }, args }, ..value };
         }
-        self.detached(value)
+        self.through("detach", value)
     }
 
-    fn detached(&mut self, value: Expr<'a>) -> Expr<'a> {
+    /// Passes a differentiable value through a function of the library.
+    fn through(&mut self, function: &str, value: Expr<'a>) -> Expr<'a> {
         let value = self.settle(value);
-        match self.core_decl("detach").filter(|_| self.pairing(value.ty) == Pairing::Value) {
+        match self.core_decl(function).filter(|_| self.pairing(value.ty) == Pairing::Value) {
             Some(decl) => self.finish_call(DeclRef { decl, args: self.slice(&[value.ty]) }, None, &[value], value.span),
             None => value,
         }
@@ -269,7 +286,11 @@ impl<'a> Checker<'a> {
         let is_in_derivative = !self.is_core(self.cx.decl)
             && self.function_syntax(self.cx.decl).is_some()
             && self.has_differentiable_body(self.cx.decl, Direction::Forward);
-        if is_in_derivative && self.pairing(interface) == Pairing::None { self.detached(value) } else { value }
+        if is_in_derivative && self.pairing(interface) == Pairing::None {
+            self.through("__loseDerivative", value)
+        } else {
+            value
+        }
     }
 
     /// A function of the core library that lowering needs for derivatives.
@@ -288,6 +309,7 @@ impl<'a> Checker<'a> {
             }
             Kind::Variable => self.check_derivative_member(decl),
             Kind::Function | Kind::Constructor | Kind::Accessor if !self.decls[decl].syntax.modifiers.is_empty() => {
+                self.check_requirement_attributes(decl);
                 self.check_links(decl);
                 self.check_derivative_flow(decl);
             }

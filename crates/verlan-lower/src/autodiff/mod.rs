@@ -1,11 +1,14 @@
 //! Tells the IR's differentiation what the source says, and lowers the functions that it will call.
 
+mod maths;
+mod types;
+
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use verlan_base::Attr;
-use verlan_ir::autodiff::{Derivatives, Direction, Marker, Pairing, Parameter, Request, Treatment};
+use verlan_ir::autodiff::{Derivatives, Direction, Marker, Pairing, Parameter, Request, Storage, Treatment};
 use verlan_ir::function::Inlining;
-use verlan_ir::{FunctionId, MathOp, Op, Space, Type, TypeKind, Value};
+use verlan_ir::{FunctionId, Op, Space, Type, Value};
 use verlan_sema::autodiff::{Derivation, Replacement};
 use verlan_sema::tree::Mode;
 use verlan_sema::ty::{DeclRef, Ty, TyKind};
@@ -17,7 +20,9 @@ use crate::report::Lowered;
 
 #[derive(Default)]
 pub(crate) struct Differentiation<'a> {
-    derivatives: Derivatives,
+    pub derivatives: Derivatives,
+    /// The types that `derivatives` knows of.
+    described: FxHashSet<Ty>,
     /// The instances that have no treatment yet. They get one only if the program takes a derivative.
     untreated: Vec<(FunctionId, Instance<'a>)>,
 }
@@ -33,13 +38,19 @@ impl<'a> Differentiation<'a> {
 }
 
 impl<'a> Lowering<'a, '_> {
-    pub(crate) fn derivative_intrinsic(&mut self, name: &str, values: &[Value], ty: Type) -> Option<Value> {
-        match (name, values) {
-            ("detach", _) => Some(self.emit(Op::Derivative(Marker::Detach), ty, values)),
-            ("zeroDerivative", _) => Some(self.module.zero(ty).into()),
-            ("sumOfDerivatives", &[a, b]) => Some(self.frame.builder.sum_of_floats(&mut self.module, a, b)),
-            _ => None,
-        }
+    pub(crate) fn derivative_intrinsic(
+        &mut self,
+        name: &str,
+        callee: DeclRef<'a>,
+        values: &[Value],
+        ty: Type,
+    ) -> Lowered<Option<Value>> {
+        Ok(Some(match name {
+            "detach" => self.emit(Op::Derivative(Marker::Detach), ty, values),
+            "loseDerivative" => self.emit(Op::Derivative(Marker::Lose), ty, values),
+            "zeroDerivative" | "sumOfDerivatives" => self.field_by_field(callee.args[0], ty, values)?,
+            _ => return Ok(None),
+        }))
     }
 
     /// Fills the current function, which the checker derived from another.
@@ -67,7 +78,7 @@ impl<'a> Lowering<'a, '_> {
             self.add_param(passed, ty)?;
         }
         let mut treatment = self.signature_treatment(original, derivation.is_method);
-        treatment.has_differentiable_body = true;
+        (treatment.has_differentiable_body, treatment.storage) = (true, Storage::Root);
         // What has no derivative reaches the original as it was passed here.
         let mut given = instance.params.iter();
         let mut params = SmallVec::<[Passed; 4]>::new();
@@ -87,7 +98,10 @@ impl<'a> Lowering<'a, '_> {
         }
         let original = self.forwarder(original, &params)?;
         self.differentiation.derivatives.functions.insert(original, treatment);
-        self.differentiation.derivatives.requests.insert(id, Request { original, direction, is_trivial });
+        self.differentiation
+            .derivatives
+            .requests
+            .insert(id, Request { original, direction, is_trivial, is_on_demand: false });
         self.frame.builder.terminate(Op::Unreachable, &[]);
         Ok(())
     }
@@ -100,12 +114,11 @@ impl<'a> Lowering<'a, '_> {
             params.filter(|(_, param)| param.pairing == Pairing::Value && param.is_written).map(|(param, _)| param.ty);
         for ty in outputs.chain(treatment.has_differentiable_result.then_some(signature.result)) {
             let ty = self.checker.substitute(ty, function.args);
-            if let (TyKind::Struct(_), Some(function)) =
-                (self.checker.kind(ty), self.checker.core_function("__dzero", &[ty]))
-            {
-                let (ty, dzero) =
-                    (self.lower_type(ty)?, self.instance(Instance { function, params: SmallVec::new() })?);
-                self.differentiation.derivatives.zeros.insert(ty, dzero);
+            if let TyKind::Struct(_) = self.checker.kind(ty) {
+                let zero = self
+                    .lower_type(ty)
+                    .and_then(|lowered| Ok(self.library_instance("__dzero", ty)?.map(|id| (lowered, id))))?;
+                self.differentiation.derivatives.zeros.extend(zero);
             }
         }
         Ok(())
@@ -149,45 +162,85 @@ impl<'a> Lowering<'a, '_> {
 
     fn signature_treatment(&mut self, function: DeclRef<'a>, is_method: bool) -> Treatment {
         let (pairings, result) = self.checker.pairings(function.decl, is_method);
-        let params = self.checker.signature(function.decl).params.iter().zip(pairings);
-        let params = params.map(|(param, pairing)| Parameter {
+        let (excluded, has_excluded_result) = self.checker.exclusions(function.decl, is_method);
+        let params = self.checker.signature(function.decl).params.iter().zip(pairings).zip(excluded);
+        let params = params.map(|((param, pairing), is_excluded)| Parameter {
             pairing,
+            is_excluded,
             is_read: param.mode != Mode::Out,
             is_written: !matches!(param.mode, Mode::In | Mode::ConstRef),
         });
         Treatment {
             params: params.collect(),
             has_differentiable_result: result == Pairing::Value,
+            has_excluded_result,
             returns_location: result == Pairing::Location,
             ..Treatment::default()
         }
     }
 
-    /// Gives each instance its treatment, and tells whether any lacked one.
+    /// Describes the types and instances that are new, and tells whether there were any.
     pub(crate) fn extend_derivatives(&mut self) -> bool {
         if !self.differentiation.is_needed() || self.diagnostics.has_errors() {
             return false;
         }
         let untreated = std::mem::take(&mut self.differentiation.untreated);
-        !untreated.is_empty() && untreated.iter().try_for_each(|(id, instance)| self.treat(*id, instance)).is_ok()
+        let mut types: Vec<(Ty, Type)> = self.types.iter().map(|(&ty, &lowered)| (ty, lowered)).collect();
+        types.retain(|&(ty, _)| self.differentiation.described.insert(ty));
+        types.sort_unstable();
+        !(untreated.is_empty() && types.is_empty())
+            && types.into_iter().try_for_each(|(ty, lowered)| self.describe_type(ty, lowered)).is_ok()
+            && untreated.iter().try_for_each(|(id, instance)| self.treat(*id, instance)).is_ok()
     }
 
     fn treat(&mut self, id: FunctionId, instance: &Instance<'a>) -> Lowered<()> {
         let function = instance.function;
         let mut treatment = self.signature_treatment(function, false);
-        treatment.has_differentiable_body = self.checker.has_differentiable_body(function.decl, Direction::Forward)
-            && self.find_attribute(function.decl, Attr::TreatAsDifferentiable).is_none();
+        treatment.is_excluded = self.find_attribute(function.decl, Attr::TreatAsDifferentiable).is_some()
+            || self.checker.derivation(function.decl).is_some_and(|derivation| derivation.direction.is_none());
+        treatment.has_differentiable_body = !treatment.is_excluded
+            && (self.checker.has_differentiable_body(function.decl, Direction::Forward)
+                || self.checker.signature(function.decl).returns_ref);
         treatment.forward = self.replacement(instance, &treatment, Replacement::Derivative(Direction::Forward))?;
         treatment.backward = self.replacement(instance, &treatment, Replacement::Derivative(Direction::Backward))?;
         treatment.substitute = self.replacement(instance, &treatment, Replacement::Substitute)?;
         treatment.has_differentiable_body &= !(treatment.returns_location && treatment.forward.is_some());
-        // The library's signatures are too generic to say what has a derivative, and its code says it anyway.
-        if !self.checker.is_core(function.decl)
+        treatment.storage = self.storage(instance, &treatment)?;
+        // The signatures of the library and of lambdas cannot say what has a derivative, and their code says it anyway.
+        if !(self.checker.is_core(function.decl) || self.checker.is_lambda(function.decl))
             || treatment.forward.or(treatment.backward).or(treatment.substitute).is_some()
         {
             self.differentiation.derivatives.functions.insert(id, treatment);
         }
         Ok(())
+    }
+
+    fn storage(&mut self, instance: &Instance<'a>, treatment: &Treatment) -> Lowered<Storage> {
+        let function = instance.function;
+        if self.find_attribute(function.decl, Attr::PreferRecompute).is_none() {
+            let is_stored = self.find_attribute(function.decl, Attr::PreferCheckpoint).is_some();
+            return Ok(if is_stored { Storage::Checkpoint } else { Storage::Automatic });
+        }
+        let signature = self.checker.signature(function.decl);
+        if !treatment.has_differentiable_body
+            || treatment.backward.or(treatment.substitute).is_some()
+            || signature.throws.is_some()
+            || signature.returns_ref
+        {
+            return Ok(Storage::Recompute(None));
+        }
+        let derivation = Derivation { original: function.decl, direction: Some(Direction::Backward), is_method: false };
+        let derived = DeclRef { decl: self.checker.derived(derivation), ..function };
+        let params = self.passed_to_derivative(instance, treatment, derived, Direction::Backward)?;
+        let backward =
+            self.declare_function(self.checker.name(function.decl), Type::VOID, self.checker.span(function.decl));
+        self.build(backward, |this| this.lower_derived(backward, &Instance { function: derived, params }, derivation))?;
+        let stand_in = self.forwarder(function, &instance.params)?;
+        let Derivatives { requests, functions, .. } = &mut self.differentiation.derivatives;
+        requests.entry(backward).and_modify(|request| request.is_on_demand = true);
+        let (backward, storage) = (Some(backward), Storage::Recompute(None));
+        functions.insert(stand_in, Treatment { backward, storage, ..treatment.clone() });
+        Ok(Storage::Recompute(Some(stand_in)))
     }
 
     fn replacement(
@@ -203,15 +256,29 @@ impl<'a> Lowering<'a, '_> {
             self.checker.core_function(&format!("__substitute_{name}"), args)
         });
         let Some(replacement) = replacement else { return Ok(None) };
-        if role == Replacement::Substitute {
-            return self.forwarder(replacement, &instance.params).map(Some);
-        }
-        let is_backward = role == Replacement::Derivative(Direction::Backward);
+        let params = match role {
+            Replacement::Substitute => instance.params.clone(),
+            Replacement::Derivative(direction) => {
+                self.passed_to_derivative(instance, treatment, replacement, direction)?
+            }
+        };
+        self.forwarder(replacement, &params).map(Some)
+    }
+
+    /// How a derivative is passed its arguments, where the original is passed those of `instance`.
+    fn passed_to_derivative(
+        &mut self,
+        instance: &Instance<'a>,
+        treatment: &Treatment,
+        derivative: DeclRef<'a>,
+        direction: Direction,
+    ) -> Lowered<SmallVec<[Passed; 4]>> {
+        let is_backward = direction == Direction::Backward;
         let originals = treatment.params.iter().zip(&instance.params);
         let mut originals =
             originals.filter(|(param, _)| !is_backward || param.pairing == Pairing::Value || param.is_read);
         let mut params = SmallVec::<[Passed; 4]>::new();
-        for param in self.checker.signature(replacement.decl).params {
+        for param in self.checker.signature(derivative.decl).params {
             params.push(match originals.next() {
                 Some((original, &passed))
                     if original.pairing == Pairing::None
@@ -219,10 +286,10 @@ impl<'a> Lowering<'a, '_> {
                 {
                     passed
                 }
-                _ => self.passed_locally(param.ty, param.mode, replacement)?,
+                _ => self.passed_locally(param.ty, param.mode, derivative)?,
             });
         }
-        self.forwarder(replacement, &params).map(Some)
+        Ok(params)
     }
 
     /// Makes the derivatives, once all that they could call has its code.
@@ -231,17 +298,10 @@ impl<'a> Lowering<'a, '_> {
             return Ok(());
         }
         self.lower_maths_rules()?;
-        let mut types: Vec<(Ty, Type)> = self.types.iter().map(|(&ty, &lowered)| (ty, lowered)).collect();
-        types.sort_unstable();
-        for (ty, lowered) in types {
-            let count = self.module.types.as_struct(lowered).map(|definition| definition.fields.len());
-            let fields = self.checker.derivative_fields(ty).filter(|fields| Some(fields.len()) == count);
-            self.differentiation.derivatives.fields.extend(fields.map(|fields| (lowered, fields)));
-        }
         if !self.diagnostics.has_errors() {
             verlan_ir::autodiff::differentiate(
                 &mut self.module,
-                &self.differentiation.derivatives,
+                std::mem::take(&mut self.differentiation.derivatives),
                 self.options,
                 self.diagnostics,
             );
@@ -250,77 +310,11 @@ impl<'a> Lowering<'a, '_> {
         Ok(())
     }
 
-    /// Lowers the library's rules for the maths that derivatives can reach, the rules' own included.
-    fn lower_maths_rules(&mut self) -> Lowered<()> {
-        let mut pending: Vec<FunctionId> = self.differentiation.derivatives.requests.keys().copied().collect();
-        pending.sort_unstable();
-        let (mut seen, mut ruled) = (FxHashSet::default(), FxHashSet::default());
-        while let Some(id) = pending.pop() {
-            if !seen.insert(id) {
-                continue;
-            }
-            let derivatives = &self.differentiation.derivatives;
-            pending.extend(derivatives.requests.get(&id).map(|request| request.original));
-            if let Some(treatment) = derivatives.functions.get(&id) {
-                pending.extend([treatment.forward, treatment.substitute].into_iter().flatten());
-                if !treatment.has_differentiable_body {
-                    continue;
-                }
-            }
-            let function = &self.module.functions[id];
-            let mut uses = Vec::new();
-            for inst in function.walk() {
-                match (function.insts[inst].op, function.operands(inst)) {
-                    (Op::Math(op), operands) => {
-                        uses.push((op, self.module.type_of(function, operands[0]), operands.len()))
-                    }
-                    (op, _) => pending.extend(op.callee()),
-                }
-            }
-            for (op, ty, count) in uses.into_iter().filter(|&it| ruled.insert(it)) {
-                self.lower_rules_of(op, ty, count, &mut pending)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn lower_rules_of(
-        &mut self,
-        op: MathOp,
-        ty: Type,
-        operand_count: usize,
-        made: &mut Vec<FunctionId>,
-    ) -> Lowered<()> {
-        let Some(element) = self.module.types.scalar_of(ty).filter(|scalar| scalar.is_float()).map(Ty::scalar) else {
-            return Ok(());
-        };
-        let (name, argument) = match self.module.types[ty] {
-            TypeKind::Matrix { rows, .. } => (format!("{}{rows}", op.name()), element),
-            TypeKind::Vector(_, count) => {
-                let count = self.checker.intern(TyKind::Int(count.into()));
-                (op.name().into(), self.checker.intern(TyKind::Vector(element, count)))
-            }
-            _ => (op.name().into(), element),
-        };
-        if let Some(expansion) = self.lower_rule(&format!("__expanded_{name}"), argument)? {
-            self.differentiation.derivatives.expansions.insert((op, ty), expansion);
-            made.push(expansion);
-        }
-        for position in 0..operand_count {
-            if let Some(partial) = self.lower_rule(&format!("__partial{position}_{name}"), argument)? {
-                self.differentiation.derivatives.partials.insert((op, position, ty), partial);
-                made.push(partial);
-            }
-        }
-        Ok(())
-    }
-
-    fn lower_rule(&mut self, name: &str, argument: Ty) -> Lowered<Option<FunctionId>> {
+    /// A generic function of the core library, if there is one of this name.
+    fn library_instance(&mut self, name: &str, argument: Ty) -> Lowered<Option<FunctionId>> {
         let Some(function) = self.checker.core_function(name, &[argument]) else { return Ok(None) };
         let params = self.checker.signature(function.decl).params.iter();
         let params = params.map(|param| self.passed_locally(param.ty, param.mode, function)).collect::<Lowered<_>>()?;
-        let id = self.instance(Instance { function, params })?;
-        self.lower_pending();
-        Ok(Some(id))
+        self.instance(Instance { function, params }).map(Some)
     }
 }

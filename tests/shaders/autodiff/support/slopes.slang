@@ -1,0 +1,2 @@
+module slopes;
+public DifferentialPair<float> unitSlope(DifferentialPair<float> x) { return x; }
