@@ -12,6 +12,8 @@ interface IDifferentiablePtrType {
 
 // `D` is the `Differential` of `T`.
 __intrinsic_op(zeroDerivative) D __zeroDerivative<T, D>();
+// `T.dzero()`, even where `T` is an interface.
+__intrinsic_op(ownZero) D __ownZero<T, D>();
 __intrinsic_op(sumOfDerivatives) D __sumOfDerivatives<T, D>(D a, D b);
 __intrinsic_op(loseDerivative) T __loseDerivative<T>(T value);
 [__slangOnly] __intrinsic_op(detach) T detach<T>(T value);
@@ -37,7 +39,7 @@ __intrinsic_op(loseDerivative) T __loseDerivative<T>(T value);
 }
 
 [__slangOnly] DifferentialPair<T> diffPair<T : IDifferentiable>(T primal, T.Differential derivative) { return { primal, derivative }; }
-[__slangOnly] DifferentialPair<T> diffPair<T : IDifferentiable>(T primal) { return { primal, T.dzero() }; }
+[__slangOnly] DifferentialPair<T> diffPair<T : IDifferentiable>(T primal) { return { primal, __ownZero<T, T.Differential>() }; }
 [__slangOnly] DifferentialPair<float> diffPair(float primal) { return { primal, 0.0 }; }
 [__slangOnly] void updatePrimal<T : IDifferentiable>(inout DifferentialPair<T> pair, T primal) { pair.p = primal; }
 [__slangOnly] void updateDiff<T : IDifferentiable>(inout DifferentialPair<T> pair, T.Differential derivative) { pair.d = derivative; }

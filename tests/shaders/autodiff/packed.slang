@@ -43,7 +43,7 @@ RWStructuredBuffer<float> io;
 [shader("compute")] [numthreads(1, 1, 1)]
 void main() {
     let x = io[0];
-    var matte = diffPair<IMaterial>(materials[0], Matte(0)), glossy = diffPair<IMaterial>(materials[1], Matte(0));
+    var matte = diffPair(materials[0]), glossy = diffPair(materials[1]);
     bwd_diff(shaded)(matte, x, 1.0);
     bwd_diff(shaded)(glossy, x, 1.0);
     io[1] = (matte.d as Matte).value.albedo;

@@ -1,5 +1,5 @@
 //! Writes a random differentiable program: branches, loops, early exits, arrays, structs, matrices, calls, `out` and
-//! `inout`, generics, interface values, and derivatives within derivatives.
+//! `inout`, generics, interface values, `defer`, `throw`, lambdas, and derivatives within derivatives.
 
 use std::ops::Range;
 
@@ -9,8 +9,7 @@ const HELPERS: usize = 2;
 const MAX_DEPTH: usize = 3;
 const LOCALS: &str = "double3 v = double3(a, b, 0.25l);\ndouble list[3] = { c, b, a };\n\
     double2x2 m = double2x2(a, 0.5l, c, b);\nIShape shape = no_diff firstShape(n);\n";
-const RESULT: &str =
-    "a + b * c + dot(r.pair, v.yx) + r.items[n % 3] + list[(n + 1) % 3] * v.z + r.inners[n % 2].value * m[1][0]";
+const RESULT: &str = "a + b * c + dot(r.pair, v.yx) + r.items[n % 3] + list[(n + 1) % 3] * v.z + r.inners[n % 2].value * m[1][0] + show(r.secret)";
 
 struct Generator {
     random: Random,
@@ -47,7 +46,7 @@ pub fn program(seed: u64) -> String {
         generator.helpers.push(generator.is_pure);
     }
     (generator.is_pure, generator.is_root) = (false, true);
-    let record = "Record r = { double2(b, c), { a, 0.5l, c }, 1, { { b, 2 }, { a, 3 } }, 0.75l };";
+    let record = "Record r = { double2(b, c), { a, 0.5l, c }, 1, { { b, 2 }, { a, 3 } }, 0.75l, hide(a) };";
     text + &generator.function("run(double a, double b, double c, int n)", record, 0..MAX_DEPTH + 1)
 }
 
@@ -128,7 +127,7 @@ impl Generator {
         };
         match choice {
             0 => format!("{} {}= squash({});\n", self.place(), self.random.pick(&["+", "-", "*"]), self.value(1)),
-            1 | 2 => self.aggregate_statement(),
+            1 | 2 | 6 => self.aggregate_statement(),
             3 | 4 if !self.helpers.is_empty() => self.call(),
             5 => format!("{{ let y = {}; c = squash(blend(b, y)); }}\n", self.value(1)),
             10 => format!("if ({}) {}", self.condition(), self.block(depth, true)),
@@ -147,6 +146,11 @@ impl Generator {
         self.random.pick(&[
             format!("v.zx = r.pair * squash({x}) + v.xy * 0.5l;\n"),
             "list = r.items;\n".into(),
+            format!("r.secret = hide(squash(show(r.secret) * {x}));\n"),
+            format!(
+                "do {{ b = squash(try doubled({x})); }} catch (error : Inner) {{ c = squash(error.value * c); }}\n"
+            ),
+            format!("{{ let scaled = (double t) => squash(t * a + v.y); b = scaled({x}) * scaled(b); }}\n"),
             format!("r.items = either({test}, list, r.items);\n"),
             "v = normalize(cross(v, double3(a, b, 1.5l)) + 3.0l);\n".into(),
             format!("m = mul(m, transpose(m)) * (0.25l * squash({x}));\n"),

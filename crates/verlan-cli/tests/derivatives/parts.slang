@@ -1,5 +1,26 @@
 // What the random programs are made of.
 
+#if SECRETS_HAVE_NO_FIELD
+// Only its written-out derivatives know what its `Differential` means.
+struct Secret : IDifferentiable { typealias Differential = double; no_diff double value; }
+
+[ForwardDerivative(hideForward)] [BackwardDerivative(hideBackward)] Secret hide(double x) { return Secret(x); }
+[Differentiable] DifferentialPair<Secret> hideForward(DifferentialPair<double> x) { return diffPair(hide(x.p), x.d); }
+void hideBackward(inout DifferentialPair<double> x, double d) { x = diffPair(x.p, d); }
+
+[ForwardDerivative(showForward)] [BackwardDerivative(showBackward)] double show(Secret it) { return it.value; }
+[Differentiable] DifferentialPair<double> showForward(DifferentialPair<Secret> it) { return diffPair(show(it.p), it.d); }
+void showBackward(inout DifferentialPair<Secret> it, double d) { it = diffPair(it.p, d); }
+#else
+struct Secret : IDifferentiable {
+    double value;
+    [Differentiable] static Secret dadd(Secret a, Secret b) { return Secret(a.value + b.value); }
+}
+
+[Differentiable] Secret hide(double x) { return Secret(x); }
+[Differentiable] double show(Secret it) { return it.value; }
+#endif
+
 struct Inner : IDifferentiable { double value; uint mark; }
 
 struct Record : IDifferentiable {
@@ -8,6 +29,7 @@ struct Record : IDifferentiable {
     int count;
     Inner inners[2];
     no_diff double weight;
+    Secret secret;
 }
 
 [Differentiable] double squash(double x) { return x / sqrt(1.0l + x * x); }
@@ -17,6 +39,11 @@ struct Record : IDifferentiable {
     let old = a;
     a = b;
     b = old;
+}
+
+[Differentiable] double doubled(double x) throws Inner {
+    if (x > 0.4137l) throw Inner(x * 0.5l, 1);
+    return x * 2.0l;
 }
 
 // Its derivatives are written out, so calls of it stay calls.

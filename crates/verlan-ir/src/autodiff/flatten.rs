@@ -6,7 +6,7 @@ use verlan_base::{Code, Diagnostic, Diagnostics, Options, Span};
 use super::activity::Activity;
 use super::differential::Emitter;
 use super::storage::{self, OuterEffects};
-use super::{Derivatives, Direction, Marker, Storage, Treatment, constants, forward, locations, reverse, widen};
+use super::{Derivatives, Direction, Storage, Treatment, constants, forward, locations, reverse, widen};
 use crate::function::Inlining;
 use crate::optimize::Context;
 use crate::{FunctionId, Module, Op, codes};
@@ -71,7 +71,7 @@ impl<'a> Flattener<'a> {
         }
         locations::pair_results(module, id, derivatives, self.diagnostics);
         let activity = Activity::of(module, derivatives, &module.functions[id], direction);
-        self.settle_losses(module, id, &activity);
+        self.report_losses(module, id, &activity);
         let function = &module.functions[id];
         let callees = function.walk().filter_map(|inst| function.insts[inst].op.callee());
         let repeated = callees
@@ -96,8 +96,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    /// Reports where a derivative that matters is lost. From here on those places are plain constants.
-    fn settle_losses(&mut self, module: &mut Module, id: FunctionId, activity: &Activity) {
+    fn report_losses(&mut self, module: &Module, id: FunctionId, activity: &Activity) {
         for &inst in &activity.losses {
             let data = module.functions[id].insts[inst];
             let (cause, help) = match data.op.callee() {
@@ -111,11 +110,6 @@ impl<'a> Flattener<'a> {
                 ),
             };
             self.warn(codes::LOST_DERIVATIVE, data.span, format!("a derivative is lost here: {cause}"), help);
-        }
-        for data in
-            module.functions[id].insts.items_mut().iter_mut().filter(|data| data.op == Op::Derivative(Marker::Lose))
-        {
-            data.op = Op::Derivative(Marker::Detach);
         }
     }
 
@@ -170,7 +164,8 @@ impl<'a> Flattener<'a> {
         self.derive(module, id);
         let copy = module.functions.push(module.functions[id].clone());
         module.functions[copy].inlining = Inlining::Always;
-        constants::mark(module, derivatives, copy, treatment);
+        // What a request leaves unpaired is never seeded, but a derivative of that derivative may vary it.
+        constants::mark(module, derivatives, copy, treatment.filter(|treatment| treatment.storage != Storage::Root));
         if !derivatives.requests.contains_key(&id) {
             widen::widen(module, derivatives, copy);
         }

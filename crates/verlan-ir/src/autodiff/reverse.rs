@@ -190,7 +190,7 @@ impl Reverse<'_> {
             Op::Derivative(Marker::Source) => true,
             op if self.activity.custom(self.to.derivatives, op).is_some() => true,
             op if is_smooth(op) => self.activity.contains(inst),
-            Op::Field(_) | Op::Element | Op::Derivative(Marker::Detach) => false,
+            Op::Field(_) | Op::Element | Op::Derivative(Marker::Detach | Marker::Lose) => false,
             _ => function.operands(inst).iter().any(|&operand| self.activity.contains(operand)),
         }
     }

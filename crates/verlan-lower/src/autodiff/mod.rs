@@ -48,6 +48,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(Some(match name {
             "detach" => self.emit(Op::Derivative(Marker::Detach), ty, values),
             "loseDerivative" => self.emit(Op::Derivative(Marker::Lose), ty, values),
+            "ownZero" => self.zero_or_sum(callee.args[0], ty, &[])?,
             "zeroDerivative" | "sumOfDerivatives" => self.field_by_field(callee.args[0], ty, values)?,
             _ => return Ok(None),
         }))

@@ -27,7 +27,15 @@ impl Lowering<'_, '_> {
         if self.checker.declares_own(ty, name) { self.library_instance(&format!("__{name}"), ty) } else { Ok(None) }
     }
 
-    /// The zero of `primal`'s `Differential`, or with two operands their sum, by each field's own `dzero` or `dadd`.
+    /// The zero of `primal`'s `Differential`, or with two operands their sum.
+    pub(super) fn zero_or_sum(&mut self, primal: Ty, differential: Type, operands: &[Value]) -> Lowered<Value> {
+        match self.own_operation(primal, if operands.is_empty() { "dzero" } else { "dadd" })? {
+            Some(own) => Ok(self.call_helper(own, operands)),
+            None => self.field_by_field(primal, differential, operands),
+        }
+    }
+
+    /// The same, for a type that does not declare how.
     pub(super) fn field_by_field(&mut self, primal: Ty, differential: Type, operands: &[Value]) -> Lowered<Value> {
         let count = self.module.types.part_count(differential).unwrap_or(0);
         let mut sources = vec![Ty::VOID; count as usize];
@@ -49,10 +57,7 @@ impl Lowering<'_, '_> {
         for (index, source) in (0..).zip(sources) {
             let ty = self.module.types.part(differential, index);
             let operands: Vec<Value> = operands.iter().map(|&operand| self.extract(operand, index)).collect();
-            parts.push(match self.own_operation(source, if operands.is_empty() { "dzero" } else { "dadd" })? {
-                Some(own) => self.call_helper(own, &operands),
-                None => self.field_by_field(source, ty, &operands)?,
-            });
+            parts.push(self.zero_or_sum(source, ty, &operands)?);
         }
         Ok(self.emit(Op::Construct, differential, &parts))
     }
