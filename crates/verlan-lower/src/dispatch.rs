@@ -18,6 +18,10 @@ use crate::place::{Access, Place};
 use crate::report::Lowered;
 use crate::{Lowering, codes};
 
+/// Arms that wrap what they are given, as a generic `Wrapper<T>` may, make new types to dispatch on without end.
+const MAX_ROUNDS: u32 = 32;
+const MAX_LATE_ARMS: usize = 4096;
+
 #[derive(Default)]
 pub(crate) struct Dispatchers<'a> {
     by_task: FxHashMap<Task<'a>, FunctionId>,
@@ -30,6 +34,9 @@ struct Dispatcher<'a> {
     existential: ExistentialId,
     /// In the order of the interface's members.
     arms: Vec<FunctionId>,
+    /// How many times arms have been added, and how many the first time.
+    rounds: u32,
+    first_arms: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -235,7 +242,7 @@ impl<'a> Lowering<'a, '_> {
         let function = self.declare_function(name, result, verlan_base::Span::NONE);
         let dispatchers = &mut self.existentials.dispatchers;
         dispatchers.by_task.insert(task.clone(), function);
-        dispatchers.list.push(Dispatcher { function, task, existential, arms: Vec::new() });
+        dispatchers.list.push(Dispatcher { function, task, existential, arms: Vec::new(), rounds: 0, first_arms: 0 });
         Ok(function)
     }
 
@@ -246,7 +253,11 @@ impl<'a> Lowering<'a, '_> {
         }
         let mut has_grown = false;
         for index in 0..self.existentials.dispatchers.list.len() {
-            let Dispatcher { function, existential, ref task, ref arms } = self.existentials.dispatchers.list[index];
+            if self.count_round(index).is_err() {
+                return false;
+            }
+            let Dispatcher { function, existential, ref task, ref arms, .. } =
+                self.existentials.dispatchers.list[index];
             let task = task.clone();
             for position in arms.len()..self.existentials.members(existential).len() {
                 let member = self.existentials.members(existential)[position];
@@ -264,6 +275,28 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         has_grown
+    }
+
+    fn count_round(&mut self, index: usize) -> Lowered<()> {
+        let wanted = self.existentials.members(self.existentials.dispatchers.list[index].existential).len();
+        let dispatcher = &mut self.existentials.dispatchers.list[index];
+        if dispatcher.arms.is_empty() {
+            dispatcher.first_arms = wanted;
+        }
+        if dispatcher.arms.len() < wanted {
+            dispatcher.rounds += 1;
+        }
+        if dispatcher.rounds <= MAX_ROUNDS && wanted - dispatcher.first_arms <= MAX_LATE_ARMS {
+            return Ok(());
+        }
+        let (function, interface) = (dispatcher.function, self.checker.type_name(dispatcher.task.interface));
+        let outer = self.frame.id.replace(function);
+        let failure = self.fail(
+            Code::LIMIT,
+            format!("this keeps making new types for a `{interface}` to hold; give what it makes another interface"),
+        );
+        self.frame.id = outer;
+        failure
     }
 
     fn arm_result(&mut self, task: &Task<'a>, held: Ty) -> Lowered<Value> {

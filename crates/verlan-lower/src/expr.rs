@@ -1,5 +1,6 @@
 //! Expressions as values.
 
+use verlan_base::options::Convention;
 use verlan_base::{Number, Scalar};
 use verlan_ir::function::Hint;
 use verlan_ir::{Op, Space, Type, TypeKind, Value};
@@ -115,7 +116,10 @@ impl<'a> Lowering<'a, '_> {
                 self.flatten(&parts, ty)
             }
             ExprKind::Assign(place, value) => {
-                let (place, value) = (self.place(place, Access::Write)?, self.value(value)?);
+                // It shows in `a[i++] = f(i)`: DXC takes the right side first, and slangc the left.
+                let early = (self.options.convention == Convention::Dxc).then(|| self.value(value)).transpose()?;
+                let place = self.place(place, Access::Write)?;
+                let value = early.map_or_else(|| self.value(value), Ok)?;
                 self.write(&place, value).map(|()| value)
             }
 

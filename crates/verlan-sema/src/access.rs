@@ -49,7 +49,14 @@ impl<'a> Checker<'a> {
 
     fn value_member(&mut self, base: Expr<'a>, name: Ident) -> Option<Entity<'a>> {
         let base = self.look_through_buffer(base);
-        if let Some(builtin) = self.builtin_member(base, name) {
+        // A method that an extension adds may be named like a swizzle.
+        let is_added = self
+            .tables
+            .extension_members
+            .get(&name.name)
+            .is_some_and(|members| members.iter().any(|&it| !self.is_core(it) && self.is_function(it)))
+            && !self.members_named(base.ty, name.name).is_empty();
+        if !is_added && let Some(builtin) = self.builtin_member(base, name) {
             return Some(builtin);
         }
         let base = self.settle(base);

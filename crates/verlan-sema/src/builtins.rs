@@ -164,6 +164,9 @@ impl<'a> Checker<'a> {
             return self.intern(TyKind::Vector(element, first));
         }
         let matrix = self.intern(TyKind::Matrix(element, first, second));
+        if let Some(TyKind::Param(param)) = args.get(3).map(|&order| self.kind(order)) {
+            self.tables.order_params.insert(param);
+        }
         match args.get(3).and_then(|&order| self.as_int(order)) {
             Some(1) => self.intern(TyKind::Ordered(matrix, MatrixOrder::RowMajor)),
             Some(2) => self.intern(TyKind::Ordered(matrix, MatrixOrder::ColumnMajor)),

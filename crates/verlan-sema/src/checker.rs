@@ -62,6 +62,8 @@ pub(crate) struct Tables<'a> {
     pub usings: FxHashMap<DeclId, Vec<DeclId>>,
     /// Definitions written outside their type or namespace, by name.
     pub out_of_line: FxHashMap<Name, Vec<DeclId>>,
+    /// Generic parameters that stand for the order of a matrix, which is no part of its type here.
+    pub order_params: FxHashSet<DeclId>,
     /// The explicit specialisations of single members of an instance.
     pub replacements: FxHashMap<DeclId, DeclId>,
     /// Specialisations of templates, by the primary's scope and name.
@@ -107,7 +109,8 @@ impl<'a> Checker<'a> {
             session,
             core,
             types: TypeTable::default(),
-            decls: IdVec::default(),
+            // Room for a small shader and what it reaches of the core library.
+            decls: Vec::with_capacity(256).into(),
             cx: Context::new(ROOT, ModuleId::CORE, core_module.rules),
             modules: vec![core_module].into(),
             module_of_file: FxHashMap::default(),

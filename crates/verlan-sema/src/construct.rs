@@ -308,6 +308,10 @@ impl<'a> Checker<'a> {
                     _ => self.field_defaults(ty, span),
                 }
             }
+            TyKind::Param(_) | TyKind::Associated(_) if !self.is_core(self.cx.decl) => {
+                let bound = self.core_interface("IDefaultInitializable")?;
+                self.declared_bounds(ty).contains(&bound).then_some(Expr { kind: ExprKind::Default, ty, span })
+            }
             _ => None,
         }
     }

@@ -152,6 +152,8 @@ impl<'a> Checker<'a> {
                 Some((Plan::Identity, cost::FITTING_LITERAL))
             }
             _ if self.pointer_converts(from, to, explicit) => Some((SAME_STORAGE, cost::PROMOTION)),
+            (_, TyKind::Scalar(..)) if explicit && self.is_generic_enum(from) => Some((SAME_STORAGE, 0)),
+            (TyKind::Scalar(..), _) if explicit && self.is_generic_enum(to) => Some((SAME_STORAGE, 0)),
             (TyKind::Pointer(..), TyKind::Scalar(scalar, _)) if explicit || scalar == Scalar::Bool => {
                 Some((SAME_STORAGE, cost::TO_FLOAT))
             }
@@ -223,11 +225,18 @@ impl<'a> Checker<'a> {
         {
             return None;
         }
-        let operators = self.members_named(from, self.word("operator")).iter().map(|member| member.reference);
-        let mut operators = operators.collect::<Vec<_>>().into_iter();
-        operators
-            .find(|&operator| self.signature(operator.decl).result == to)
-            .map(|operator| (Plan::Operator(operator), cost::GENERAL))
+        let operators = self.members_named(from, self.word("operator")).iter().filter_map(|member| {
+            let operator = match self.is_template(member.reference.decl) {
+                true => self.deduce_function(member.reference.decl, Some(self.slice(&[to])), &[]).ok()?,
+                false => member.reference,
+            };
+            // A conversion between numbers may follow.
+            let result = Expr { kind: ExprKind::Default, ty: self.signature(operator.decl).result, span: Span::NONE };
+            let may_follow = result.ty == to || self.numeric(result.ty).is_some() && self.numeric(to).is_some();
+            let rest = may_follow.then(|| self.conversion_cost(&result, to))??;
+            Some((Plan::Operator(operator), cost::GENERAL + rest))
+        });
+        operators.min_by_key(|&(_, cost)| cost)
     }
 
     /// HLSL casts between any two aggregates leaf by leaf, and both languages fill one from a scalar.
@@ -385,7 +394,10 @@ impl<'a> Checker<'a> {
             }
             Plan::OtherOptional(payload) => return self.convert_optional(value, payload),
             Plan::Constructor(callee) => return self.finish_call(callee, None, &[value], span),
-            Plan::Operator(callee) => return self.finish_call(callee, Some(self.alloc(value)), &[], span),
+            Plan::Operator(callee) => {
+                let result = self.finish_call(callee, Some(self.alloc(value)), &[], span);
+                return finish(self, result);
+            }
         };
         Expr { kind, ty: to, span }
     }

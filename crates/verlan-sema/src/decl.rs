@@ -138,8 +138,11 @@ impl<'a> Checker<'a> {
 
     /// Every declaration of a name in one scope, earliest first.
     pub(crate) fn declared(&self, scope: DeclId, name: Name) -> SmallVec<[DeclId; 4]> {
-        let latest = self.tables.scopes.get(&(scope, name)).copied();
-        let mut found: SmallVec<_> = std::iter::successors(latest, |&decl| self.decls[decl].previous).collect();
+        let (mut found, mut next) = (SmallVec::new(), self.tables.scopes.get(&(scope, name)).copied());
+        while let Some(decl) = next {
+            found.push(decl);
+            next = self.decls[decl].previous;
+        }
         found.reverse();
         found
     }

@@ -15,6 +15,11 @@ impl<'a> Checker<'a> {
         self.bases(it.decl).iter().copied().find(|&base| self.as_scalar(base).is_some()).unwrap_or(Ty::INT)
     }
 
+    /// Whether this is a generic parameter that stands for some enum.
+    pub(crate) fn is_generic_enum(&mut self, ty: Ty) -> bool {
+        self.is_opaque_param(ty) && self.declared_bounds(ty).iter().any(|&bound| matches!(self.kind(bound), TyKind::Interface(it) if self.is_core(it.decl) && self.name(it.decl) == "__EnumType"))
+    }
+
     /// Whether this is an enum that only a cast makes an integer.
     pub(crate) fn is_scoped_hlsl_enum(&self, ty: Ty) -> bool {
         self.cx.rules.is_hlsl() && matches!(self.kind(ty), TyKind::Enum(it) if !self.is_unscoped_enum(it.decl))

@@ -173,7 +173,9 @@ if subject.decl == it.decl && matches!(subject.args.last().map(|&of| self.kind(o
         if self.is_pack_param(param) {
             return Some(self.pack_of(&[]));
         }
-        let syntax = self.generic_param_syntax(param)?.default?;
+        let Some(syntax) = self.generic_param_syntax(param)?.default else {
+            return self.tables.order_params.contains(&param).then(|| self.int(0));
+        };
         let default = self.within(self.decls[param].parent, |checker| checker.generic_argument(syntax));
         Some(self.substitute(default, earlier))
     }

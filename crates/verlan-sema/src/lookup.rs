@@ -93,6 +93,10 @@ impl<'a> Checker<'a> {
         loop {
             let before = found.len();
             self.find_in_scope(scope, name, &mut found);
+            if found.is_empty() && scope != ROOT {
+                (scope, distance) = (self.decls[scope].parent, distance + 16);
+                continue;
+            }
             // A case of an enum is declared only after its value.
             found.retain(|member| {
                 member.reference.decl != self.cx.decl || !matches!(self.decls[self.cx.decl].kind, Kind::EnumCase)
@@ -177,6 +181,9 @@ impl<'a> Checker<'a> {
         let owner = (namespace != ROOT).then(|| self.decls[namespace].name.name);
         self.load_core(owner, name);
         let mut visible = self.declared(namespace, name);
+        if visible.is_empty() {
+            return;
+        }
         visible.retain(|decl| self.is_visible(*decl));
         // What users declare hides the library, and what this module declares hides imports, unless all are functions.
         let distance =

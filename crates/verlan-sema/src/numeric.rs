@@ -42,6 +42,7 @@ impl Class {
             "BuiltinSignedArithmeticType" => (SIGNED | FLOATS, false),
             "BuiltinRealType" | "BuiltinFloatingPointType" => (FLOATS, false),
             "BuiltinIntegerType" => (INTEGERS, false),
+            "BuiltinInt64Type" => (1 << Scalar::I64 as u16 | 1 << Scalar::U64 as u16, false),
             "BuiltinLogicalType" => (BOOL | INTEGERS, false),
             "Numeric" => (BOOL | INTEGERS | FLOATS, true),
             "Arithmetic" => (INTEGERS | FLOATS, true),

@@ -19,6 +19,9 @@ impl<'a> Checker<'a> {
         let symbol = ["-", "!", "~"][op as usize];
         let base = self.enum_base(operand.ty);
         let Some(Numeric { element, shape }) = self.numeric(base) else {
+            if op == UnaryOp::BitNot && self.is_generic_enum(base) {
+                return Expr { kind: ExprKind::Unary(op, self.alloc(operand)), ty: base, span };
+            }
             if op == UnaryOp::Not
                 && let Some(found) =
                     self.attempt(|checker| checker.coerce(operand, Ty::BOOL)).filter(|it| it.ty == Ty::BOOL)
@@ -76,6 +79,15 @@ impl<'a> Checker<'a> {
         }
         let (left, right) = (self.look_through_buffer(left), self.look_through_buffer(right));
         let (left_base, right_base) = (self.enum_base(left.ty), self.enum_base(right.ty));
+        let keeps_enum = op.is_comparison() || op.is_bitwise() || self.cx.rules.is_hlsl() && op == BinaryOp::Add;
+        let on_enums = |checker: &Self| Expr {
+            kind: ExprKind::Binary(op, checker.alloc(left), checker.alloc(right)),
+            ty: if op.is_comparison() { Ty::BOOL } else { left.ty },
+            span,
+        };
+        if keeps_enum && left.ty == right.ty && self.is_generic_enum(left.ty) {
+            return on_enums(self);
+        }
         let (Some(first), Some(second)) = (self.numeric(left_base), self.numeric(right_base)) else {
             return self
                 .pointer_or_optional(op, left, right, span)
@@ -84,12 +96,8 @@ impl<'a> Checker<'a> {
         if let Some(call) = self.exact_user_operator(op.symbol(), &[left, right], span) {
             return call;
         }
-        if left.ty == right.ty
-            && left.ty != left_base
-            && (op.is_comparison() || op.is_bitwise() || self.cx.rules.is_hlsl() && op == BinaryOp::Add)
-        {
-            let ty = if op.is_comparison() { Ty::BOOL } else { left.ty };
-            return Expr { kind: ExprKind::Binary(op, self.alloc(left), self.alloc(right)), ty, span };
+        if keeps_enum && left.ty == right.ty && left.ty != left_base {
+            return on_enums(self);
         }
         if self.is_scoped_hlsl_enum(left.ty) || self.is_scoped_hlsl_enum(right.ty) {
             return self.operand_error(op.symbol(), &[left, right], span);

@@ -223,7 +223,7 @@ pub enum ExprKind<'a> {
         callee: DeclRef<'a>,
         args: &'a [Expr<'a>],
     },
-    /// Gives the value.
+    /// Gives the value. Under DXC's conventions the value is evaluated before the place.
     Assign(&'a Expr<'a>, &'a Expr<'a>),
     /// Evaluates the place once, binds `old` to its content, and stores `value`. Gives the old value, or the
     /// place.

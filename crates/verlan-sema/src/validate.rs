@@ -233,6 +233,7 @@ impl<'a> Checker<'a> {
                 let unused = data
                     .params
                     .iter()
+                    .filter(|param| !self.tables.order_params.contains(param))
                     .find(|&&param| !mentioned.iter().any(|&ty| ty == Ty::ERROR || self.mentions(ty, param)));
                 return unused.map(|&param| {
                     (

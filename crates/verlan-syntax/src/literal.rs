@@ -10,10 +10,10 @@ pub(crate) fn number(text: &str) -> Result<ExprKind<'static>, String> {
     if text.contains('_') {
         return number(&text.replace('_', ""));
     }
-    if let Some((_, suffix)) = text.split_once("#INF") {
+    if let Some((_, suffix)) = text.split_once('#').filter(|(_, rest)| rest.starts_with("INF")) {
         return Ok(ExprKind::Float {
             value: f64::INFINITY,
-            suffix: float_suffix(suffix).ok_or_else(|| invalid(text))?.1,
+            suffix: float_suffix(&suffix[3..]).ok_or_else(|| invalid(text))?.1,
         });
     }
     let (radix, body) = match text.as_bytes() {
