@@ -17,7 +17,7 @@ mod unroll;
 mod variables;
 
 use rustc_hash::FxHashSet;
-use verlan_base::options::{DebugInfo, Optimization};
+use verlan_base::options::{DebugInfo, Optimization, Target};
 use verlan_base::{Code, Diagnostic, Diagnostics, IdVec, Options, Stage};
 
 use self::summary::Summary;
@@ -112,6 +112,10 @@ pub(crate) struct Context {
     is_optimizing: bool,
     /// Values keep the names of the variables that held them.
     names_values: bool,
+    /// The output is source text that people read, so it keeps their functions and loops.
+    is_for_reading: bool,
+    /// The functions that entry points call themselves.
+    wrapped: FxHashSet<FunctionId>,
     /// Marks are kept, and a function keeps its one `Return`.
     is_for_derivatives: bool,
     unroll_budget: usize,
@@ -123,7 +127,8 @@ pub(crate) struct Context {
 impl Context {
     fn new(module: &Module, options: &Options, is_expanding: bool) -> Context {
         let is_optimizing = options.optimization != Optimization::None;
-        let unroll_budget = match is_optimizing {
+        let is_for_reading = options.target != Target::Spirv;
+        let unroll_budget = match is_optimizing && !is_for_reading {
             // Each element is a variable of its own, so every index has to be constant.
             _ if options.bindings.flatten_resource_arrays => usize::MAX,
             true => UNROLL_BUDGET,
@@ -136,7 +141,9 @@ impl Context {
             constant_globals: FxHashSet::default(),
             is_expanding,
             is_optimizing,
-            names_values: options.debug_info >= DebugInfo::Variables,
+            names_values: is_for_reading || options.debug_info >= DebugInfo::Variables,
+            is_for_reading,
+            wrapped: FxHashSet::default(),
             is_for_derivatives: false,
             unroll_budget,
             needed_loops: Vec::new(),
@@ -168,6 +175,9 @@ impl Context {
                     return false;
                 }
                 self.call_counts[callee] += 1;
+                if self.is_for_reading && module.entry_points.iter().any(|entry| entry.function == id) {
+                    self.wrapped.insert(callee);
+                }
             }
             is_earlier[id] = true;
         }

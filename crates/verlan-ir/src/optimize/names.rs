@@ -32,8 +32,10 @@ impl<'a> Simplifier<'a> {
             let op = frame.source.insts[*inst].op;
             let Some(copy) = frame.values[*inst].as_inst() else { continue };
             let is_kept = op == Op::Local || (op == Op::Placeholder && frame.call.is_none());
+            // An argument is better read in place than under the name of the library's parameter.
+            let is_noise = self.context.is_for_reading && !frame.source.span.is_user();
             if (is_kept && self.out.function.insts[copy].op == op)
-                || (self.context.names_values && self.named.insert((copy, name)))
+                || (self.context.names_values && !is_noise && self.named.insert((copy, name)))
             {
                 self.out.function.names.push((copy, name.clone()));
             }

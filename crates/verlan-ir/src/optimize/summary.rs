@@ -28,6 +28,7 @@ pub(super) struct Summary {
     pub must_inline: bool,
     /// It is not to be inlined by choice.
     is_kept: bool,
+    is_from_user: bool,
     /// Its inline SPIR-V takes a parameter, which may have to be constant.
     passes_parameter_to_asm: bool,
     has_large_parameter: bool,
@@ -39,6 +40,7 @@ impl Context {
             must_inline: matches!(function.inlining, Inlining::Always | Inlining::Early)
                 || self.facts.of(&module.types, function.result).is_opaque,
             is_kept: function.inlining == Inlining::Never || function.annotations.has(Attr::VkExtDecorate),
+            is_from_user: function.span.is_user(),
             ..Summary::default()
         };
         for &param in function.params() {
@@ -118,6 +120,7 @@ impl Context {
                     0
                 }
             }
+            _ if self.is_for_reading && summary.is_from_user && !self.wrapped.contains(&callee) => SMALL_FUNCTION,
             1 if self.call_counts[caller] == 0 => usize::MAX,
             1 => MAX_SOLE_CALLEE,
             _ if summary.has_large_parameter => MAX_FAVOURED_FUNCTION,
