@@ -21,10 +21,39 @@ pub struct Instruction<'a> {
     pub status: Option<Expr>,
 }
 
+impl Instruction<'_> {
+    /// In the words of someone who called the core library.
+    fn describe(&self) -> String {
+        const FAMILIES: [(&str, &str); 8] = [
+            ("Image", "texture operation"),
+            ("GroupNonUniform", "wave operation"),
+            ("Atomic", "atomic operation"),
+            ("Barrier", "barrier"),
+            ("Cooperative", "operation on cooperative matrices"),
+            ("DPd", "derivative"),
+            ("Fwidth", "derivative"),
+            ("Ray", "ray tracing operation"),
+        ];
+        let name = format!("Op{:?}", self.op);
+        let family = FAMILIES.iter().find(|family| name.contains(family.0)).map_or("operation", |family| family.1);
+        match self.arguments[..] {
+            _ if self.status.is_some() => "a texture operation that gives a residency status".into(),
+            [Argument::Text("NonSemantic.DebugPrintf"), ..] => "this `printf`".into(),
+            [Argument::Text("GLSL.std.450"), Argument::Literal(number), ..] => match GlslStd450Op::from_u32(number) {
+                Some(function) => format!("this use of `{function:?}`"),
+                None => format!("the extended instruction {number}"),
+            },
+            _ => format!("this {family} (`{name}`)"),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub enum Argument<'a> {
     Value(Value),
     Computed(Expr),
+    /// What a pointer that the block has computed points to.
+    Place(Expr),
     Literal(u32),
     /// A string, or the name of an instruction set.
     Text(&'a str),
@@ -80,13 +109,14 @@ impl<'a, D: Dialect> Writer<'a, D> {
                 operands.iter().map(|operand| self.read_operand(operand, values, &ids)).collect();
             let head: Vec<Argument> = arguments.drain(..result.map_or(0, |result| result.1)).collect();
             let value = self.translate_inst(inst, head.first().filter(|_| head.len() == 2), arguments);
+            let is_instruction = matches!(inst.opcode.kind, Operand::Literal(_));
             match (result, value) {
                 (_, Argument::Computed(Expr { ty: Type::VOID, level: Level::Atom, .. })) => {}
                 (_, Argument::Computed(statement)) if statement.ty == Type::VOID => {
                     self.effect(format!("{statement};"))
                 }
                 // It must happen once, however often the block uses it.
-                (Some((name, _)), Argument::Computed(value)) if writes && !name.is_empty() => {
+                (Some((name, _)), Argument::Computed(value)) if writes && is_instruction && !name.is_empty() => {
                     self.settle_reads();
                     ids.insert(name, Argument::Computed(self.bind(value)));
                 }
@@ -137,6 +167,15 @@ impl<'a, D: Dialect> Writer<'a, D> {
         match (op, &arguments[..], result_type) {
             (Spv::Capability | Spv::Extension | Spv::Name | Spv::Nop, ..) => Argument::Unknown,
             (Spv::String | Spv::ExtInstImport | Spv::Image | Spv::CopyObject, [same], _) => same.clone(),
+            (Spv::TypePointer, [_, pointee], _) => pointee.clone(),
+            (Spv::AccessChain, &[Argument::Value(whole), Argument::Value(index)], _) if self.is_indexable(whole) => {
+                self.place(whole).map_or(Argument::Unknown, |whole| Argument::Place(whole.index(self.index(index), ty)))
+            }
+            (Spv::Load, [Argument::Place(place)], _) => Argument::Computed(place.clone()),
+            (Spv::Store, [Argument::Place(place), value], _) if matches!(value, Argument::Value(_)) => {
+                let statement = self.argument(value).map(|value| Expr::postfix(place.assignment(&value), Type::VOID));
+                statement.map_or(Argument::Unknown, Argument::Computed)
+            }
             (Spv::TypeStruct, ..) => Argument::Members(arguments),
             (Spv::SampledImage, &[Argument::Value(image), Argument::Value(sampler)], _) => {
                 Argument::Sampled(image, sampler)
@@ -165,13 +204,15 @@ impl<'a, D: Dialect> Writer<'a, D> {
         }
     }
 
+    fn is_indexable(&self, pointer: Value) -> bool {
+        let pointee = self.referent(self.type_of(pointer)).map(|pointee| self.module.types[pointee]);
+        matches!(pointee, Some(TypeKind::Spirv(_) | TypeKind::Vector(..) | TypeKind::Array(..)))
+            && self.pointer_type(pointer).layout.is_none()
+    }
+
     pub fn translate(&mut self, instruction: &Instruction<'_>) -> Expr {
         let known = self.plain_instruction(instruction).or_else(|| D::instruction(self, instruction));
-        known.unwrap_or_else(|| {
-            let what = format!("this use of `Op{:?}`", instruction.op);
-            let detail = if instruction.status.is_some() { " with a residency status" } else { "" };
-            self.inexpressible(what + detail, instruction.ty)
-        })
+        known.unwrap_or_else(|| self.inexpressible(instruction.describe(), instruction.ty))
     }
 
     /// An instruction of `GLSL.std.450`, and its operands.

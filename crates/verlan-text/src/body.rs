@@ -8,17 +8,18 @@ use std::fmt::{Display, Write};
 use rustc_hash::FxHashMap;
 use verlan_base::IdVec;
 use verlan_ir::{
-    Constant, ConstantKind, ControlId, Function, FunctionId, Inst, Module, Op, RegionId, Type, TypeKind, Value,
+    Constant, ConstantKind, ControlId, Effects, Function, FunctionId, Inst, Module, Op, RegionId, Type, TypeKind, Value,
 };
 
 use crate::asm::{Argument, Instruction};
 use crate::control::Construct;
 use crate::dialect::Dialect;
 use crate::expr::{Expr, Level, quoted};
+use crate::uses::{self, Uses};
 use crate::writer::Writer;
 
 /// An expression longer than this gets a name, which also bounds how deep they nest.
-const MAX_INLINE_LENGTH: usize = 90;
+pub const MAX_INLINE_LENGTH: usize = 90;
 
 #[derive(Default)]
 pub struct Body {
@@ -26,12 +27,14 @@ pub struct Body {
     pub text: String,
     pub depth: usize,
     pub values: IdVec<Inst, Option<Expr>>,
-    uses: IdVec<Inst, Uses>,
+    pub uses: IdVec<Inst, Uses>,
     source_names: FxHashMap<Inst, Box<str>>,
     /// Values that read memory and have not been written yet.
     waiting: Vec<Inst>,
     /// Whether the instruction being written has taken in one of those.
-    reads: bool,
+    pub reads: bool,
+    /// The last `Insert` whose variable its one user may go on to change.
+    open_insert: Option<Inst>,
     /// The constructs around the current statement, the innermost last.
     pub constructs: Vec<(ControlId, Construct)>,
     /// Set where every variable is a constant of the file: spells one from its declaration and value.
@@ -40,42 +43,16 @@ pub struct Body {
     pub outputs: Option<Expr>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Uses {
-    #[default]
-    None,
-    OnceIn(RegionId),
-    Many,
-}
-
 impl Body {
-    pub fn of(module: &Module, id: FunctionId) -> Body {
+    pub fn of<D: Dialect>(module: &Module, id: FunctionId) -> Body {
         let function = &module.functions[id];
-        let mut uses = IdVec::filled(Uses::None, function.insts.len());
-        let mut regions = vec![function.body];
-        while let Some(region) = regions.pop() {
-            for &inst in &function.regions[region].insts {
-                if let Op::Control(control) = function.insts[inst].op {
-                    regions.extend(&function.controls[control].regions);
-                }
-                // A vector of one scalar spells it once.
-                let operands = function.operands(inst);
-                let is_splat = function.insts[inst].op == Op::Construct
-                    && matches!(module.types[function.insts[inst].ty], TypeKind::Vector(..))
-                    && operands.iter().all(|&operand| operand == operands[0]);
-                for used in
-                    operands.iter().take(if is_splat { 1 } else { usize::MAX }).filter_map(|value| value.as_inst())
-                {
-                    uses[used] = if uses[used] == Uses::None { Uses::OnceIn(region) } else { Uses::Many };
-                }
-            }
-        }
-        let values = IdVec::filled(None, function.insts.len());
+        // The object of an inlined method reads better in place.
+        let is_telling = |(inst, name): &&(Inst, Box<str>)| &**name != "this" || function.params().contains(inst);
         Body {
             function: Some(id),
-            values,
-            uses,
-            source_names: function.names.iter().cloned().collect(),
+            values: IdVec::filled(None, function.insts.len()),
+            uses: uses::count(module, function, D::HAS_SWIZZLES),
+            source_names: function.names.iter().filter(is_telling).cloned().collect(),
             depth: 1,
             ..Body::default()
         }
@@ -100,7 +77,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
     }
 
     /// Says where the next line comes from.
-    fn mark_line(&mut self) {
+    pub fn mark_line(&mut self) {
         if let Some((path, line)) = self.locate.and_then(|locate| locate(self.span)) {
             _ = writeln!(self.body.text, "#line {line} {}", quoted(&path));
         }
@@ -228,42 +205,88 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     pub fn write_inst(&mut self, inst: Inst, region: RegionId) {
         let function = self.function();
-        let (data, operands) = (&function.insts[inst], function.operands(inst));
+        let (data, uses) = (&function.insts[inst], self.body.uses[inst]);
         self.span = data.span.or(self.span);
         self.body.reads = false;
-        let Some(value) = self.expression(inst, operands) else { return };
+        if uses::is_bypassed(data.op, uses) {
+            return;
+        }
+        let Some(value) = self.expression(inst, region) else { return };
         let effects = self.effects(inst);
-        let reads = self.body.reads || effects.reads;
-        let uses = self.body.uses[inst];
         if effects.writes {
             self.settle_reads();
         }
-        if value.ty == Type::VOID || (uses == Uses::None && effects.writes) {
-            let drop = if value.ty == Type::VOID { "" } else { D::DROP };
-            return if value.level != Level::Atom {
-                self.mark_line();
-                self.line(format!("{drop}{value};"))
-            };
+        if value.ty != Type::VOID && (uses != Uses::None || !effects.writes) {
+            let effects = Effects { reads: self.body.reads || effects.reads, ..effects };
+            self.keep(inst, value, effects, region, None);
+        } else if value.level != Level::Atom {
+            self.mark_line();
+            self.line(format!("{}{value};", if value.ty == Type::VOID { "" } else { D::DROP }));
         }
-        let is_short = value.text.len() <= MAX_INLINE_LENGTH && !self.body.source_names.contains_key(&inst);
-        let is_movable = !effects.writes && !effects.convergent && !data.precise && value.level != Level::List;
-        let is_name = value.level == Level::Atom || (data.op == Op::Load && !value.text.contains(['(', '[', ' ']));
-        let value = if uses == Uses::None || (is_name && !reads) {
+    }
+
+    /// Leaves a value for its user to write, or else gives it a name: `reserved`, if it has been given one.
+    pub fn keep(&mut self, inst: Inst, value: Expr, effects: Effects, region: RegionId, reserved: Option<String>) {
+        let (data, uses) = (&self.function().insts[inst], self.body.uses[inst]);
+        let is_named = self.body.source_names.contains_key(&inst);
+        let reads_well = matches!(uses, Uses::Once { is_assigned: true, .. } | Uses::Once { is_next: true, .. })
+            || (value.text.len() <= MAX_INLINE_LENGTH && !is_named);
+        // A store of a value that has no data is left out.
+        let stays = matches!(uses, Uses::Once { is_next: true, .. }) && self.has_data(value.ty);
+        let is_movable =
+            (stays || !(effects.writes || effects.convergent)) && !data.precise && value.level != Level::List;
+        let is_path = data.op == Op::Load || (matches!(data.op, Op::Extract(_) | Op::Shuffle(_)) && !is_named);
+        let is_name = value.level == Level::Atom || (is_path && !value.text.contains(['(', '[', ' ', '{']));
+        let value = if uses == Uses::None || (is_name && !effects.reads) {
             value
-        } else if uses == Uses::OnceIn(region) && is_short && is_movable {
-            self.body.waiting.extend(reads.then_some(inst));
+        } else if uses.is_once_in(region) && reads_well && is_movable {
+            self.body.waiting.extend(effects.reads.then_some(inst));
             value
         } else {
-            let name = self.name_for(inst, "t");
+            let name = reserved.unwrap_or_else(|| self.name_for(inst, "t"));
             self.declare_local(if data.precise { D::PRECISE } else { "" }, name, value.ty, Some(&value), false)
         };
         self.body.values[inst] = Some(value);
     }
 
+    /// Changes one part of a copy. A run of these shares one variable.
+    fn write_insert(&mut self, inst: Inst, index: u32, region: RegionId) {
+        let operands = self.function().operands(inst);
+        let (mut whole, part) = (self.value(operands[0]), self.value(operands[1]));
+        if self.body.open_insert.is_none_or(|open| operands[0] != open.into()) {
+            let name = self.name_for(inst, "t");
+            whole = self.variable(name, whole.ty, Some(&whole));
+        }
+        if let Some(place) = self.part(&whole, index) {
+            self.line(format!("{place} = {part};"));
+        }
+        self.body.open_insert = self.body.uses[inst].is_once_in(region).then_some(inst);
+        self.body.values[inst] = Some(whole);
+    }
+
+    /// A vector from its elements, with those that come from one vector taken together.
+    fn vector_from_parts(&mut self, parts: Vec<(Value, Vec<u8>)>, ty: Type) -> Expr {
+        let spell = |(value, picks): (Value, Vec<u8>)| {
+            let value = self.value(value);
+            let is_whole = picks.is_empty() || picks.iter().copied().eq(0..self.shape(value.ty).1);
+            if is_whole { value } else { self.swizzle(&value, &picks) }
+        };
+        let parts: Vec<Expr> = parts.into_iter().map(spell).collect();
+        match &parts[..] {
+            [only] if only.ty == ty => only.clone(),
+            [only] => self.construct(ty, vec![only.clone(); self.shape(ty).1.into()]),
+            _ => self.construct(ty, parts),
+        }
+    }
+
     /// Writes an instruction that is a statement, or gives the expression for one that is not.
-    fn expression(&mut self, inst: Inst, operands: &'a [Value]) -> Option<Expr> {
-        let data = &self.function().insts[inst];
+    fn expression(&mut self, inst: Inst, region: RegionId) -> Option<Expr> {
+        let function = self.function();
+        let (data, operands) = (&function.insts[inst], function.operands(inst));
         let ty = data.ty;
+        if let Some(parts) = uses::vector_parts(self.module, function, inst, D::HAS_SWIZZLES) {
+            return Some(self.vector_from_parts(parts, ty));
+        }
         match data.op {
             Op::Load | Op::NonUniform if self.is_resource(ty) => {}
             Op::Load => return Some(D::load(self, operands[0])),
@@ -284,7 +307,8 @@ impl<'a, D: Dialect> Writer<'a, D> {
             | Op::TexelPointer
             | Op::BufferContent
             | Op::BufferCounter => {
-                if operands.iter().filter_map(|value| value.as_inst()).any(|used| self.body.waiting.contains(&used)) {
+                let named = operands.iter().flat_map(|&it| [it, uses::index_source(self.module, function, it)]);
+                if named.filter_map(Value::as_inst).any(|used| self.body.waiting.contains(&used)) {
                     self.settle_reads();
                 }
             }
@@ -302,9 +326,11 @@ impl<'a, D: Dialect> Writer<'a, D> {
                 return Some(self.translate(&Instruction { op, ty, arguments, status: None }));
             }
             Op::InputAtVertex => return Some(Expr::call("GetAttributeAtVertex", self.values(operands), ty)),
-            Op::Control(control) => self.write_control(control, operands),
-            Op::Exit(control) => self.write_exit(control, operands),
+            Op::Insert(index) => self.write_insert(inst, index, region),
+            Op::Control(control) => self.write_control(control, inst, region),
+            Op::Exit(control) => self.write_exit(control, operands, region),
             Op::Repeat(control) => self.write_repeat(control, operands),
+            Op::Unreachable if region != function.body && self.follows_construct(region) => {}
             Op::Return | Op::Unreachable => self.write_return(operands),
             Op::ExtractDynamic => {
                 let (whole, index) = (self.value(operands[0]), self.index(operands[1]));

@@ -1,27 +1,31 @@
 //! Control flow. A construct's results and a loop's parameters are variables that its exits assign.
 
-use verlan_base::{Number, UnaryOp};
-use verlan_ir::{ControlId, ControlKind, Inst, Op, RegionId, Type, Value};
+use rustc_hash::FxHashSet;
+use verlan_base::Number;
+use verlan_ir::{ControlId, ControlKind, Function, Inst, Op, RegionId, Type, Value};
 
 use crate::dialect::Dialect;
 use crate::expr::{Expr, words};
+use crate::loops::Header;
+use crate::uses::counter;
 use crate::writer::Writer;
 
 /// A construct that is being written.
 #[derive(Default)]
 pub struct Construct {
-    /// Where its text starts, and how deep that is indented.
-    start: (usize, usize),
+    /// Whether `break` leaves it. An `If` is not left so, nor a block that `continue` leaves or that only ends.
+    takes_break: bool,
     /// For a loop that is left from inside a switch or a block: the variable that says so.
     flag: Option<String>,
     /// For a switch or a block: the flag of the loop that is left through it.
     passes_on: Option<String>,
-    /// For a loop: its test, and where its body starts, if nothing comes before the test.
-    test: Option<Expr>,
-    body_start: usize,
-    /// For a loop: the last assignment of each iteration, if it can go in the header.
-    step: Option<(Expr, Expr)>,
+    /// For a block: the regions at whose end it ends anyway.
+    tails: Vec<RegionId>,
+    pub header: Header,
 }
+
+/// A variable and its new value.
+pub type Assignment = (Expr, Expr);
 
 impl<D: Dialect> Writer<'_, D> {
     pub fn write_region(&mut self, region: RegionId) {
@@ -30,10 +34,12 @@ impl<D: Dialect> Writer<'_, D> {
         }
     }
 
-    /// The text of a region, one level deeper.
-    fn nested(&mut self, region: RegionId) -> String {
+    /// Takes back the text that `write` writes, which is one level deeper.
+    pub fn nested(&mut self, write: impl FnOnce(&mut Self)) -> String {
         let start = self.body.text.len();
-        self.indented(region);
+        self.body.depth += 1;
+        write(self);
+        self.body.depth -= 1;
         self.body.text.split_off(start)
     }
 
@@ -47,26 +53,45 @@ impl<D: Dialect> Writer<'_, D> {
         self.body.constructs.iter().rposition(|open| open.0 == control).expect("an exit is inside its construct")
     }
 
-    pub fn write_control(&mut self, id: ControlId, operands: &[Value]) {
+    pub fn open_construct(&mut self, control: ControlId) -> &mut Construct {
+        let position = self.position(control);
+        &mut self.body.constructs[position].1
+    }
+
+    pub fn write_control(&mut self, id: ControlId, inst: Inst, region: RegionId) {
         let function = self.function();
-        let control = &function.controls[id];
+        let (control, operands) = (&function.controls[id], function.operands(inst));
+        let ends_iteration = self.share_results(id, inst, region);
+        if control.kind == ControlKind::If {
+            return self.write_if(id, operands[0], region);
+        }
         let values = self.values(operands);
         self.settle_reads();
         let is_loop = matches!(control.kind, ControlKind::Loop { .. });
-        let counter = if is_loop { self.declare_loop_variables(id, operands, &values) } else { None };
+        let header = if is_loop { self.declare_loop_variables(id, operands, &values) } else { Header::default() };
         for &result in &control.results {
             if self.body.values[result].is_none() {
                 let name = self.name_for(result, "r");
                 self.body.values[result] = Some(self.variable(name, function.insts[result].ty, None));
             }
         }
-        let start = (self.body.text.len(), self.body.depth);
-        self.body.constructs.push((id, Construct { start, ..Construct::default() }));
+        let start = self.body.text.len();
+        let (mut takes_break, mut tails) = (true, Vec::new());
+        if control.kind == ControlKind::Block {
+            find_tails(function, id, control.regions[0], &mut tails);
+            let mut exits =
+                function.walk_region(control.regions[0]).filter(|&it| function.insts[it].op == Op::Exit(id));
+            takes_break = !ends_iteration && exits.nth(tails.len()).is_some();
+        }
+        self.body.constructs.push((id, Construct { takes_break, tails, header, ..Construct::default() }));
         match &control.kind {
-            ControlKind::If => self.write_if(id, values[0].clone()),
-            ControlKind::Loop { .. } => self.write_loop(id, counter),
-            ControlKind::Switch { labels } => self.write_switch(id, values[0].clone(), labels),
-            ControlKind::Block => {
+            ControlKind::Loop { .. } => self.write_loop(id),
+            ControlKind::Switch { labels } => {
+                self.introduce(id);
+                self.write_switch(id, values[0].clone(), labels);
+            }
+            _ if !takes_break => self.write_region(control.regions[0]),
+            _ => {
                 self.line(D::BLOCK.0);
                 self.indented(control.regions[0]);
                 self.line(D::BLOCK.1);
@@ -77,38 +102,53 @@ impl<D: Dialect> Writer<'_, D> {
             self.line(format!("if ({flag}) {{ break; }}"));
         }
         if let Some(flag) = construct.flag {
-            let (declaration, (position, depth)) = (D::local(self, &flag, Type::BOOL, true), construct.start);
-            self.body.text.insert_str(position, &format!("{:1$}{declaration} = false;\n", "", depth * 4));
+            let declaration = D::local(self, &flag, Type::BOOL, true);
+            self.body.text.insert_str(start, &format!("{:1$}{declaration} = false;\n", "", self.body.depth * 4));
         }
     }
 
-    fn write_if(&mut self, id: ControlId, mut condition: Expr) {
-        let function = self.function();
-        let regions = &function.controls[id].regions;
-        let start = self.body.text.len();
-        let (mut then, mut otherwise) = (self.nested(regions[0]), self.nested(regions[1]));
-        let mut opposite = None;
-        if then.is_empty() {
-            opposite = Some(condition.clone());
-            condition = D::unary(self, UnaryOp::Not, condition);
-            std::mem::swap(&mut then, &mut otherwise);
-        }
-        if let [.., (outer, looping), _] = &mut self.body.constructs[..]
-            && matches!(function.controls[*outer].kind, ControlKind::Loop { .. })
-            && (looping.body_start, then.trim(), otherwise.as_str()) == (start, "break;", "")
-            && looping.test.is_none()
-            && opposite.is_some()
+    /// Writes what goes before the first line of a branch or a loop.
+    pub fn introduce(&mut self, id: ControlId) {
+        let control = &self.function().controls[id];
+        self.mark_line();
+        if !matches!(control.kind, ControlKind::Switch { .. })
+            && let Some(hint) = D::hint(self, control.hint)
         {
-            looping.test = opposite;
-            return;
+            self.line(hint);
         }
-        self.line(format!("if ({condition}) {{"));
-        self.body.text.push_str(&then);
-        if !otherwise.is_empty() {
-            self.line("} else {");
-            self.body.text.push_str(&otherwise);
+    }
+
+    /// If the results of a construct are at once handed on to variables, it assigns those itself. Tells whether it is
+    /// then all that is left of a loop's iteration.
+    fn share_results(&mut self, id: ControlId, inst: Inst, region: RegionId) -> bool {
+        let function = self.function();
+        let (results, jump) = (&function.controls[id].results, function.terminator(region));
+        let (receivers, counter) = match function.insts[jump].op {
+            Op::Exit(target) => (&function.controls[target].results, None),
+            Op::Repeat(target) => (&function.regions[region].params, counter(function, target)),
+            _ => return false,
+        };
+        let mut before = function.regions[region].insts.iter().rev().skip(1);
+        let step = counter.map(|counter| counter.1);
+        if before.find(|&&it| Some(it) != step) != Some(&inst) {
+            return false;
         }
-        self.line("}");
+        let mut is_done = matches!(function.insts[jump].op, Op::Repeat(_));
+        let mut shared: Vec<(Inst, Option<Expr>)> = Vec::new();
+        for (&receiver, &operand) in receivers.iter().zip(function.operands(jump)) {
+            let text = |inst: Inst| self.body.values[inst].as_ref().map(|value| &value.text);
+            match operand.as_inst() {
+                None => is_done &= self.module.is_undefined(operand),
+                Some(own) if results.contains(&own) && shared.iter().all(|other| other.0 != own) => {
+                    shared.push((own, self.body.values[receiver].clone()));
+                }
+                Some(other) if counter == Some((receiver, other)) || text(other) == text(receiver) => {}
+                // It might read a variable that the construct would have changed.
+                Some(_) => return false,
+            }
+        }
+        shared.into_iter().for_each(|(result, variable)| self.body.values[result] = variable);
+        is_done
     }
 
     fn write_switch(&mut self, id: ControlId, selector: Expr, labels: &[Vec<u64>]) {
@@ -147,71 +187,10 @@ impl<D: Dialect> Writer<'_, D> {
         chosen
     }
 
-    /// The parameter of a loop that moves by a constant, and so can be assigned in the loop's header.
-    fn counter(&self, id: ControlId) -> Option<Inst> {
-        let function = self.function();
-        let region = function.controls[id].regions[0];
-        let (Op::Repeat(_), next_values) = function.definition(function.terminator(region).into())? else {
-            return None;
-        };
-        let counts = |&(&param, &next): &(&Inst, &Value)| matches!(function.definition(next), Some((Op::Binary(_), &[left, right])) if left == param.into() && right.as_constant().is_some());
-        function.regions[region].params.iter().zip(next_values).find(counts).map(|(&param, _)| param)
-    }
-
-    /// A result that the loop's test takes from a parameter shares that variable. Gives the declaration of a counter
-    /// that is left for the header.
-    fn declare_loop_variables(&mut self, id: ControlId, operands: &[Value], initial: &[Expr]) -> Option<String> {
-        let function = self.function();
-        let (control, counter) = (&function.controls[id], self.counter(id));
-        let region = &function.regions[control.regions[0]];
-        let test = region.insts.iter().find_map(|&inst| match function.insts[inst].op {
-            Op::Control(test) => Some(&function.controls[test].regions),
-            _ => None,
-        });
-        let mut exits = test.into_iter().flatten().map(|&arm| function.terminator(arm));
-        let passed =
-            exits.find(|&exit| function.insts[exit].op == Op::Exit(id)).map_or(&[][..], |exit| function.operands(exit));
-
-        let mut header = None;
-        for ((&param, first), &operand) in region.params.iter().zip(initial).zip(operands) {
-            let (name, ty) = (self.name_for(param, "i"), function.insts[param].ty);
-            let first = Some(first).filter(|_| !self.module.is_undefined(operand));
-            let result = passed.iter().position(|&value| value == param.into());
-            let variable = match first.filter(|_| counter == Some(param) && result.is_none()) {
-                Some(first) => {
-                    header = Some(format!("{} = {first}", D::local(self, &name, ty, true)));
-                    Expr::atom(name, ty)
-                }
-                None => self.variable(name, ty, first),
-            };
-            if let Some(position) = result {
-                self.body.values[control.results[position]] = Some(variable.clone());
-            }
-            self.body.values[param] = Some(variable);
-        }
-        header
-    }
-
-    fn write_loop(&mut self, id: ControlId, counter: Option<String>) {
-        let (position, start) = (self.position(id), self.body.text.len());
-        self.body.constructs[position].1.body_start = start;
-        let body = self.nested(self.function().controls[id].regions[0]);
-        let construct = &mut self.body.constructs[position].1;
-        let test = construct.test.take().map(|test| test.text);
-        match (counter, construct.step.take().map(|(target, value)| format!("{target} = {value}"))) {
-            (None, None) => self.line(format!("while ({}) {{", test.as_deref().unwrap_or("true"))),
-            (counter, step) => {
-                let [counter, test, step] = [counter, test, step].map(Option::unwrap_or_default);
-                self.line(format!("for ({counter}; {test}; {step}) {{"));
-            }
-        }
-        self.body.text.push_str(&body);
-        self.line("}");
-    }
-
     /// All the values are from before the first assignment, so one that reads an earlier target is copied first.
-    fn assign_together(&mut self, mut assignments: Vec<(Expr, Expr)>) {
-        let mut assigned = rustc_hash::FxHashSet::default();
+    pub fn assign_together(&mut self, mut assignments: Vec<Assignment>) {
+        assignments.retain(|(target, value)| target.text != value.text);
+        let mut assigned = FxHashSet::default();
         for (target, value) in &mut assignments {
             if words(&value.text).any(|word| assigned.contains(word)) {
                 *value = self.copy(value);
@@ -219,32 +198,34 @@ impl<D: Dialect> Writer<'_, D> {
             assigned.insert(target.text.clone());
         }
         for (target, value) in assignments {
-            self.line(format!("{target} = {value};"));
+            self.line(target.assignment(&value) + ";");
         }
     }
 
-    /// The assignments that give `targets` these values, leaving out those that change nothing.
-    fn assignments(&mut self, targets: &[Inst], values: &[Value]) -> Vec<(Expr, Expr)> {
-        let defined: Vec<_> =
-            targets.iter().zip(values).filter(|(_, value)| !self.module.is_undefined(**value)).collect();
-        let pairs = defined.into_iter().map(|(&target, &value)| (self.value(target.into()), self.value(value)));
-        pairs.filter(|(target, value)| target.text != value.text).collect()
+    /// The assignments that give `targets` these values, leaving out those that are undefined.
+    pub fn assignments(&mut self, targets: &[Inst], values: &[Value]) -> Vec<Assignment> {
+        let module = self.module;
+        let defined = targets.iter().zip(values).filter(|(_, value)| !module.is_undefined(**value));
+        defined.map(|(&target, &value)| (self.value(target.into()), self.value(value))).collect()
     }
 
-    pub fn write_exit(&mut self, id: ControlId, results: &[Value]) {
-        let function = self.function();
-        let assignments = self.assignments(&function.controls[id].results, results);
+    /// Leaves a construct that is not an `If`.
+    pub fn write_exit(&mut self, id: ControlId, results: &[Value], region: RegionId) {
+        let (control, position) = (&self.function().controls[id], self.position(id));
+        let mut assignments = self.assignments(&control.results, results);
+        assignments.retain(|assignment| !self.body.constructs[position].1.header.has_made(assignment));
         self.assign_together(assignments);
-        let is_if = |control: ControlId| function.controls[control].kind == ControlKind::If;
-        if is_if(id) {
+        if self.body.constructs[position].1.tails.contains(&region) {
             return;
         }
-        let position = self.position(id);
-        if self.body.constructs[position + 1..].iter().any(|inner| !is_if(inner.0)) {
+        if !self.body.constructs[position].1.takes_break {
+            return self.line("continue;");
+        }
+        if self.body.constructs[position + 1..].iter().any(|inner| inner.1.takes_break) {
             let known = self.body.constructs[position].1.flag.clone();
             let flag = known.unwrap_or_else(|| self.names.local("done", D::is_reserved));
             self.body.constructs[position].1.flag = Some(flag.clone());
-            for inner in self.body.constructs[position + 1..].iter_mut().filter(|inner| !is_if(inner.0)) {
+            for inner in self.body.constructs[position + 1..].iter_mut().filter(|inner| inner.1.takes_break) {
                 inner.1.passes_on = Some(flag.clone());
             }
             self.line(format!("{flag} = true;"));
@@ -252,19 +233,10 @@ impl<D: Dialect> Writer<'_, D> {
         self.line("break;");
     }
 
-    pub fn write_repeat(&mut self, id: ControlId, next_values: &[Value]) {
+    /// Whether a region's terminator comes right after a construct.
+    pub fn follows_construct(&self, region: RegionId) -> bool {
         let function = self.function();
-        let params = &function.regions[function.controls[id].regions[0]].params;
-        let mut assignments = self.assignments(params, next_values);
-        if let Some(counter) = self.counter(id).and_then(|counter| self.body.values[counter].clone())
-            && let Some(index) = assignments.iter().position(|(target, value)| {
-                target.text == counter.text && words(&value.text).any(|word| word == counter.text)
-            })
-        {
-            let position = self.position(id);
-            self.body.constructs[position].1.step = Some(assignments.remove(index));
-        }
-        self.assign_together(assignments);
+        matches!(function.regions[region].insts[..], [.., last, _] if matches!(function.insts[last].op, Op::Control(_)))
     }
 
     /// With no operand in a function that has a result, this is a place that cannot be reached.
@@ -272,11 +244,24 @@ impl<D: Dialect> Writer<'_, D> {
         let result = self.function().result;
         if result != Type::VOID {
             let value = operands.first().map(|&value| self.value(value)).unwrap_or_else(|| D::zero(self, result));
+            self.mark_line();
             self.line(format!("return {value};"));
         } else if let Some(outputs) = self.body.outputs.clone() {
             self.line(format!("return {outputs};"));
         } else if !self.body.constructs.is_empty() {
             self.line("return;");
         }
+    }
+}
+
+/// The regions that end by leaving `block`, and after which nothing else of it would run.
+fn find_tails(function: &Function, block: ControlId, region: RegionId, tails: &mut Vec<RegionId>) {
+    let mut ops = function.regions[region].insts.iter().rev().map(|&inst| function.insts[inst].op);
+    match (ops.next(), ops.next()) {
+        (Some(Op::Exit(target)), _) if target == block => tails.push(region),
+        (Some(Op::Unreachable), Some(Op::Control(last))) if function.controls[last].kind == ControlKind::If => {
+            function.controls[last].regions.iter().for_each(|&arm| find_tails(function, block, arm, tails));
+        }
+        _ => {}
     }
 }

@@ -1,6 +1,7 @@
 //! What differs between the text languages. The defaults are those of C.
 
 use verlan_base::{BinaryOp, Number, UnaryOp};
+use verlan_ir::function::Hint;
 use verlan_ir::{EntryPoint, GlobalId, MathOp, Op, Space, Type, Value};
 
 use crate::asm::Instruction;
@@ -9,7 +10,7 @@ use crate::storage::Memory;
 use crate::writer::Writer;
 
 /// A language, and the state that writing it needs. A function that repeats an operand first [`Writer::bind`]s it.
-pub trait Dialect: Default {
+pub trait Dialect: Default + Operators {
     const NAME: &'static str;
     const MEMORY: Memory;
     /// The lines around a region that runs once and that `break` leaves.
@@ -20,15 +21,14 @@ pub trait Dialect: Default {
     const DROP: &'static str = "";
     /// Definitions that a file gets if it names them, in the format of [`crate::helpers`].
     const HELPERS: &'static [&'static str] = &[];
+    /// Whether it has swizzles, and arithmetic between a vector and a scalar.
     const HAS_SWIZZLES: bool = true;
+    /// Whether it has `?:`, which evaluates only one side.
+    const HAS_CONDITIONAL: bool = true;
     /// Whether image operations give and take four elements, whatever the texture's type says.
     const HAS_WIDE_TEXELS: bool = true;
 
     fn is_reserved(name: &str) -> bool;
-    /// Declares the type if it needs that.
-    fn type_name(w: &mut Writer<'_, Self>, ty: Type) -> String;
-    /// A name with its type, as in a struct.
-    fn declaration(w: &mut Writer<'_, Self>, name: &str, ty: Type) -> String;
     /// The declaration of a variable, up to its first value.
     fn local(w: &mut Writer<'_, Self>, name: &str, ty: Type, _is_mutable: bool) -> String {
         Self::declaration(w, name, ty)
@@ -49,25 +49,18 @@ pub trait Dialect: Default {
     fn case(labels: &[Expr]) -> String {
         labels.iter().map(|label| format!("case {label}:")).collect::<Vec<_>>().join(" ")
     }
+    /// The line before a loop or a branch that asks the next compiler to unroll or flatten it, or not to.
+    fn hint(_: &mut Writer<'_, Self>, _: Hint) -> Option<&'static str> {
+        None
+    }
     /// Writes an entry point, and the functions that it calls.
     fn entry(w: &mut Writer<'_, Self>, entry: &EntryPoint, name: &str);
+    /// What the host calls an entry point, given its name in the source and the one that was free in the text.
+    fn exported_name<'n>(_source: &'n str, written: &'n str) -> &'n str {
+        written
+    }
     /// Puts together the file, once its functions are written.
     fn file(w: &mut Writer<'_, Self>) -> String;
-
-    fn number(w: &mut Writer<'_, Self>, number: Number) -> Expr;
-    fn zero(w: &mut Writer<'_, Self>, ty: Type) -> Expr;
-    /// The parts are those that hold data.
-    fn construct(w: &mut Writer<'_, Self>, ty: Type, parts: Vec<Expr>) -> Expr;
-    fn unary(w: &mut Writer<'_, Self>, op: UnaryOp, operand: Expr) -> Expr;
-    /// Of booleans, `op` is only `BitAnd`, `BitOr`, `Eq` or `Ne`.
-    fn binary(w: &mut Writer<'_, Self>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr;
-    fn math(w: &mut Writer<'_, Self>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr;
-    /// To another element type.
-    fn convert(w: &mut Writer<'_, Self>, value: Expr, ty: Type) -> Expr {
-        Expr::call(&Self::type_name(w, ty), [value], ty)
-    }
-    fn bitcast(w: &mut Writer<'_, Self>, value: Expr, ty: Type) -> Expr;
-    fn select(w: &mut Writer<'_, Self>, condition: Expr, then: Expr, otherwise: Expr) -> Expr;
 
     /// Declares a global, and gives what names it.
     fn global(w: &mut Writer<'_, Self>, global: GlobalId) -> Expr;
@@ -104,4 +97,30 @@ pub trait Dialect: Default {
     fn builtin(w: &mut Writer<'_, Self>, name: &str) -> Option<Expr>;
     /// `None` if the language has no such instruction. One with no result is of type `void`, and becomes a statement.
     fn instruction(w: &mut Writer<'_, Self>, instruction: &Instruction<'_>) -> Option<Expr>;
+}
+
+/// Types, and their values.
+pub trait Types: Sized {
+    /// Declares the type if it needs that.
+    fn type_name(w: &mut Writer<'_, Self>, ty: Type) -> String;
+    /// A name with its type, as in a struct.
+    fn declaration(w: &mut Writer<'_, Self>, name: &str, ty: Type) -> String;
+    fn number(w: &mut Writer<'_, Self>, number: Number) -> Expr;
+    fn zero(w: &mut Writer<'_, Self>, ty: Type) -> Expr;
+    /// The parts are those that hold data.
+    fn construct(w: &mut Writer<'_, Self>, ty: Type, parts: Vec<Expr>) -> Expr;
+}
+
+/// Operations on values.
+pub trait Operators: Types {
+    fn unary(w: &mut Writer<'_, Self>, op: UnaryOp, operand: Expr) -> Expr;
+    /// Of booleans, `op` is only `BitAnd`, `BitOr`, `Eq` or `Ne`.
+    fn binary(w: &mut Writer<'_, Self>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr;
+    fn math(w: &mut Writer<'_, Self>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr;
+    /// To another element type.
+    fn convert(w: &mut Writer<'_, Self>, value: Expr, ty: Type) -> Expr {
+        Expr::call(&Self::type_name(w, ty), [value], ty)
+    }
+    fn bitcast(w: &mut Writer<'_, Self>, value: Expr, ty: Type) -> Expr;
+    fn select(w: &mut Writer<'_, Self>, condition: Expr, then: Expr, otherwise: Expr) -> Expr;
 }

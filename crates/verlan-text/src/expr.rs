@@ -25,22 +25,39 @@ pub struct Expr {
     pub text: String,
     pub ty: Type,
     pub level: Level,
+    pub form: Form,
+}
+
+/// What an expression is made of, where another that takes it in can be shorter for knowing.
+#[derive(Clone, Debug)]
+pub enum Form {
+    Other,
+    /// An arithmetic or bitwise operator, with the length of the text on its left.
+    Infix(usize),
+    /// A vector with this scalar in every position.
+    Splat(Box<Expr>),
+    Transpose(Box<Expr>),
 }
 
 impl Expr {
     /// The result of what has been written as statements.
-    pub const NOTHING: Expr = Expr { text: String::new(), ty: Type::VOID, level: Level::Atom };
+    pub const NOTHING: Expr = Expr { text: String::new(), ty: Type::VOID, level: Level::Atom, form: Form::Other };
+
+    pub fn new(text: String, ty: Type, level: Level) -> Expr {
+        Expr { text, ty, level, form: Form::Other }
+    }
 
     pub fn literal(text: String, ty: Type) -> Expr {
-        Expr { level: if text.starts_with('-') { Level::Prefix } else { Level::Atom }, text, ty }
+        let level = if text.starts_with('-') { Level::Prefix } else { Level::Atom };
+        Expr::new(text, ty, level)
     }
 
     pub fn atom(text: impl Into<String>, ty: Type) -> Expr {
-        Expr { text: text.into(), ty, level: Level::Atom }
+        Expr::new(text.into(), ty, Level::Atom)
     }
 
     pub fn postfix(text: impl Into<String>, ty: Type) -> Expr {
-        Expr { text: text.into(), ty, level: Level::Postfix }
+        Expr::new(text.into(), ty, Level::Postfix)
     }
 
     pub fn call<T: fmt::Display>(callee: &str, arguments: impl IntoIterator<Item = T>, ty: Type) -> Expr {
@@ -54,7 +71,7 @@ impl Expr {
     }
 
     pub fn prefix(operator: &str, operand: &Expr) -> Expr {
-        Expr { text: format!("{operator}{}", operand.within(Level::Postfix)), ty: operand.ty, level: Level::Prefix }
+        Expr::new(format!("{operator}{}", operand.within(Level::Postfix)), operand.ty, Level::Prefix)
     }
 
     pub fn infix(left: &Expr, operator: &str, right: &Expr, ty: Type) -> Expr {
@@ -65,12 +82,34 @@ impl Expr {
             "&&" | "||" => (Level::Loose, Level::Comparison, Level::Comparison),
             _ => (Level::Loose, Level::Prefix, Level::Prefix),
         };
-        Expr { text: format!("{} {operator} {}", left.within(on_left), right.within(on_right)), ty, level }
+        let left = left.within(on_left);
+        let is_logical = level == Level::Comparison || matches!(operator, "&&" | "||");
+        let form = if is_logical { Form::Other } else { Form::Infix(left.len()) };
+        Expr { text: format!("{left} {operator} {}", right.within(on_right)), ty, level, form }
+    }
+
+    /// The assignment of `value` to this place, with no semicolon.
+    pub fn assignment(&self, value: &Expr) -> String {
+        let rest = match value.form {
+            Form::Infix(left) if value.text[..left] == self.text => value.text[left + 1..].split_once(' '),
+            _ => None,
+        };
+        match rest {
+            Some((operator @ ("+" | "-"), "1" | "1u" | "1i")) if self.level == Level::Atom && self.is_word() => {
+                format!("{self}{operator}{operator}")
+            }
+            Some((operator, right)) => format!("{self} {operator}= {right}"),
+            None => format!("{self} = {value}"),
+        }
+    }
+
+    fn is_word(&self) -> bool {
+        matches!(self.ty, Type::I32 | Type::U32)
     }
 
     pub fn conditional(condition: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
         let [c, a, b] = [condition, then, otherwise].map(|part| part.within(Level::Comparison));
-        Expr { text: format!("{c} ? {a} : {b}"), ty: then.ty, level: Level::Loose }
+        Expr::new(format!("{c} ? {a} : {b}"), then.ty, Level::Loose)
     }
 
     pub fn member(&self, name: &str, ty: Type) -> Expr {

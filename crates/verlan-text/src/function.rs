@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use verlan_ir::{Effects, FunctionId, GlobalId, Inst, Op, Space, Type, Value};
+use verlan_ir::{ControlKind, Effects, FunctionId, GlobalId, Inst, Op, RegionId, Space, Type, Value};
 
 use crate::body::Body;
 use crate::dialect::Dialect;
@@ -51,8 +51,9 @@ impl<D: Dialect> Writer<'_, D> {
 
     /// Lines may be written between this and [`Self::end_function`], ahead of the function's own.
     pub fn begin_function(&mut self, id: FunctionId) {
-        self.body = Body::of(self.module, id);
+        self.body = Body::of::<D>(self.module, id);
         self.span = self.function().span.or(self.span);
+        self.refuse_spirv_attributes(&self.function().annotations);
     }
 
     pub fn end_function(&mut self, signature: &str) {
@@ -130,17 +131,25 @@ impl<D: Dialect> Writer<'_, D> {
         let function = &self.module.functions[id];
         let is_simple = |inst| {
             let data = &function.insts[inst];
-            matches!(data.op, Op::Load | Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Return)
-                && !self.module.types.scalar_of(data.ty).is_some_and(|scalar| scalar.is_float())
+            let is_plain = match data.op {
+                Op::Control(id) | Op::Exit(id) => function.controls[id].kind == ControlKind::If,
+                op => matches!(op, Op::Load | Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Return),
+            };
+            is_plain && !self.module.types.scalar_of(data.ty).is_some_and(|scalar| scalar.is_float())
         };
-        let is_simple = function.walk().all(is_simple);
+        let leaves_own = |inst: Inst| match function.insts[inst].op {
+            Op::Control(id) => function.controls[id]
+                .regions
+                .iter()
+                .all(|&arm| function.insts[function.terminator(arm)].op == Op::Exit(id)),
+            _ => true,
+        };
+        let is_simple = function.walk().all(|inst| is_simple(inst) && leaves_own(inst));
         let (outer, locals) = (std::mem::take(&mut self.body), self.names.suspend());
         let value = if is_simple {
-            self.body = Body::of(self.module, id);
+            self.body = Body::of::<D>(self.module, id);
             self.body.declare_constant = Some(declare);
-            let last = function.terminator(function.body);
-            function.walk().filter(|&inst| inst != last).for_each(|inst| self.write_inst(inst, function.body));
-            let value = self.value(function.operands(last)[0]);
+            let value = self.write_flat(function.body).remove(0);
             self.variable(function.name.to_string(), value.ty, Some(&value))
         } else {
             self.write_callees(id);
@@ -150,5 +159,24 @@ impl<D: Dialect> Writer<'_, D> {
         self.body = outer;
         self.names.resume(locals);
         value
+    }
+
+    /// Computes both arms of each branch and selects between them. Gives the values that the region ends with.
+    fn write_flat(&mut self, region: RegionId) -> Vec<Expr> {
+        let function = self.function();
+        let last = function.terminator(region);
+        for &inst in function.regions[region].insts.iter().filter(|&&inst| inst != last) {
+            let Op::Control(id) = function.insts[inst].op else {
+                self.write_inst(inst, region);
+                continue;
+            };
+            let (control, condition) = (&function.controls[id], self.value(function.operands(inst)[0]));
+            let [then, otherwise] = [0, 1].map(|arm| self.write_flat(control.regions[arm]));
+            for ((&result, then), otherwise) in control.results.iter().zip(then).zip(otherwise) {
+                let value = D::select(self, condition.clone(), then, otherwise);
+                self.keep(result, value, Effects::default(), region, None);
+            }
+        }
+        self.values(function.operands(last))
     }
 }

@@ -11,6 +11,7 @@
 
 mod asm;
 mod body;
+mod branch;
 mod calls;
 pub mod codes;
 mod control;
@@ -20,6 +21,7 @@ mod function;
 mod glsl;
 mod helpers;
 mod hlsl;
+mod loops;
 mod names;
 mod native;
 mod operations;
@@ -27,6 +29,7 @@ mod place;
 mod resources;
 mod storage;
 mod template;
+mod uses;
 mod wgsl;
 mod writer;
 
@@ -39,6 +42,7 @@ pub type Locate<'a> = &'a dyn Fn(Span) -> Option<(String, u32)>;
 
 /// Writes a finished module in the language of `options.target`, if that is one whose feature is on. The text means
 /// nothing if an error was reported.
+/// Each entry point is left with the name that the host must use.
 pub fn emit(module: &mut Module, options: &Options, locate: Locate<'_>, diagnostics: &Diagnostics) -> Option<String> {
     type Write = fn(&mut Module, &Options, Locate<'_>, &Diagnostics) -> String;
     let writers: &[(Target, Write)] = &[

@@ -4,7 +4,7 @@ use verlan_base::{BinaryOp, Code, Number, Scalar, UnaryOp};
 use verlan_ir::{MathOp, Op, Type, TypeKind, Value};
 
 use crate::dialect::Dialect;
-use crate::expr::Expr;
+use crate::expr::{Expr, Form};
 use crate::writer::Writer;
 
 impl<D: Dialect> Writer<'_, D> {
@@ -29,28 +29,34 @@ impl<D: Dialect> Writer<'_, D> {
                     // The languages refuse a divisor that is constantly zero.
                     right = self.copy(&right);
                 }
-                self.binary(op, left, right, ty)
+                let mixes = D::HAS_SWIZZLES
+                    && matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div)
+                    && self.shape(ty).0 != Scalar::Bool;
+                match (&left.form, &right.form) {
+                    (_, Form::Splat(scalar)) if mixes => D::binary(self, op, left, Expr::clone(scalar), ty),
+                    (Form::Splat(scalar), _) if mixes => D::binary(self, op, Expr::clone(scalar), right, ty),
+                    _ => self.binary(op, left, right, ty),
+                }
             }
             Op::Convert => D::convert(self, next(), ty),
             Op::Bitcast => D::bitcast(self, next(), ty),
             Op::Select => D::select(self, next(), next(), next()),
             Op::Extract(index) => self.part(&next(), index).unwrap_or_else(|| D::zero(self, ty)),
-            Op::Insert(index) => {
-                let (whole, part) = (self.copy(&next()), next());
-                if let Some(place) = self.part(&whole, index) {
-                    self.line(format!("{place} = {part};"));
-                }
-                whole
-            }
+
             Op::Shuffle(picks) => self.shuffle(next(), next(), &picks[..self.shape(ty).1.into()], ty),
             Op::Math(op) => self.math(op, rest.collect(), ty),
             Op::Construct => self.construct(ty, rest.collect()),
             Op::Template(template) => self.expand_template(template, &rest.collect::<Vec<_>>(), ty),
+            Op::HeapResource => self.inexpressible("a resource whose type is chosen where it is used", ty),
             other => {
                 self.diagnostics.error(Code::INTERNAL, self.span, format!("{other:?} reached a text back end"));
                 Expr::atom("error", ty)
             }
         }
+    }
+
+    pub fn bitcast(&mut self, value: Expr, ty: Type) -> Expr {
+        D::bitcast(self, value, ty)
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
@@ -88,6 +94,20 @@ impl<D: Dialect> Writer<'_, D> {
                 let op = if op == Min { BinaryOp::BitAnd } else { BinaryOp::BitOr };
                 self.binary(op, operands.remove(0), operands.remove(0), ty)
             }
+            Transpose => {
+                let form = Form::Transpose(operands[0].clone().into());
+                Expr { form, ..D::math(self, op, operands, ty) }
+            }
+            // A product with a vector can undo a transpose by running the other way.
+            MatrixProduct if matches!(self.module.types[ty], TypeKind::Vector(..)) => {
+                if let Some((matrix, Form::Transpose(stored))) =
+                    operands.iter().map(|it| it.form.clone()).enumerate().find(|it| matches!(it.1, Form::Transpose(_)))
+                {
+                    operands[matrix] = *stored;
+                    operands.swap(0, 1);
+                }
+                D::math(self, op, operands, ty)
+            }
             Dot if count == 1 => self.binary(BinaryOp::Mul, operands.remove(0), operands.remove(0), ty),
             Length if count == 1 => self.math(Abs, operands, ty),
             Normalize if count == 1 => self.math(Sign, operands, ty),
@@ -108,7 +128,13 @@ impl<D: Dialect> Writer<'_, D> {
             TypeKind::Array(..) if !self.has_data(ty) => parts.clear(),
             _ => {}
         }
-        if parts.is_empty() { D::zero(self, ty) } else { D::construct(self, ty, parts) }
+        match parts.first() {
+            None => D::zero(self, ty),
+            Some(first) if self.is_splat(ty, &parts) => {
+                Expr { form: Form::Splat(first.clone().into()), ..D::construct(self, ty, parts) }
+            }
+            Some(_) => D::construct(self, ty, parts),
+        }
     }
 
     /// Whether the parts of a vector are all one scalar.
@@ -151,7 +177,11 @@ impl<D: Dialect> Writer<'_, D> {
     fn shuffle(&mut self, first: Expr, second: Expr, picks: &[u8], ty: Type) -> Expr {
         let length = self.shape(first.ty).1;
         if picks.iter().all(|&pick| pick < length) {
-            return self.swizzle(&first, picks);
+            let mut picked = self.swizzle(&first, picks);
+            if D::HAS_SWIZZLES && picks.iter().all(|&pick| pick == picks[0]) {
+                picked.form = Form::Splat(self.swizzle(&first, &picks[..1]).into());
+            }
+            return picked;
         }
         let sources = [self.bind(first), self.bind(second)];
         let runs = picks.chunk_by(|a, b| D::HAS_SWIZZLES && (*a < length) == (*b < length)).map(|run| {

@@ -6,6 +6,7 @@ use verlan_ir::{GlobalId, Op, Space, Type, TypeKind, Value};
 
 use crate::dialect::Dialect;
 use crate::expr::Expr;
+use crate::uses::index_source;
 use crate::writer::Writer;
 
 impl<D: Dialect> Writer<'_, D> {
@@ -72,7 +73,7 @@ impl<D: Dialect> Writer<'_, D> {
         if let Some(number) = self.module.as_number(index) {
             return Expr::literal((number.to_int() as i32).to_string(), Type::I32);
         }
-        let value = self.value(index);
+        let value = self.value(index_source(self.module, self.function(), index));
         if matches!(value.ty, Type::I32 | Type::U32) { value } else { self.cast(value, Scalar::I32) }
     }
 
@@ -90,7 +91,7 @@ impl<D: Dialect> Writer<'_, D> {
 
     pub fn store_place(&mut self, pointer: Value, value: &Expr) {
         if let Some(place) = self.place(pointer) {
-            self.effect(format!("{place} = {value};"));
+            self.effect(place.assignment(value) + ";");
         }
     }
 

@@ -30,7 +30,7 @@ impl<D: Dialect> Writer<'_, D> {
             text.push_str(&replacement);
             rest = after;
         }
-        Expr { text: text + rest, ty, level: Level::Loose }
+        Expr::new(text + rest, ty, Level::Loose)
     }
 
     /// What the placeholder at the start of `text` stands for, and the text after it.

@@ -7,13 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::{Attr, Diagnostics, IdVec, Options, Scalar, Span, Stage};
 use verlan_ir::layout::Layouts;
 use verlan_ir::types::{Field, Length, StructId};
-use verlan_ir::{FunctionId, GlobalId, Module, NonUniformity, Type, TypeKind};
+use verlan_ir::{Annotations, FunctionId, GlobalId, Module, NonUniformity, Type, TypeKind};
 
 use crate::Locate;
 use crate::body::Body;
 use crate::codes;
 use crate::dialect::Dialect;
-use crate::expr::Expr;
+use crate::expr::{Expr, Level};
 use crate::function::Callee;
 use crate::helpers;
 use crate::names::Names;
@@ -51,7 +51,8 @@ pub struct Writer<'a, D> {
     has_data: FxHashMap<Type, bool>,
     /// By element type, and then by length.
     vectors: [[Type; 4]; Scalar::ALL.len()],
-    reported: FxHashSet<(Span, String)>,
+    /// The messages so far, each with the length that `functions` had: one of a kind is enough for a function.
+    reported: FxHashSet<(usize, String)>,
 }
 
 pub fn write<D: Dialect>(
@@ -62,7 +63,8 @@ pub fn write<D: Dialect>(
 ) -> String {
     let vectors = Scalar::ALL.map(|scalar| [1, 2, 3, 4].map(|count| module.types.vector(scalar, count)));
     let mut storage = storage::plan(module, D::MEMORY, options.convention);
-    let (module, faults) = (&*module, std::mem::take(&mut storage.faults));
+    let (owned, faults) = (module, std::mem::take(&mut storage.faults));
+    let module = &*owned;
     let mut type_words: FxHashSet<&str> =
         helpers::names(D::HELPERS).filter(|name| name.starts_with(char::is_uppercase)).collect();
     type_words.extend(module.types.structs.items().iter().map(|definition| &*definition.name));
@@ -101,15 +103,31 @@ pub fn write<D: Dialect>(
         writer.inexpressible(what, Type::VOID);
     }
     let names: Vec<String> = module.entry_points.iter().map(|entry| writer.global_name(&entry.name)).collect();
-    for (entry, name) in module.entry_points.iter().zip(names) {
+    for (entry, name) in module.entry_points.iter().zip(&names) {
         (writer.stage, writer.span) = (entry.stage, entry.span);
-        D::entry(&mut writer, entry, &name);
+        D::entry(&mut writer, entry, name);
         entry.kept.iter().for_each(|&global| _ = writer.global(global));
     }
-    D::file(&mut writer)
+    if writer.declarations.ends_with("\n\n") {
+        writer.declarations.pop();
+    }
+    let text = D::file(&mut writer);
+    drop(writer);
+    for (entry, name) in owned.entry_points.iter_mut().zip(&names) {
+        entry.name = D::exported_name(&entry.name, name).into();
+    }
+    text
 }
 
 impl<'a, D: Dialect> Writer<'a, D> {
+    pub fn type_name(&mut self, ty: Type) -> String {
+        D::type_name(self, ty)
+    }
+
+    pub fn zero(&mut self, ty: Type) -> Expr {
+        D::zero(self, ty)
+    }
+
     /// The definitions from the dialect's library that the file uses.
     pub fn helpers(&self, more: &str) -> String {
         helpers::used(D::HELPERS, &[&self.declarations, &self.functions, more])
@@ -178,25 +196,47 @@ impl<'a, D: Dialect> Writer<'a, D> {
         match length {
             Length::Fixed(count) => count.max(1).to_string(),
             Length::Unbounded => String::new(),
-            Length::Specialized(global) => self.global(global).text,
+            Length::Specialized(global) => match self.global(global) {
+                name if name.level == Level::Atom => name.text,
+                _ => {
+                    self.inexpressible("a length that is derived from constants by more than operators", Type::I32).text
+                }
+            },
         }
     }
 
     /// Reports that the language has no form for `what`, and gives something to go on with.
     pub fn inexpressible(&mut self, what: impl Display, ty: Type) -> Expr {
         let message = format!("{} cannot express {what}", D::NAME);
-        if self.reported.insert((self.span, message.clone())) {
+        if self.reported.insert((self.functions.len(), message.clone())) {
             self.diagnostics.error(codes::NOT_IN_TARGET, self.span, message);
         }
         Expr::atom("error", ty)
     }
 
+    /// A declaration of several lines is set apart.
     pub fn declare(&mut self, text: impl Display) {
-        _ = writeln!(self.declarations, "{text}");
+        let text = text.to_string();
+        let (text, is_apart) = (text.trim_matches('\n'), text.contains('\n'));
+        if is_apart && !self.declarations.is_empty() && !self.declarations.ends_with("\n\n") {
+            self.declarations.push('\n');
+        }
+        _ = writeln!(self.declarations, "{text}{}", if is_apart { "\n" } else { "" });
+    }
+
+    pub fn refuse_spirv_attributes(&mut self, annotations: &Annotations) {
+        use Attr::*;
+        let is_for_spirv = |attr| {
+            matches!(attr, VkExtDecorate | VkExtDecorateId | VkExtDecorateString | VkSpvExecutionMode)
+                || matches!(attr, VkExtBuiltinInput | VkExtBuiltinOutput)
+        };
+        if annotations.0.iter().any(|annotation| is_for_spirv(annotation.attr)) {
+            self.inexpressible("an attribute that names a SPIR-V decoration, built-in or mode", Type::VOID);
+        }
     }
 
     pub fn global_name(&mut self, wanted: &str) -> String {
-        self.names.global(wanted, D::is_reserved)
+        self.names.global(&wanted.replace(".var.", "_"), D::is_reserved)
     }
 
     pub fn global(&mut self, global: GlobalId) -> Expr {
@@ -205,6 +245,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
         }
         let outer = self.span;
         self.span = self.module.globals[global].span.or(outer);
+        self.refuse_spirv_attributes(&self.module.globals[global].annotations);
         let named = D::global(self, global);
         self.span = outer;
         self.globals[global].insert(named).clone()

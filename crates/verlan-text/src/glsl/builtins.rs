@@ -3,7 +3,7 @@
 use verlan_base::Scalar::{self, Bool, F32, I32, U32};
 use verlan_base::Stage;
 use verlan_ir::module::Decoration;
-use verlan_ir::{Global, Op, Space, Type, TypeKind, Value};
+use verlan_ir::{Global, GlobalId, Op, Space, Type, TypeKind, Value};
 
 use super::Writer;
 use crate::expr::Expr;
@@ -12,6 +12,7 @@ use crate::resources::builtin_name;
 const SUBGROUP: &str = "GL_KHR_shader_subgroup_basic";
 const BALLOT: &str = "GL_KHR_shader_subgroup_ballot";
 const BARYCENTRIC: &str = "GL_EXT_fragment_shader_barycentric";
+pub const POSITION_FETCH: &str = "GL_EXT_ray_tracing_position_fetch";
 const SHADING_RATE: &str = "GL_EXT_fragment_shading_rate";
 
 impl Writer<'_> {
@@ -27,6 +28,10 @@ impl Writer<'_> {
             && self.vertex_array(name, is_output).is_none()
         {
             self.declare(format!("{} float {variable}[{count}];", if is_output { "out" } else { "in" }));
+        }
+        if self.stage == Stage::Mesh && matches!(name, "ClipDistance" | "CullDistance") {
+            let count = self.module.types.part_count(self.part_type(ty, 0)).unwrap_or(1);
+            self.dialect.mesh_distances += &format!("    float {variable}[{count}];\n");
         }
         Some(variable)
     }
@@ -48,13 +53,47 @@ impl Writer<'_> {
             let Some((_, vertex)) = steps.pop() else {
                 return Some(self.inexpressible("a whole array of built-ins, one for each vertex", place.ty));
             };
-            place = Expr::atom(array, place.ty).index(self.index(vertex), place.ty).member(&place.text, place.ty);
+            place = Expr::atom(array, place.ty)
+                .index(self.own_vertex(vertex).unwrap_or_else(|| self.index(vertex)), place.ty)
+                .member(&place.text, place.ty);
         }
         while let Some((whole, index)) = steps.pop() {
             let is_array = matches!(self.module.types[whole], TypeKind::Array(..));
             place = place.index(self.index(index), if is_array { place.ty } else { self.part_type(place.ty, 0) });
         }
         Some(place)
+    }
+
+    /// A hull shader may write only its own control point, and must say so in these very words.
+    pub(super) fn own_vertex(&self, mut index: Value) -> Option<Expr> {
+        let function = self.function();
+        while let Some((Op::Convert | Op::Bitcast, &[source])) = function.definition(index) {
+            index = source;
+        }
+        let (Op::Load, &[pointer]) = function.definition(index)? else { return None };
+        let name = builtin_name(&self.module.globals[self.module.as_global(pointer)?])?;
+        (self.stage == Stage::Hull && name == "InvocationId").then(|| Expr::atom("gl_InvocationID", Type::I32))
+    }
+
+    /// Whether a global is an array in the IR and has no such type in GLSL.
+    pub(super) fn is_copied_by_vertex(&self, global: GlobalId) -> bool {
+        match builtin_name(&self.module.globals[global]) {
+            Some(name) => self.vertex_array(name, self.pointer_to(global).space == Space::Output).is_some(),
+            None => self.stage != Stage::Geometry && self.is_per_vertex_input(global),
+        }
+    }
+
+    pub(super) fn load_vertices(&mut self, global: GlobalId, ty: Type) -> Expr {
+        let (variable, element) = (self.global(global), self.part_type(ty, 0));
+        let is_output = self.pointer_to(global).space == Space::Output;
+        let count = self.module.types.part_count(ty).unwrap_or(0);
+        let blocks = builtin_name(&self.module.globals[global]).and_then(|name| self.vertex_array(name, is_output));
+        let load = |vertex| match blocks {
+            Some(blocks) => self.coerce(Expr::postfix(format!("{blocks}[{vertex}].{variable}"), variable.ty), element),
+            None => variable.index(vertex, element),
+        };
+        let vertices = (0..count).map(load).collect();
+        self.construct(ty, vertices)
     }
 
     /// The array of blocks that holds a built-in for each vertex or primitive, in the stages that have one.
@@ -119,6 +158,7 @@ impl Writer<'_> {
             "LaunchSizeKHR" => (name, U32, 3, ""),
             "InstanceCustomIndexKHR" => (name, I32, 1, ""),
             "IncomingRayFlagsKHR" | "HitKindKHR" => (name, U32, 1, ""),
+            "HitTriangleVertexPositionsKHR" => (name, F32, 3, POSITION_FETCH),
             "RayTminKHR" | "RayTmaxKHR" => (name, F32, 1, ""),
             "WorldRayOriginKHR"
             | "WorldRayDirectionKHR"

@@ -7,9 +7,9 @@ use verlan_ir::types::{Access, LayoutRules, Length, MemoryLayout, Pointer, Struc
 use verlan_ir::{Global, GlobalId, Space, Type, TypeKind};
 
 use super::{Glsl, Writer};
-use crate::dialect::Dialect;
+use crate::dialect::Types;
 use crate::expr::{Expr, joined};
-use crate::resources::format_name;
+use crate::resources::{builtin_name, format_name};
 
 impl Writer<'_> {
     pub(super) fn declare_global(&mut self, id: GlobalId) -> Expr {
@@ -55,7 +55,18 @@ impl Writer<'_> {
             self.enable("GL_EXT_nonuniform_qualifier");
         }
         let declaration = match (self.module.types[self.innermost(ty)], pointer.layout) {
-            (TypeKind::Struct(block), Some(memory)) => self.block(&name, ty, block, memory.rules, &mut layout),
+            (TypeKind::Struct(block), Some(memory)) => {
+                let packing = self.block_packing(block, memory.rules);
+                if packing == "scalar" || (packing == "std430" && pointer.space == Space::Uniform) {
+                    self.enable("GL_EXT_scalar_block_layout");
+                }
+                layout.push(packing.into());
+                self.block(&name, ty, block, memory.rules)
+            }
+            // The length of a patch is not the shader's to say.
+            _ if self.stage != Stage::Geometry && self.is_per_vertex_input(id) => {
+                Glsl::declaration(self, &format!("{name}[]"), self.part_type(ty, 0))
+            }
             _ => Glsl::declaration(self, &name, ty),
         };
         let initial = match self.initial(id) {
@@ -67,8 +78,8 @@ impl Writer<'_> {
             None => String::new(),
         };
         let layout = if layout.is_empty() { String::new() } else { format!("layout({}) ", joined(layout)) };
-        let gap = if declaration.contains('\n') { "\n" } else { "" };
-        self.declare(format!("{layout}{qualifiers}{declaration}{initial};{gap}"));
+
+        self.declare(format!("{layout}{qualifiers}{declaration}{initial};"));
         Expr::atom(name, ty)
     }
 
@@ -127,29 +138,38 @@ impl Writer<'_> {
         (layout, qualifiers)
     }
 
-    fn block(&mut self, name: &str, ty: Type, id: StructId, rules: LayoutRules, layout: &mut Vec<String>) -> String {
-        let (definition, names) = (&self.module.types.structs[id], self.field_names(id));
-        let offsets = &self.layouts.of_struct(self.module, id, rules).offsets;
-        let mut fields: Vec<_> = (0..names.len()).filter(|&index| names[index].is_some()).collect();
-        fields.sort_by_key(|&index| offsets[index]);
-        let contents: Vec<_> =
-            fields.iter().map(|&index| (definition.fields[index].ty, definition.fields[index].order)).collect();
-        let packing = self.packing_where(&contents, rules, &|w, candidate| {
-            let mut placed = fields.iter().zip(&contents);
-            placed.all(|(&index, &(ty, order))| {
-                offsets[index]
-                    .is_multiple_of(w.layouts.extent(w.module, ty, MemoryLayout { rules: candidate, order }).alignment)
-            })
-        });
-        layout.push(packing.into());
+    /// Whether a global has an element for each vertex of the incoming patch or primitive.
+    pub(super) fn is_per_vertex_input(&self, id: GlobalId) -> bool {
+        let (global, pointer) = (&self.module.globals[id], self.pointer_to(id));
+        matches!((self.stage, pointer.space), (Stage::Hull | Stage::Domain | Stage::Geometry, Space::Input))
+            && matches!(self.module.types[pointer.pointee], TypeKind::Array(..))
+            && !global.decorations.contains(&Decoration::Patch)
+            && builtin_name(global).is_none_or(|name| !name.starts_with("TessLevel"))
+    }
 
+    /// The fields of a block that hold data, in the order of their offsets, each with its offset and name.
+    fn members(&mut self, id: StructId, rules: LayoutRules) -> Vec<(u32, String, Type, MatrixOrder)> {
+        let (names, layout) = (self.field_names(id), self.layouts.of_struct(self.module, id, rules));
+        let fields = self.module.types.structs[id].fields.iter().zip(names.iter()).zip(&layout.offsets);
+        let mut members: Vec<_> = fields
+            .filter_map(|((field, name), &offset)| Some((offset, name.clone()?, field.ty, field.order)))
+            .collect();
+        members.sort_by_key(|member| member.0);
+        members
+    }
+
+    fn block_packing(&mut self, id: StructId, rules: LayoutRules) -> &'static str {
+        let members = self.members(id, rules);
+        self.packing(&members.iter().map(|&(offset, _, ty, order)| (offset, ty, order)).collect::<Vec<_>>(), rules)
+    }
+
+    fn block(&mut self, name: &str, ty: Type, id: StructId, rules: LayoutRules) -> String {
         let mut members = String::new();
-        for (&index, &(ty, order)) in fields.iter().zip(&contents) {
-            let offset = (offsets[index] > 0).then(|| format!("offset = {}", offsets[index]));
+        for (offset, name, ty, order) in self.members(id, rules) {
+            let offset = (offset > 0).then(|| format!("offset = {offset}"));
             let items = joined(offset.into_iter().chain(self.order_qualifier(ty, order).map(String::from)));
             let prefix = if items.is_empty() { items } else { format!("layout({items}) ") };
-            let declaration = Glsl::declaration(self, names[index].as_deref().unwrap_or_default(), ty);
-            members.push_str(&format!("    {prefix}{declaration};\n"));
+            members.push_str(&format!("    {prefix}{};\n", Glsl::declaration(self, &name, ty)));
         }
         if members.is_empty() {
             members.push_str("    int unused;\n");
@@ -158,32 +178,21 @@ impl Writer<'_> {
         format!("{}\n{{\n{members}}} {name}{lengths}", self.global_name(&format!("{name}_Block")))
     }
 
-    /// The one of GLSL's packings that lays these types out as `rules` does.
-    pub(super) fn packing(&mut self, contents: &[(Type, MatrixOrder)], rules: LayoutRules) -> &'static str {
-        self.packing_where(contents, rules, &|_, _| true)
-    }
-
-    fn packing_where(
-        &mut self,
-        contents: &[(Type, MatrixOrder)],
-        rules: LayoutRules,
-        suits: &dyn Fn(&mut Self, LayoutRules) -> bool,
-    ) -> &'static str {
-        let mut candidates =
-            [(LayoutRules::Std140, "std140"), (LayoutRules::Std430, "std430"), (LayoutRules::Scalar, "scalar")];
-        candidates.sort_by_key(|candidate| candidate.0 != rules);
-        for (candidate, name) in candidates {
-            let agrees =
-                |w: &mut Self| contents.iter().all(|&(ty, order)| w.layouts_agree(ty, order, [rules, candidate]));
-            if agrees(self) && suits(self, candidate) {
-                if candidate != LayoutRules::Std140 {
-                    self.enable("GL_EXT_scalar_block_layout");
-                }
-                return name;
-            }
-        }
-        self.inexpressible("the layout of this buffer", Type::VOID);
-        ""
+    /// The one of GLSL's packings that can put these types at these offsets, and lays them out as `rules` does.
+    pub(super) fn packing(&mut self, contents: &[(u32, Type, MatrixOrder)], rules: LayoutRules) -> &'static str {
+        use LayoutRules::{RelaxedStd430, Scalar, Std140, Std430};
+        let mut candidates = [(Std140, "std140"), (Std430, "std430"), (Scalar, "scalar")];
+        candidates.sort_by_key(|candidate| candidate.0 != if rules == RelaxedStd430 { Std430 } else { rules });
+        let suitable = candidates.into_iter().find(|&(candidate, _)| {
+            contents.iter().all(|&(offset, ty, order)| {
+                let natural = self.layouts.extent(self.module, ty, MemoryLayout { rules: candidate, order });
+                offset.is_multiple_of(natural.alignment) && self.layouts_agree(ty, order, [rules, candidate])
+            })
+        });
+        suitable.map(|candidate| candidate.1).unwrap_or_else(|| {
+            self.inexpressible("the layout of this buffer", Type::VOID);
+            ""
+        })
     }
 
     fn layouts_agree(&mut self, ty: Type, order: MatrixOrder, rules: [LayoutRules; 2]) -> bool {

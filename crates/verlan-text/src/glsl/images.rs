@@ -7,7 +7,7 @@ use verlan_ir::types::{Access, TextureShape};
 
 use super::{Glsl, Writer};
 use crate::asm::{ImageAccess, Instruction};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Types};
 use crate::expr::Expr;
 
 const OFFSET: Kinds = Kinds::OFFSET.union(Kinds::CONST_OFFSET);

@@ -43,7 +43,10 @@ impl Writer<'_> {
             (Spv::EmitMeshTasksEXT, _) => {
                 return Some(Expr::call("EmitMeshTasksEXT", self.arguments(arguments)?.get(..3)?, ty));
             }
-            (Spv::EmitVertex | Spv::EndPrimitive, [stream]) if self.literal(stream) != Some(0) => return None,
+            (Spv::EmitVertex | Spv::EndPrimitive, [stream]) if self.literal(stream) != Some(0) => {
+                let name = if op == Spv::EmitVertex { "EmitStreamVertex" } else { "EndStreamPrimitive" };
+                return Some(Expr::call(name, [self.literal(stream)?], ty));
+            }
             (Spv::EmitVertex | Spv::EndPrimitive, _) => return Some(Expr::postfix(name + "()", ty)),
             (Spv::IgnoreIntersectionKHR, _) => return Some(Expr::postfix("ignoreIntersectionEXT", ty)),
             (Spv::TerminateRayKHR, _) => return Some(Expr::postfix("terminateRayEXT", ty)),
@@ -185,13 +188,18 @@ impl Writer<'_> {
 
     fn ray_query(&mut self, name: &str, arguments: &[Argument<'_>], ty: Type) -> Option<Expr> {
         let mut values = self.arguments(arguments)?;
-        if name.contains("VertexPositions") {
-            return None;
-        }
+
         if name.starts_with("GetIntersection") && values.len() == 2 {
             values[1] = Expr::atom((self.literal(&arguments[1])? != 0).to_string(), Type::BOOL);
         }
-        let call = Expr::call(&format!("rayQuery{}", name.replace("KHR", "EXT")), values, ty);
+        let function = format!("rayQuery{}", name.replace("KHR", "EXT"));
+        if name.contains("VertexPositions") {
+            self.enable(super::builtins::POSITION_FETCH);
+            let positions = self.temporary(ty);
+            self.line(format!("{};", Expr::call(&function, values.iter().chain([&positions]), ty)));
+            return Some(positions);
+        }
+        let call = Expr::call(&function, values, ty);
         // GLSL gives some indices as signed.
         Some(if ty == Type::U32 { Expr::call("uint", [call], ty) } else { call })
     }

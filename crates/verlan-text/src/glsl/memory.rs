@@ -6,7 +6,7 @@ use verlan_ir::types::{LayoutRules, MemoryLayout};
 use verlan_ir::{Op, Type, TypeKind, Value};
 
 use super::{Glsl, Writer};
-use crate::dialect::Dialect;
+use crate::dialect::Types;
 use crate::expr::Expr;
 
 const NATURAL: MemoryLayout = MemoryLayout { rules: LayoutRules::Scalar, order: MatrixOrder::RowMajor };
@@ -17,7 +17,8 @@ impl Writer<'_> {
         if !self.dialect.references.contains_key(&pointer) {
             self.enable("GL_EXT_buffer_reference");
             let layout = pointer.layout.unwrap_or(NATURAL);
-            let packing = self.packing(&[(pointer.pointee, layout.order)], layout.rules);
+            let packing = self.packing(&[(0, pointer.pointee, layout.order)], layout.rules);
+            self.dialect.extensions.extend((packing == "scalar").then_some("GL_EXT_scalar_block_layout"));
             let alignment = self.layouts.extent(self.module, pointer.pointee, NATURAL).alignment;
             let order =
                 self.order_qualifier(pointer.pointee, layout.order).map(|it| format!(", {it}")).unwrap_or_default();
@@ -54,6 +55,9 @@ impl Writer<'_> {
 
     pub(super) fn load(&mut self, pointer: Value) -> Expr {
         let ty = self.pointer_type(pointer).pointee;
+        if let Some(global) = self.module.as_global(pointer).filter(|&global| self.is_copied_by_vertex(global)) {
+            return self.load_vertices(global, ty);
+        }
         let Some(place) = self.builtin_place(pointer).or_else(|| self.place(pointer)) else { return self.zero(ty) };
         self.coerce(place, ty)
     }
@@ -75,6 +79,6 @@ impl Writer<'_> {
             return;
         }
         let value = self.coerce(value, place.ty);
-        self.effect(format!("{place} = {value};"));
+        self.effect(place.assignment(&value) + ";");
     }
 }

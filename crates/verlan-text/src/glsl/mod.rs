@@ -13,13 +13,13 @@ mod words;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use verlan_base::{BinaryOp, Number, UnaryOp};
+use verlan_ir::function::Hint;
 use verlan_ir::types::Pointer;
-use verlan_ir::{EntryPoint, GlobalId, MathOp, Type, Value};
+use verlan_ir::{EntryPoint, GlobalId, Op, Space, Type, Value};
 
 use crate::asm::Instruction;
 use crate::codes;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Types};
 use crate::expr::Expr;
 use crate::storage::Memory;
 
@@ -36,6 +36,8 @@ pub struct Glsl {
     references: FxHashMap<Pointer, String>,
     /// Of ray payloads and callable data, in order.
     locations: Vec<GlobalId>,
+    /// The clip and cull distances of a mesh shader's vertices, whose block must be declared again to size them.
+    mesh_distances: String,
 }
 
 impl Writer<'_> {
@@ -53,19 +55,21 @@ impl Dialect for Glsl {
         words::is_reserved(name)
     }
 
-    fn type_name(w: &mut Writer<'_>, ty: Type) -> String {
-        let (base, lengths) = w.type_parts(ty);
-        base + &lengths
-    }
-
-    fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
-        let (base, lengths) = w.type_parts(ty);
-        format!("{base} {name}{lengths}")
-    }
-
-    fn reference(w: &mut Writer<'_>, name: &str, ty: Type, _: verlan_ir::Space) -> (String, Expr) {
+    fn reference(w: &mut Writer<'_>, name: &str, ty: Type, _: Space) -> (String, Expr) {
         let passing = if w.module.types[ty] == verlan_ir::TypeKind::RayQuery { "" } else { "inout " };
         (format!("{passing}{}", Self::declaration(w, name, ty)), Expr::atom(name, ty))
+    }
+
+    fn hint(w: &mut Writer<'_>, hint: Hint) -> Option<&'static str> {
+        let attribute = match hint {
+            Hint::None => return None,
+            Hint::Unroll | Hint::ForceUnroll => "[[unroll]]",
+            Hint::DontUnroll => "[[dont_unroll]]",
+            Hint::Flatten => "[[flatten]]",
+            Hint::DontFlatten => "[[dont_flatten]]",
+        };
+        w.enable("GL_EXT_control_flow_attributes");
+        Some(attribute)
     }
 
     fn entry(w: &mut Writer<'_>, entry: &EntryPoint, _: &str) {
@@ -73,6 +77,14 @@ impl Dialect for Glsl {
         w.begin_function(entry.function);
         w.end_function("void main()");
         w.dialect.modes = w.stage_layout(entry);
+        if !w.dialect.mesh_distances.is_empty() {
+            let members = format!("    vec4 gl_Position;\n    float gl_PointSize;\n{}", w.dialect.mesh_distances);
+            w.declare(format!("out gl_MeshPerVertexEXT\n{{\n{members}}} gl_MeshVerticesEXT[];"));
+        }
+    }
+
+    fn exported_name<'n>(_: &'n str, _: &'n str) -> &'n str {
+        "main"
     }
 
     fn file(w: &mut Writer<'_>) -> String {
@@ -87,46 +99,14 @@ impl Dialect for Glsl {
         format!("#version 460\n{extensions}{}\n{}{}{}", w.preludes(), w.dialect.modes, w.declarations, w.functions)
     }
 
-    fn number(w: &mut Writer<'_>, number: Number) -> Expr {
-        w.number(number)
-    }
-
-    fn zero(w: &mut Writer<'_>, ty: Type) -> Expr {
-        w.zero(ty)
-    }
-
-    fn construct(w: &mut Writer<'_>, ty: Type, mut parts: Vec<Expr>) -> Expr {
-        if w.is_splat(ty, &parts) {
-            parts.truncate(1);
-        }
-        Expr::call(&Self::type_name(w, ty), parts, ty)
-    }
-
-    fn unary(w: &mut Writer<'_>, op: UnaryOp, operand: Expr) -> Expr {
-        w.unary(op, operand)
-    }
-
-    fn binary(w: &mut Writer<'_>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-        w.spell_binary(op, left, right, ty)
-    }
-
-    fn math(w: &mut Writer<'_>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
-        w.spell_math(op, operands, ty)
-    }
-
-    fn bitcast(w: &mut Writer<'_>, value: Expr, ty: Type) -> Expr {
-        w.bitcast(value, ty)
-    }
-
-    fn select(_: &mut Writer<'_>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
-        match condition.ty {
-            Type::BOOL => Expr::conditional(&condition, &then, &otherwise),
-            _ => Expr::call("mix", [&otherwise, &then, &condition], then.ty),
-        }
-    }
-
     fn global(w: &mut Writer<'_>, global: GlobalId) -> Expr {
         w.declare_global(global)
+    }
+
+    fn step(w: &mut Writer<'_>, whole: &Expr, pointer: Value) -> Option<Expr> {
+        let (Op::Element, &[_, index]) = w.function().definition(pointer)? else { return None };
+        let vertex = w.own_vertex(index).filter(|_| w.pointer_type(pointer).space == Space::Output)?;
+        Some(whole.index(vertex, w.part_type(whole.ty, 0)))
     }
 
     fn load(w: &mut Writer<'_>, pointer: Value) -> Expr {

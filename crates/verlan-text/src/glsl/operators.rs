@@ -4,12 +4,12 @@ use verlan_base::{BinaryOp, Scalar, UnaryOp};
 use verlan_ir::{MathOp, Type};
 
 use super::{Glsl, Writer};
-use crate::dialect::Dialect;
+use crate::dialect::{Operators, Types};
 use crate::expr::Expr;
 
-impl Writer<'_> {
-    pub(super) fn unary(&mut self, op: UnaryOp, operand: Expr) -> Expr {
-        match (op, self.shape(operand.ty)) {
+impl Operators for Glsl {
+    fn unary(w: &mut Writer<'_>, op: UnaryOp, operand: Expr) -> Expr {
+        match (op, w.shape(operand.ty)) {
             (UnaryOp::Negate, _) => Expr::prefix("-", &operand),
             (_, (Scalar::Bool, 1)) => Expr::prefix("!", &operand),
             (_, (Scalar::Bool, _)) => Expr::call("not", [&operand], operand.ty),
@@ -17,17 +17,17 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn spell_binary(&mut self, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-        let (scalar, count) = self.shape(left.ty);
+    fn binary(w: &mut Writer<'_>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
+        let (scalar, count) = w.shape(left.ty);
         match op {
-            BinaryOp::BitAnd | BinaryOp::BitOr if scalar == Scalar::Bool => self.binary_of_numbers(op, left, right, ty),
+            BinaryOp::BitAnd | BinaryOp::BitOr if scalar == Scalar::Bool => w.binary_of_numbers(op, left, right, ty),
             _ if op.is_comparison() && count > 1 => {
                 let names = ["equal", "notEqual", "lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual"];
                 Expr::call(names[op as usize - BinaryOp::Eq as usize], [left, right], ty)
             }
             // GLSL's own remainders take the sign of the divisor.
             BinaryOp::Rem if scalar.is_float() || scalar.is_signed_integer() => {
-                let (left, right) = (self.bind(left), self.bind(right));
+                let (left, right) = (w.bind(left), w.bind(right));
                 let quotient = Expr::infix(&left, "/", &right, ty);
                 let whole = if scalar.is_float() { Expr::call("trunc", [quotient], ty) } else { quotient };
                 Expr::infix(&left, "-", &Expr::infix(&right, "*", &whole, ty), ty)
@@ -36,9 +36,9 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn spell_math(&mut self, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
+    fn math(w: &mut Writer<'_>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
         use MathOp::*;
-        let (scalar, count) = self.shape(operands[0].ty);
+        let (scalar, count) = w.shape(operands[0].ty);
         let name = match op {
             // Each matrix is the transpose of the source's, so the product runs the other way.
             MatrixProduct => return Expr::infix(&operands[1], "*", &operands[0], ty),
@@ -50,12 +50,12 @@ impl Writer<'_> {
                 } else {
                     "findMSB"
                 };
-                return self.cast(Expr::call(name, operands, self.vector(Scalar::I32, count)), self.shape(ty).0);
+                return w.cast(Expr::call(name, operands, w.vector(Scalar::I32, count)), w.shape(ty).0);
             }
             _ if scalar == Scalar::F64 && (Exp as u8..=Atanh as u8).contains(&(op as u8)) => {
-                let narrow = operands.into_iter().map(|operand| self.cast(operand, Scalar::F32)).collect();
-                let result = self.spell_math(op, narrow, self.vector(Scalar::F32, count));
-                return self.cast(result, scalar);
+                let narrow = operands.into_iter().map(|operand| w.cast(operand, Scalar::F32)).collect();
+                let result = Self::math(w, op, narrow, w.vector(Scalar::F32, count));
+                return w.cast(result, scalar);
             }
             Round => "roundEven",
             Frac => "fract",
@@ -68,17 +68,26 @@ impl Writer<'_> {
         Expr::call(name, operands, ty)
     }
 
-    pub(super) fn bitcast(&mut self, value: Expr, ty: Type) -> Expr {
-        let ((from, _), (to, count)) = (self.shape(value.ty), self.shape(ty));
+    fn bitcast(w: &mut Writer<'_>, value: Expr, ty: Type) -> Expr {
+        let ((from, _), (to, count)) = (w.shape(value.ty), w.shape(ty));
         if from.bits() == to.bits() && from.is_integer() && to.is_integer() {
-            return Expr { ty, ..self.cast(value, to) };
+            return Expr { ty, ..w.cast(value, to) };
         }
-        let bits = self.recode(value, from, Scalar::integer(from.bits(), false));
+        let bits = w.recode(value, from, Scalar::integer(from.bits(), false));
         let unsigned = Scalar::integer(to.bits(), false);
-        let bits = if from.bits() == to.bits() { bits } else { self.regroup(bits, unsigned, count) };
-        Expr { ty, ..self.recode(bits, unsigned, to) }
+        let bits = if from.bits() == to.bits() { bits } else { w.regroup(bits, unsigned, count) };
+        Expr { ty, ..w.recode(bits, unsigned, to) }
     }
 
+    fn select(_: &mut Writer<'_>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+        match condition.ty {
+            Type::BOOL => Expr::conditional(&condition, &then, &otherwise),
+            _ => Expr::call("mix", [&otherwise, &then, &condition], then.ty),
+        }
+    }
+}
+
+impl Writer<'_> {
     /// Between a type and the unsigned integer of its width.
     fn recode(&mut self, value: Expr, from: Scalar, to: Scalar) -> Expr {
         let name = match (from, to) {

@@ -5,8 +5,71 @@ use verlan_ir::types::{Access, Texture, TextureShape};
 use verlan_ir::{Space, Type, TypeKind};
 
 use super::{Glsl, Writer};
-use crate::dialect::Dialect;
+use crate::dialect::Types;
 use crate::expr::Expr;
+
+impl Types for Glsl {
+    fn type_name(w: &mut Writer<'_>, ty: Type) -> String {
+        let (base, lengths) = w.type_parts(ty);
+        base + &lengths
+    }
+
+    fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
+        let (base, lengths) = w.type_parts(ty);
+        format!("{base} {name}{lengths}")
+    }
+
+    fn number(w: &mut Writer<'_>, number: Number) -> Expr {
+        let (ty, name) = (Type::scalar(number.scalar), w.scalar_names(number.scalar).0);
+        let (integer, float) = (number.to_int(), number.to_float());
+        let text = match number.scalar {
+            Scalar::Bool => number.is_true().to_string(),
+            scalar if scalar.is_float() && !float.is_finite() => {
+                let bits = Self::number(w, Number { scalar: Scalar::integer(scalar.bits(), false), bits: number.bits });
+                return w.bitcast(bits, ty);
+            }
+            Scalar::F16 => format!("{:?}hf", float as f32),
+            Scalar::F32 => format!("{:?}", float as f32),
+            Scalar::F64 => format!("{float:?}lf"),
+            Scalar::I32 if integer == i32::MIN.into() => return Expr::call(name, ["0x80000000u"], ty),
+            Scalar::I64 if integer == i64::MIN.into() => return Expr::call(name, ["0x8000000000000000ul"], ty),
+            Scalar::I32 => integer.to_string(),
+            Scalar::U32 => format!("{integer}u"),
+            Scalar::I64 => format!("{integer}l"),
+            Scalar::U64 => format!("{integer}ul"),
+            _ => return Expr::call(name, [integer], ty),
+        };
+        Expr::literal(text, ty)
+    }
+
+    fn zero(w: &mut Writer<'_>, ty: Type) -> Expr {
+        match w.module.types[ty] {
+            TypeKind::Void => Expr::atom("", ty),
+            TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Pointer(_) => Expr { ty, ..w.splat(ty, 0) },
+            TypeKind::Matrix { scalar, rows, columns } => {
+                let row = w.zero(w.vector(scalar, columns));
+                Glsl::construct(w, ty, vec![row; rows.into()])
+            }
+            _ => {
+                if !w.dialect.zeros.contains_key(&ty) {
+                    w.enable("GL_EXT_null_initializer");
+                    let type_name = Glsl::type_name(w, ty);
+                    let name = w.global_name(&format!("zero_{type_name}"));
+                    w.declare(format!("{type_name} {name}() {{ {type_name} value = {{}}; return value; }}\n"));
+                    w.dialect.zeros.insert(ty, name);
+                }
+                Expr::postfix(format!("{}()", w.dialect.zeros[&ty]), ty)
+            }
+        }
+    }
+
+    fn construct(w: &mut Writer<'_>, ty: Type, mut parts: Vec<Expr>) -> Expr {
+        if w.is_splat(ty, &parts) {
+            parts.truncate(1);
+        }
+        Expr::call(&Self::type_name(w, ty), parts, ty)
+    }
+}
 
 impl Writer<'_> {
     /// The name of a type, and the array lengths that follow a declared name.
@@ -77,49 +140,5 @@ impl Writer<'_> {
         let (samples, layers) =
             (if texture.is_multisampled { "MS" } else { "" }, if texture.is_array { "Array" } else { "" });
         format!("{}{kind}{shape}{samples}{layers}", self.scalar_names(scalar).1)
-    }
-
-    pub(super) fn number(&mut self, number: Number) -> Expr {
-        let (ty, name) = (Type::scalar(number.scalar), self.scalar_names(number.scalar).0);
-        let (integer, float) = (number.to_int(), number.to_float());
-        let text = match number.scalar {
-            Scalar::Bool => number.is_true().to_string(),
-            scalar if scalar.is_float() && !float.is_finite() => {
-                let bits = self.number(Number { scalar: Scalar::integer(scalar.bits(), false), bits: number.bits });
-                return self.bitcast(bits, ty);
-            }
-            Scalar::F16 => format!("{:?}hf", float as f32),
-            Scalar::F32 => format!("{:?}", float as f32),
-            Scalar::F64 => format!("{float:?}lf"),
-            Scalar::I32 if integer == i32::MIN.into() => return Expr::call(name, ["0x80000000u"], ty),
-            Scalar::I64 if integer == i64::MIN.into() => return Expr::call(name, ["0x8000000000000000ul"], ty),
-            Scalar::I32 => integer.to_string(),
-            Scalar::U32 => format!("{integer}u"),
-            Scalar::I64 => format!("{integer}l"),
-            Scalar::U64 => format!("{integer}ul"),
-            _ => return Expr::call(name, [integer], ty),
-        };
-        Expr::literal(text, ty)
-    }
-
-    pub(super) fn zero(&mut self, ty: Type) -> Expr {
-        match self.module.types[ty] {
-            TypeKind::Void => Expr::atom("", ty),
-            TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Pointer(_) => Expr { ty, ..self.splat(ty, 0) },
-            TypeKind::Matrix { scalar, rows, columns } => {
-                let row = self.zero(self.vector(scalar, columns));
-                Glsl::construct(self, ty, vec![row; rows.into()])
-            }
-            _ => {
-                if !self.dialect.zeros.contains_key(&ty) {
-                    self.enable("GL_EXT_null_initializer");
-                    let type_name = Glsl::type_name(self, ty);
-                    let name = self.global_name(&format!("zero_{type_name}"));
-                    self.declare(format!("{type_name} {name}() {{ {type_name} value = {{}}; return value; }}\n"));
-                    self.dialect.zeros.insert(ty, name);
-                }
-                Expr::postfix(format!("{}()", self.dialect.zeros[&ty]), ty)
-            }
-        }
     }
 }

@@ -8,7 +8,7 @@ use verlan_ir::{GlobalId, Op, Space, Type, TypeKind, Value};
 
 use super::types::{access_prefix, sampler_name};
 use super::{Hlsl, Writer};
-use crate::dialect::Dialect;
+use crate::dialect::Types;
 use crate::expr::Expr;
 use crate::resources::decoration;
 

@@ -11,13 +11,13 @@ mod words;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::options::Slot;
-use verlan_base::{BinaryOp, Number, Scalar, UnaryOp};
+use verlan_ir::function::Hint;
 use verlan_ir::types::StructId;
-use verlan_ir::{EntryPoint, GlobalId, MathOp, Space, Type, TypeKind, Value};
+use verlan_ir::{EntryPoint, GlobalId, Space, Type, Value};
 
 use crate::asm::Instruction;
-use crate::dialect::Dialect;
-use crate::expr::{Expr, Level, joined};
+use crate::dialect::{Dialect, Types};
+use crate::expr::Expr;
 use crate::storage::Memory;
 
 type Writer<'a> = crate::writer::Writer<'a, Hlsl>;
@@ -34,6 +34,8 @@ pub struct Hlsl {
     byte_buffers: FxHashMap<(char, Slot), String>,
     /// The members of the constant buffers that have `packoffset`s, which are globals in HLSL.
     loose_members: FxHashMap<(GlobalId, u32), Expr>,
+    /// The result of the current entry point, if it needs no variable.
+    returned: Option<GlobalId>,
 }
 
 impl Dialect for Hlsl {
@@ -47,15 +49,6 @@ impl Dialect for Hlsl {
         words::is_reserved(name)
     }
 
-    fn type_name(w: &mut Writer<'_>, ty: Type) -> String {
-        w.type_name(ty)
-    }
-
-    fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
-        let (element, lengths) = w.array_parts(ty);
-        format!("{} {name}{lengths}", w.type_name(element))
-    }
-
     fn reference(w: &mut Writer<'_>, name: &str, ty: Type, _: Space) -> (String, Expr) {
         (format!("inout {}", Self::declaration(w, name, ty)), Expr::atom(name, ty))
     }
@@ -64,59 +57,22 @@ impl Dialect for Hlsl {
         w.dialect.stage_variables.get(&global).cloned()
     }
 
+    fn hint(_: &mut Writer<'_>, hint: Hint) -> Option<&'static str> {
+        Some(match hint {
+            Hint::None => return None,
+            Hint::Unroll | Hint::ForceUnroll => "[unroll]",
+            Hint::DontUnroll => "[loop]",
+            Hint::Flatten => "[flatten]",
+            Hint::DontFlatten => "[branch]",
+        })
+    }
+
     fn entry(w: &mut Writer<'_>, entry: &EntryPoint, name: &str) {
         w.write_entry(entry, name);
     }
 
     fn file(w: &mut Writer<'_>) -> String {
         format!("{}{}{}{}", w.preludes(), w.helpers(""), w.declarations, w.functions)
-    }
-
-    fn number(w: &mut Writer<'_>, number: Number) -> Expr {
-        w.number(number)
-    }
-
-    fn zero(w: &mut Writer<'_>, ty: Type) -> Expr {
-        match w.module.types[ty] {
-            TypeKind::Void => Expr::NOTHING,
-            TypeKind::Scalar(_) => w.splat(ty, 0),
-            _ => w.c_cast(&Expr::atom("0", ty), ty),
-        }
-    }
-
-    fn construct(w: &mut Writer<'_>, ty: Type, parts: Vec<Expr>) -> Expr {
-        match w.module.types[ty] {
-            _ if w.is_splat(ty, &parts) => w.c_cast(&parts[0], ty),
-            TypeKind::Vector(..) | TypeKind::Matrix { .. } => Expr::call(&w.type_name(ty), parts, ty),
-            _ => Expr { text: format!("{{ {} }}", joined(parts)), ty, level: Level::List },
-        }
-    }
-
-    fn unary(w: &mut Writer<'_>, op: UnaryOp, operand: Expr) -> Expr {
-        let is_bool = w.shape(operand.ty).0 == Scalar::Bool;
-        Expr::prefix(crate::expr::unary_symbol(op, is_bool), &operand)
-    }
-
-    fn binary(w: &mut Writer<'_>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-        w.spell_binary(op, left, right, ty)
-    }
-
-    fn math(w: &mut Writer<'_>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
-        w.spell_math(op, operands, ty)
-    }
-
-    fn bitcast(w: &mut Writer<'_>, value: Expr, ty: Type) -> Expr {
-        w.bitcast(value, ty)
-    }
-
-    fn select(w: &mut Writer<'_>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
-        match w.module.types[then.ty] {
-            TypeKind::Vector(..) if condition.ty != Type::BOOL => {
-                Expr::call("select", [&condition, &then, &otherwise], then.ty)
-            }
-            TypeKind::Scalar(_) | TypeKind::Vector(..) => Expr::conditional(&condition, &then, &otherwise),
-            _ => w.select_by_branch(&condition, &then, &otherwise),
-        }
     }
 
     fn global(w: &mut Writer<'_>, global: GlobalId) -> Expr {
@@ -136,6 +92,10 @@ impl Dialect for Hlsl {
     }
 
     fn store(w: &mut Writer<'_>, pointer: Value, value: Expr) {
+        if w.dialect.returned.is_some() && w.dialect.returned == w.module.as_global(pointer) {
+            w.body.outputs = Some(value);
+            return;
+        }
         let Some((buffer, offset)) = w.byte_access(pointer) else { return w.store_place(pointer, &value) };
         let call = buffer.method(&w.byte_method("Store", value.ty), [offset, value], Type::VOID);
         w.effect(format!("{call};"));

@@ -1,45 +1,51 @@
 //! Operators, maths and reinterpretation.
 
-use verlan_base::{BinaryOp, Scalar};
-use verlan_ir::{MathOp, Type};
+use verlan_base::{BinaryOp, Scalar, UnaryOp};
+use verlan_ir::{MathOp, Type, TypeKind};
 
-use super::Writer;
+use super::{Hlsl, Writer};
+use crate::dialect::Operators;
 use crate::expr::{Expr, Level};
 
-impl Writer<'_> {
-    pub(super) fn spell_binary(&mut self, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-        let scalar = self.shape(left.ty).0;
+impl Operators for Hlsl {
+    fn unary(w: &mut Writer<'_>, op: UnaryOp, operand: Expr) -> Expr {
+        let is_bool = w.shape(operand.ty).0 == Scalar::Bool;
+        Expr::prefix(crate::expr::unary_symbol(op, is_bool), &operand)
+    }
+
+    fn binary(w: &mut Writer<'_>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
+        let scalar = w.shape(left.ty).0;
         match op {
             BinaryOp::BitAnd if scalar == Scalar::Bool => Expr::call("and", [left, right], ty),
             BinaryOp::BitOr if scalar == Scalar::Bool => Expr::call("or", [left, right], ty),
             BinaryOp::Rem if scalar == Scalar::F64 => {
-                let (left, right) = (self.bind(left), self.bind(right));
+                let (left, right) = (w.bind(left), w.bind(right));
                 let whole = Expr::call("trunc", [Expr::infix(&left, "/", &right, ty)], ty);
                 Expr::infix(&left, "-", &Expr::infix(&right, "*", &whole, ty), ty)
             }
             // A literal has no width of its own, and would take the count's type.
-            _ if op.is_shift() => Expr::infix(&left, op.symbol(), &self.cast(right, scalar), ty),
+            _ if op.is_shift() => Expr::infix(&left, op.symbol(), &w.cast(right, scalar), ty),
             _ => Expr::infix(&left, op.symbol(), &right, ty),
         }
     }
 
-    pub(super) fn spell_math(&mut self, op: MathOp, mut operands: Vec<Expr>, ty: Type) -> Expr {
+    fn math(w: &mut Writer<'_>, op: MathOp, mut operands: Vec<Expr>, ty: Type) -> Expr {
         use MathOp::*;
-        let (scalar, count) = self.shape(operands[0].ty);
+        let (scalar, count) = w.shape(operands[0].ty);
         let name = match op {
-            Sign => return self.coerce(Expr::call("sign", operands, self.vector(Scalar::I32, count)), ty),
-            CountBits => return self.coerce(Expr::call("countbits", operands, self.vector(Scalar::U32, count)), ty),
+            Sign => return w.coerce(Expr::call("sign", operands, w.vector(Scalar::I32, count)), ty),
+            CountBits => return w.coerce(Expr::call("countbits", operands, w.vector(Scalar::U32, count)), ty),
             FirstBitLow | FirstBitHigh | ReverseBits => {
-                return Expr::call(&self.type_name(ty), [Expr::call(op.name(), operands, ty)], ty);
+                return Expr::call(&w.type_name(ty), [Expr::call(op.name(), operands, ty)], ty);
             }
             Asinh | Acosh | Atanh => {
-                let x = self.bind(operands.remove(0));
+                let x = w.bind(operands.remove(0));
                 let text = match op {
                     Asinh => format!("sign({x}) * log(abs({x}) + sqrt({x} * {x} + 1))"),
                     Acosh => format!("log({x} + sqrt({x} * {x} - 1))"),
                     _ => format!("log((1 + {x}) / (1 - {x})) / 2"),
                 };
-                return Expr::call(&self.type_name(ty), [text], ty);
+                return Expr::call(&w.type_name(ty), [text], ty);
             }
             Fma if scalar != Scalar::F64 => "mad",
             _ => op.name(),
@@ -47,26 +53,38 @@ impl Writer<'_> {
         Expr::call(name, operands, ty)
     }
 
-    pub(super) fn bitcast(&mut self, value: Expr, ty: Type) -> Expr {
-        let (from, to) = (self.shape(value.ty).0, self.shape(ty).0);
+    fn bitcast(w: &mut Writer<'_>, value: Expr, ty: Type) -> Expr {
+        let (from, to) = (w.shape(value.ty).0, w.shape(ty).0);
         if from.bits() == to.bits() && from.is_integer() && to.is_integer() {
-            self.type_name(ty);
-            return self.cast(value, to);
+            w.type_name(ty);
+            return w.cast(value, to);
         }
-        let bits = self.unsigned_bits(value);
-        let bits = self.regroup(bits, Scalar::integer(to.bits(), false));
+        let bits = w.unsigned_bits(value);
+        let bits = w.regroup(bits, Scalar::integer(to.bits(), false));
         match to {
             Scalar::F16 => Expr::call("asfloat16", [bits], ty),
             Scalar::F32 => Expr::call("asfloat", [bits], ty),
             Scalar::F64 => {
-                let bits = self.bind(bits);
-                let high = self.shifted(bits.clone(), BinaryOp::Shr, 32);
-                Expr::call("asdouble", [bits, high].map(|half| self.cast(half, Scalar::U32)), ty)
+                let bits = w.bind(bits);
+                let high = w.shifted(bits.clone(), BinaryOp::Shr, 32);
+                Expr::call("asdouble", [bits, high].map(|half| w.cast(half, Scalar::U32)), ty)
             }
-            _ => self.cast(bits, to),
+            _ => w.cast(bits, to),
         }
     }
 
+    fn select(w: &mut Writer<'_>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+        match w.module.types[then.ty] {
+            TypeKind::Vector(..) if condition.ty != Type::BOOL => {
+                Expr::call("select", [&condition, &then, &otherwise], then.ty)
+            }
+            TypeKind::Scalar(_) | TypeKind::Vector(..) => Expr::conditional(&condition, &then, &otherwise),
+            _ => w.select_by_branch(&condition, &then, &otherwise),
+        }
+    }
+}
+
+impl Writer<'_> {
     fn unsigned_bits(&mut self, value: Expr) -> Expr {
         let (scalar, count) = self.shape(value.ty);
         let unsigned = Scalar::integer(scalar.bits(), false);
@@ -87,11 +105,7 @@ impl Writer<'_> {
         if bits == 0 {
             return value;
         }
-        Expr {
-            text: format!("{} {} {bits}", value.within(Level::Prefix), op.symbol()),
-            ty: value.ty,
-            level: Level::Loose,
-        }
+        Expr::new(format!("{} {} {bits}", value.within(Level::Prefix), op.symbol()), value.ty, Level::Loose)
     }
 
     /// Unsigned integers as those of another width, the first lowest.

@@ -2,10 +2,10 @@
 
 use verlan_base::{Attr, Stage};
 use verlan_ir::module::{ParamRole, StageParam, WholeSignature};
-use verlan_ir::{AnnotationArg, Annotations, EntryPoint, GlobalId, Space, Type, TypeKind, Value};
+use verlan_ir::{AnnotationArg, Annotations, EntryPoint, GlobalId, Inst, Op, Space, Type, TypeKind, Value};
 
 use super::{Hlsl, Writer};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Types};
 use crate::expr::{Expr, joined, quoted};
 
 const MODIFIERS: [(Attr, &str); 10] = [
@@ -105,9 +105,23 @@ impl Writer<'_> {
         if let Some(result) = result {
             let fallback = if self.stage == Stage::Fragment { "SV_Target" } else { "result" };
             signature = self.with_semantic(signature, &whole.annotations, result.ty, fallback);
-            self.body.outputs = Some(self.variable(result.text, result.ty, None));
+            self.dialect.returned = whole.result.filter(|&global| self.is_only_set_last(global));
+            if self.dialect.returned.is_none() {
+                self.body.outputs = Some(self.variable(result.text, result.ty, None));
+            }
         }
         self.end_function(&format!("{attributes}{signature}"));
+    }
+
+    /// Whether the current function names a global only to store to it just before its one return.
+    fn is_only_set_last(&self, global: GlobalId) -> bool {
+        let function = self.function();
+        let names = |&inst: &Inst| function.operands(inst).iter().any(|&it| self.module.as_global(it) == Some(global));
+        let [.., store, _] = function.regions[function.body].insts[..] else { return false };
+        matches!(function.definition(store.into()), Some((Op::Store, &[_, value])) if !self.module.is_undefined(value))
+            && function.walk().filter(names).eq([store])
+            && function.walk().filter(|&inst| matches!(function.insts[inst].op, Op::Return | Op::Unreachable)).count()
+                == 1
     }
 
     fn stage_parameter(&mut self, param: &StageParam, global: GlobalId) -> String {

@@ -12,6 +12,7 @@ const WORDS: &str = "asm auto break case catch cbuffer centroid char class colum
     cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine determinant distance dot exp exp2 f16tof32 f32tof16 firstbithigh \
     firstbitlow floor fma fmod frac frexp fwidth isinf isnan length lerp log log2 mad max min modf mul normalize pow printf \
     reflect refract reversebits round rsqrt saturate sign sin sinh smoothstep sqrt step tan tanh transpose trunc \
+    abort clip degrees dst faceforward isfinite ldexp lit log10 msad4 noise radians rcp sincos \
     Buffer ByteAddressBuffer ConstantBuffer StructuredBuffer TextureBuffer AppendStructuredBuffer ConsumeStructuredBuffer \
     SamplerState SamplerComparisonState SubpassInput SubpassInputMS InputPatch OutputPatch PointStream LineStream \
     TriangleStream RayDesc RayQuery RaytracingAccelerationStructure BuiltInTriangleIntersectionAttributes TraceRay CallShader \

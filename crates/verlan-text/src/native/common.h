@@ -1,8 +1,8 @@
 //# bit_cast
 template <class To, class From> VERLAN_FUNCTION To bit_cast(From from)
 {
-    To to;
-    memcpy(&to, &from, sizeof to);
+    To to{};
+    memcpy(&to, &from, sizeof to < sizeof from ? sizeof to : sizeof from);
     return to;
 }
 
@@ -58,16 +58,13 @@ template <class T> struct CountedBuffer { StructuredBuffer<T> elements; Structur
 //# ByteAddressBuffer
 struct ByteAddressBuffer { uint32_t* data; size_t sizeInBytes; };
 
-//# SamplerState
-struct SamplerState { void* sampler; };
-
 //# Vector VERLAN_EACH
 #define VERLAN_INDEXED \
     VERLAN_FUNCTION T& operator[](size_t i) { return (&x)[i]; } \
     VERLAN_FUNCTION const T& operator[](size_t i) const { return (&x)[i]; }
 template <class T, int N> struct Vector;
 template <class T> struct VERLAN_ALIGNED(T, 2) Vector<T, 2> { T x, y; VERLAN_INDEXED };
-template <class T> struct Vector<T, 3> { T x, y, z; VERLAN_INDEXED };
+template <class T> struct VERLAN_ALIGNED(T, 3) Vector<T, 3> { T x, y, z; VERLAN_INDEXED };
 template <class T> struct VERLAN_ALIGNED(T, 4) Vector<T, 4> { T x, y, z, w; VERLAN_INDEXED };
 
 #define VERLAN_EACH(R, element) { Vector<R, N> r; for (int i = 0; i < N; i++) r[i] = R(element); return r; }
@@ -75,9 +72,11 @@ template <class T> struct VERLAN_ALIGNED(T, 4) Vector<T, 4> { T x, y, z, w; VERL
 #define VERLAN_INFIX(R, op) \
     template <class T, class U, int N> \
     VERLAN_FUNCTION Vector<R, N> operator op(Vector<T, N> a, Vector<U, N> b) VERLAN_EACH(R, a[i] op b[i])
+#define VERLAN_OPERATOR(op) VERLAN_INFIX(T, op) \
+    template <class T, class U, int N> VERLAN_FUNCTION void operator op##=(Vector<T, N>& a, Vector<U, N> b) { a = a op b; }
 VERLAN_PREFIX(-) VERLAN_PREFIX(!) VERLAN_PREFIX(~)
-VERLAN_INFIX(T, +) VERLAN_INFIX(T, -) VERLAN_INFIX(T, *) VERLAN_INFIX(T, /) VERLAN_INFIX(T, %)
-VERLAN_INFIX(T, &) VERLAN_INFIX(T, |) VERLAN_INFIX(T, ^) VERLAN_INFIX(T, <<) VERLAN_INFIX(T, >>)
+VERLAN_OPERATOR(+) VERLAN_OPERATOR(-) VERLAN_OPERATOR(*) VERLAN_OPERATOR(/) VERLAN_OPERATOR(%)
+VERLAN_OPERATOR(&) VERLAN_OPERATOR(|) VERLAN_OPERATOR(^) VERLAN_OPERATOR(<<) VERLAN_OPERATOR(>>)
 VERLAN_INFIX(bool, ==) VERLAN_INFIX(bool, !=) VERLAN_INFIX(bool, <) VERLAN_INFIX(bool, <=)
 VERLAN_INFIX(bool, >) VERLAN_INFIX(bool, >=)
 

@@ -50,47 +50,39 @@ public:
     }
 };
 
-//# TextureCalls
-// The host implements a texture as a struct that starts with these. A texel is four 32-bit numbers, and in a coordinate
-// the layer follows the position. `measure` gives the extents, then the layers, and in the last place the levels.
-struct TextureCalls
-{
-    void (*measure)(TextureCalls* self, uint32_t level, uint32_t size[4]);
-    void (*load)(TextureCalls* self, const int32_t at[4], int32_t level, void* texel);
-    void (*store)(TextureCalls* self, const int32_t at[4], const void* texel);
-    void (*sample)(TextureCalls* self, void* sampler, const float at[4], float level, void* texel);
-};
-
 //# Texture
-struct Texture { TextureCalls* texture; };
+struct Texture { ITexture* texture; };
+
+//# RWTexture
+struct RWTexture { IRWTexture* texture; };
 
 //# CombinedTexture
-struct CombinedTexture { TextureCalls* texture; void* sampler; };
-
-//# texture_size
-inline Vector<uint32_t, 4> texture_size(TextureCalls* t, uint32_t level)
-{
-    Vector<uint32_t, 4> size{};
-    t->measure(t, level, &size.x);
-    return size;
-}
+struct CombinedTexture { ITexture* texture; SamplerState sampler; };
 
 //# load_texel
-template <class T> T load_texel(TextureCalls* t, Vector<int32_t, 4> at, int32_t level)
+template <class T> T load_texel(ITexture* t, Vector<int32_t, 4> at)
 {
     T texel{};
-    t->load(t, &at.x, level, &texel);
+    t->Load(&at.x, &texel, sizeof texel);
     return texel;
 }
 
-//# store_texel
-template <class T> void store_texel(TextureCalls* t, Vector<int32_t, 4> at, T texel) { t->store(t, &at.x, &texel); }
+//# texel_at
+template <class T> T& texel_at(IRWTexture* t, Vector<uint32_t, 4> at) { return *static_cast<T*>(t->refAt(&at.x)); }
 
 //# sample_texel
-template <class T> T sample_texel(TextureCalls* t, void* sampler, Vector<float, 4> at, float level)
+template <class T> T sample_texel(ITexture* t, SamplerState sampler, Vector<float, 4> at)
 {
     T texel{};
-    t->sample(t, sampler, &at.x, level, &texel);
+    t->Sample(sampler, &at.x, &texel, sizeof texel);
+    return texel;
+}
+
+//# sample_level
+template <class T> T sample_level(ITexture* t, SamplerState sampler, Vector<float, 4> at, float level)
+{
+    T texel{};
+    t->SampleLevel(sampler, &at.x, level, &texel, sizeof texel);
     return texel;
 }
 

@@ -1,13 +1,13 @@
 //! SPIR-V instructions as calls of the helpers, and of CUDA's built-in functions.
 
-use spirv::{GlslStd450Op as Extended, GroupOperation as Grouping, Op as Spv, Scope};
+use spirv::{GlslStd450Op as Extended, Op as Spv, Scope};
 use verlan_base::{BinaryOp, Scalar};
 use verlan_ir::Type;
 
 use super::{Native, Writer};
 use crate::asm::Instruction;
-use crate::calls::{Atomic, Barrier, Wave};
-use crate::dialect::Dialect;
+use crate::calls::{Atomic, Barrier};
+use crate::dialect::Types;
 use crate::expr::Expr;
 
 impl<const CUDA: bool> Writer<'_, CUDA> {
@@ -32,7 +32,9 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         } else if matches!(instruction.op, Spv::ControlBarrier | Spv::MemoryBarrier) {
             self.barrier(&self.read_barrier(instruction)?)
         } else if instruction.op == Spv::ReadClockKHR && CUDA {
-            Some(Native::bitcast(self, Expr::postfix("clock64()", Type::scalar(Scalar::I64)), ty))
+            Some(self.bitcast(Expr::postfix("clock64()", Type::scalar(Scalar::I64)), ty))
+        } else if CUDA {
+            self.cooperative_instruction(instruction)
         } else {
             None
         }
@@ -61,7 +63,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
     }
 
     /// A lambda that combines `a`, its parameter, with `b`.
-    fn combiner(&mut self, name: &str, b: &Expr, parameters: &str) -> Option<String> {
+    pub(super) fn combiner(&mut self, name: &str, b: &Expr, parameters: &str) -> Option<String> {
         let a = Expr::atom("old_value", b.ty);
         let op = match name {
             "Min" | "Max" => {
@@ -78,10 +80,11 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
     }
 
     fn atomic(&mut self, Atomic { name, pointer, operands, orders, .. }: Atomic, ty: Type) -> Option<Expr> {
-        if self.texel_of(pointer).is_some() {
-            return Some(self.inexpressible("an atomic operation on a texture", ty));
-        }
-        let place = self.place(pointer)?;
+        let place = match self.texel_of(pointer) {
+            Some(_) if CUDA => return Some(self.inexpressible("an atomic operation on a texture", ty)),
+            Some([image, coordinate, _]) => self.texel_place(&image, coordinate, self.pointer_type(pointer).pointee),
+            None => self.place(pointer)?,
+        };
         let is_word = matches!(place.ty, Type::I32 | Type::U32) || (place.ty == Type::F32 && name == "Add");
         let call = if CUDA && is_word && !operands.is_empty() {
             let name = match name {
@@ -115,51 +118,5 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         };
         self.line("__threadfence();");
         Some(result)
-    }
-
-    fn wave(&mut self, Wave { name, grouping, mut operands, selector }: Wave, ty: Type) -> Option<Expr> {
-        let number = |text: &str| Expr::postfix(text, Type::U32);
-        let lane = match (&*name, grouping, operands.first()) {
-            ("Elect", ..) => return Some(Expr::infix(&number("lane_index()"), "==", &number("first_lane()"), ty)),
-            ("Any" | "All", _, Some(condition)) => {
-                return Some(Expr::postfix(
-                    format!("bool(__{}_sync(__activemask(), {condition}))", name.to_ascii_lowercase()),
-                    ty,
-                ));
-            }
-            ("Ballot", _, Some(condition)) => {
-                return Some(self.coerce(number(&format!("__ballot_sync(__activemask(), {condition})")), ty));
-            }
-            ("AllEqual", ..) => return Some(Expr::call("wave_all_equal", operands, ty)),
-            ("BallotBitCount", Some(grouping @ (Grouping::Reduce | Grouping::ExclusiveScan)), Some(ballot)) => {
-                let mask = if grouping == Grouping::Reduce { "" } else { " & lanes_below()" };
-                return Some(Expr::call("countbits", [format!("{}{mask}", ballot.member("x", ty))], ty));
-            }
-            (_, Some(grouping), Some(_)) => return self.wave_fold(&name, grouping, operands, ty),
-            ("BroadcastFirst", ..) => "first_lane()".into(),
-            ("Broadcast" | "Shuffle", ..) => operands.get(1)?.text.clone(),
-            ("QuadBroadcast", ..) => format!("(lane_index() & ~3u) + ({})", operands.get(1)?),
-            ("QuadSwap", ..) => format!("lane_index() ^ {}u", selector? + 1),
-            ("RotateKHR", ..) if operands.len() == 2 => format!("(lane_index() + ({})) % 32u", operands[1]),
-            _ => return None,
-        };
-        operands.truncate(1);
-        Some(Expr::call("wave_read", [operands.pop()?.text, lane], ty))
-    }
-
-    fn wave_fold(&mut self, name: &str, grouping: Grouping, operands: Vec<Expr>, ty: Type) -> Option<Expr> {
-        let type_name = self.type_name(ty);
-        let combine = self.combiner(
-            name,
-            &Expr::atom("new_value", ty),
-            &format!("{type_name} old_value, {type_name} new_value"),
-        )?;
-        let lanes = match grouping {
-            Grouping::Reduce => "~0u",
-            Grouping::ExclusiveScan if !matches!(name, "Min" | "Max") => "lanes_below()",
-            _ => return None,
-        };
-        let identity = self.splat(ty, if name == "And" { -1 } else { (name == "Mul").into() });
-        Some(Expr::call("wave_fold", [&operands.first()?.text, lanes, &identity.text, &combine], ty))
     }
 }

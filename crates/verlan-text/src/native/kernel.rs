@@ -7,8 +7,8 @@ use verlan_base::{Scalar, Stage};
 use verlan_ir::{EntryPoint, GlobalId, Op, Space, Type};
 
 use super::{Native, Writer};
-use crate::dialect::Dialect;
-use crate::expr::{Expr, joined};
+use crate::dialect::{Dialect, Types};
+use crate::expr::{Expr, joined, words};
 use crate::resources::builtin_name;
 
 const CPU_HEADERS: [(&str, &str); 9] = [
@@ -112,7 +112,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
             "SubgroupLocalInvocationId" if CUDA => return Some(Expr::postfix("lane_index()", Type::U32)),
             "SubgroupId" if CUDA => return Some(Expr::postfix("(thread_index() / 32u)", Type::U32)),
             "NumSubgroups" if CUDA => return Some(Expr::postfix("wave_count()", Type::U32)),
-            _ => return None,
+            _ => return self.lane_mask(name).filter(|_| CUDA),
         };
         if !self.dialect.kernel.builtins.contains_key(key) {
             let member = Expr::atom(self.global_name(member), self.vector(Scalar::U32, count));
@@ -176,7 +176,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         let signature = Native::signature(self, name, &[], Type::VOID);
         self.end_function(&signature);
         let entry = Entry {
-            exported: if &*entry.name == "main" { "main_0".into() } else { entry.name.to_string() },
+            exported: Native::<CUDA>::exported_name(&entry.name, name).into(),
             method: name.into(),
             size: self.workgroup_size(entry).unwrap_or_default(),
             uniforms: (!members.is_empty()).then_some((struct_name, pointer, members)),
@@ -215,7 +215,9 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         }
         let headers = CPU_HEADERS.iter().filter(|header| body.contains(header.0) || exports.contains(header.0));
         let headers: String = headers.map(|header| format!("#include <{}>\n", header.1)).collect();
-        let head = include_str!("cpu_head.h");
+        let has_textures = words(&body).any(|word| matches!(word, "ITexture" | "IRWTexture" | "SamplerState"));
+        let head =
+            [include_str!("cpu_head.h"), if has_textures { include_str!("cpu_textures.h") } else { "" }].concat();
         format!(
             "{headers}{}\n{head}\nnamespace shader {{\nnamespace {{\n\n{body}\n}}\n{exports}\n}}\n",
             self.preludes()

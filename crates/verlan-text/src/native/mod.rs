@@ -1,20 +1,23 @@
 //! C++ and CUDA. Resources are data, and every function is a member of one struct that holds an invocation's state.
 
+mod cooperative;
 mod images;
 mod intrinsics;
 mod kernel;
 mod operators;
+mod surfaces;
 mod types;
+mod waves;
 mod words;
 
 use std::collections::BTreeMap;
 
-use verlan_base::{BinaryOp, Number, UnaryOp};
+use verlan_ir::function::Hint;
 use verlan_ir::types::{BufferKind, StructId};
-use verlan_ir::{EntryPoint, GlobalId, MathOp, Op, Space, Type, TypeKind, Value};
+use verlan_ir::{EntryPoint, GlobalId, Op, Space, Type, TypeKind, Value};
 
 use crate::asm::Instruction;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Types};
 use crate::expr::{Expr, Level, joined};
 use crate::storage::Memory;
 
@@ -36,19 +39,12 @@ impl<const CUDA: bool> Dialect for Native<CUDA> {
     const NAME: &'static str = if CUDA { "CUDA" } else { "C++" };
     const MEMORY: Memory = Memory::Native;
     const HAS_SWIZZLES: bool = false;
+    const HAS_WIDE_TEXELS: bool = CUDA;
     const HELPERS: &'static [&'static str] =
         &[include_str!("common.h"), if CUDA { include_str!("cuda.h") } else { include_str!("cpu.h") }];
 
     fn is_reserved(name: &str) -> bool {
         words::is_reserved(name)
-    }
-
-    fn type_name(w: &mut Writer<'_, CUDA>, ty: Type) -> String {
-        w.type_name(ty)
-    }
-
-    fn declaration(w: &mut Writer<'_, CUDA>, name: &str, ty: Type) -> String {
-        format!("{} {name}", w.type_name(ty))
     }
 
     fn reference(w: &mut Writer<'_, CUDA>, name: &str, ty: Type, _: Space) -> (String, Expr) {
@@ -59,67 +55,27 @@ impl<const CUDA: bool> Dialect for Native<CUDA> {
         format!("{}{} {name}({})", if CUDA { "__device__ " } else { "" }, w.type_name(result), joined(parameters))
     }
 
+    fn hint(_: &mut Writer<'_, CUDA>, hint: Hint) -> Option<&'static str> {
+        match hint {
+            Hint::Unroll | Hint::ForceUnroll if CUDA => Some("#pragma unroll"),
+            Hint::DontUnroll if CUDA => Some("#pragma unroll 1"),
+            _ => None,
+        }
+    }
+
     fn entry(w: &mut Writer<'_, CUDA>, entry: &EntryPoint, name: &str) {
         w.write_entry(entry, name);
     }
 
+    fn exported_name<'n>(source: &'n str, written: &'n str) -> &'n str {
+        match source {
+            "main" => "main_0",
+            _ => written,
+        }
+    }
+
     fn file(w: &mut Writer<'_, CUDA>) -> String {
         w.file()
-    }
-
-    fn number(w: &mut Writer<'_, CUDA>, number: Number) -> Expr {
-        w.number(number)
-    }
-
-    fn zero(w: &mut Writer<'_, CUDA>, ty: Type) -> Expr {
-        match w.module.types[ty] {
-            TypeKind::Void => Expr::NOTHING,
-            TypeKind::Scalar(_) => w.splat(ty, 0),
-            TypeKind::Pointer(_) => Expr::call(&format!("static_cast<{}>", w.type_name(ty)), ["nullptr"], ty),
-            _ => Expr::postfix(w.type_name(ty) + "{}", ty),
-        }
-    }
-
-    fn construct(w: &mut Writer<'_, CUDA>, ty: Type, parts: Vec<Expr>) -> Expr {
-        let name = w.type_name(ty);
-        match w.module.types[ty] {
-            _ if w.is_splat(ty, &parts) && parts[0].level != Level::Atom => {
-                Expr::call(&format!("splat<{}>", parts.len()), &parts[..1], ty)
-            }
-            TypeKind::Array(..) | TypeKind::Matrix { .. } => {
-                Expr::postfix(format!("{name}{{{{{}}}}}", joined(parts)), ty)
-            }
-            _ => Expr::postfix(format!("{name}{{{}}}", joined(parts)), ty),
-        }
-    }
-
-    fn unary(w: &mut Writer<'_, CUDA>, op: UnaryOp, operand: Expr) -> Expr {
-        w.spell_unary(op, &operand)
-    }
-
-    fn binary(w: &mut Writer<'_, CUDA>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-        w.spell_binary(op, &left, &right, ty)
-    }
-
-    fn math(w: &mut Writer<'_, CUDA>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
-        w.spell_math(op, operands, ty)
-    }
-
-    fn convert(w: &mut Writer<'_, CUDA>, value: Expr, ty: Type) -> Expr {
-        let (scalar, count) = w.shape(ty);
-        let name = w.type_name(Type::scalar(scalar));
-        Expr::call(&if count == 1 { name } else { format!("convert<{name}>") }, [value], ty)
-    }
-
-    fn bitcast(w: &mut Writer<'_, CUDA>, value: Expr, ty: Type) -> Expr {
-        Expr::call(&format!("bit_cast<{}>", w.type_name(ty)), [value], ty)
-    }
-
-    fn select(_: &mut Writer<'_, CUDA>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
-        match condition.ty {
-            Type::BOOL => Expr::conditional(&condition, &then, &otherwise),
-            _ => Expr::call("select", [&condition, &then, &otherwise], then.ty),
-        }
     }
 
     fn global(w: &mut Writer<'_, CUDA>, global: GlobalId) -> Expr {

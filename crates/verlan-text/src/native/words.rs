@@ -9,7 +9,8 @@ const WORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break
     errno offsetof stdin stdout stderr linux unix major minor NULL NAN EOF INFINITY BUFSIZ DOMAIN OVERFLOW UNDERFLOW \
     threadIdx blockIdx blockDim gridDim warpSize Invocation Workgroup GlobalParams globals workgroup invocation barrier old_value new_value \
     SLANG_globalParams \
-    ComputeVaryingInput ComputeThreadVaryingInput";
+    ComputeVaryingInput ComputeThreadVaryingInput ComputeCoordinate VectorAlignment ITexture IRWTexture ISamplerState SamplerState \
+    TextureDimensions";
 
 const SCALARS: &str = "bool int uint half float double int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t \
     size_t wchar_t char8_t char16_t char32_t";

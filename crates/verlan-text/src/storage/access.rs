@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use verlan_base::options::MatrixOrder;
 use verlan_base::{BinaryOp, Scalar};
 use verlan_ir::function::Hint;
-use verlan_ir::types::{BufferKind, Length, MemoryLayout, Pointer};
+use verlan_ir::types::{BufferKind, LayoutRules, Length, MemoryLayout, Pointer};
 use verlan_ir::{Builder, ControlKind, GlobalId, Inst, MathOp, Module, Op, Space, Type, TypeKind, Value};
 
 use super::shapes::{Form, Request, has_one_order};
@@ -42,6 +42,9 @@ pub fn redirect(module: &mut Module, planner: &mut Planner) {
             globals.insert(source, Place { address: module.address_of(global), form, row: None });
         }
     }
+    if planner.memory == Memory::Hlsl && globals.is_empty() {
+        return;
+    }
     for function in functions {
         let mut places = FxHashMap::default();
         module.rewrite(function, &mut |module, builder, inst, operands| {
@@ -75,6 +78,7 @@ fn stored_pointer(
     let atomic_root = global.map(|global| global.0).filter(|global| planner.atomic_uses.contains_key(global));
     let is_needed = match planner.memory {
         Memory::Glsl => order.is_some_and(|order| !has_one_order(module, pointer.pointee, order, &mut None)),
+        Memory::Hlsl => pointer.layout.is_some_and(|layout| layout.rules == LayoutRules::DxConstantBuffer),
         _ => order.is_some() || atomic_root.is_some(),
     };
     if !is_needed {

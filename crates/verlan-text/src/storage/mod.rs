@@ -16,7 +16,7 @@ use verlan_ir::{GlobalId, Module, Op, TypeKind};
 /// What a language can say about memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Memory {
-    /// All that is needed.
+    /// All that is needed, but for a matrix of one row or column, which is a vector here.
     Hlsl,
     /// Layouts, but only one order for all the matrices in a member of a block, and none for those of integers.
     Glsl,
@@ -50,9 +50,6 @@ struct Planner {
 }
 
 pub fn plan(module: &mut Module, memory: Memory, convention: Convention) -> Storage {
-    if memory == Memory::Hlsl {
-        return Storage::default();
-    }
     let atomic_uses = if memory == Memory::Wgsl { atomic_uses(module) } else { FxHashMap::default() };
     let (shapes, storage, span) = Default::default();
     let mut planner = Planner { memory, layouts: Layouts::new(convention), atomic_uses, shapes, storage, span };

@@ -75,6 +75,11 @@ impl Planner {
         let is_packed = !request.is_uniform
             && matches!(request.rules, Some(LayoutRules::Scalar | C | DxStructuredBuffer | RelaxedStd430));
         match module.types[ty] {
+            // Each element has a register to itself, as those of an array do.
+            TypeKind::Vector(_, count) if self.memory == Memory::Hlsl && order == MatrixOrder::RowMajor => {
+                self.parts(module, request, Length::Fixed(count.into()), None)
+            }
+            TypeKind::Matrix { .. } if self.memory == Memory::Hlsl => self.plain(module, ty, Form::Same),
             TypeKind::Scalar(_) if request.is_atomic => {
                 let plain = self.plain(module, ty, Form::Same);
                 self.wrap(module, plain, None)
@@ -169,7 +174,8 @@ impl Planner {
                 alignment = alignment.max(stored.alignment);
             }
             forms[index] = (fields.len() as u32, stored.form);
-            fields.push(Field { ty: stored.ty, order: MatrixOrder::RowMajor, ..source.clone() });
+            let order = if self.memory == Memory::Hlsl { source.order } else { MatrixOrder::RowMajor };
+            fields.push(Field { ty: stored.ty, order, ..source.clone() });
         }
 
         let size = end.checked_next_multiple_of(alignment).unwrap_or(end);

@@ -1,11 +1,16 @@
 //! Global variables.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use verlan_base::Diagnostic;
 use verlan_base::options::Slot;
 use verlan_ir::module::Decoration;
 use verlan_ir::types::Texture;
-use verlan_ir::{GlobalId, Space, TypeKind};
+use verlan_ir::{EntryPoint, GlobalId, Space, TypeKind};
 
 use super::Writer;
+use crate::codes;
 use crate::expr::Expr;
 use crate::resources::{builtin_name, decoration};
 
@@ -57,6 +62,31 @@ impl Writer<'_> {
             slot.map(attributes).unwrap_or_default()
         ));
         Expr::atom(name, ty)
+    }
+
+    /// Vulkan lets a texture and a sampler share a binding, and a combined texture takes only one there.
+    pub(super) fn refuse_shared_bindings(&mut self, entry: &EntryPoint) {
+        let module = self.module;
+        let functions = module.reachable_from(&[entry.function]).into_iter().map(|id| &module.functions[id]);
+        let operands = functions.flat_map(|function| function.walk().flat_map(|inst| function.operands(inst)));
+        let mut owners = FxHashMap::default();
+        for id in operands.filter_map(|&operand| module.as_global(operand)).collect::<BTreeSet<_>>() {
+            let global = &module.globals[id];
+            for decoration in &global.decorations {
+                let (slot, owner) = match *decoration {
+                    Decoration::Binding(slot) => (slot, format!("`{}`", global.name)),
+                    Decoration::SamplerBinding(slot) => (slot, format!("the sampler of `{}`", global.name)),
+                    _ => continue,
+                };
+                let Some(earlier) = owners.insert(slot, owner.clone()) else { continue };
+                let Slot { set, binding } = slot;
+                let both =
+                    if earlier == owner { format!("{owner} as two types,") } else { format!("{earlier} and {owner}") };
+                let message = format!("WGSL cannot express {both} both at binding {binding} of group {set}");
+                let error = Diagnostic::error(codes::NOT_IN_TARGET, global.span.or(entry.span), message);
+                self.diagnostics.report(error.help("each texture and each sampler needs a binding of its own"));
+            }
+        }
     }
 }
 

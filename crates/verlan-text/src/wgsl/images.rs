@@ -7,7 +7,7 @@ use verlan_ir::types::{Access, TextureShape};
 
 use super::{Wgsl, Writer};
 use crate::asm::{ImageAccess, Instruction};
-use crate::dialect::Dialect;
+use crate::dialect::Types;
 use crate::expr::Expr;
 
 impl Writer<'_> {

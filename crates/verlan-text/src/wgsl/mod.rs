@@ -10,11 +10,10 @@ mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use verlan_base::{BinaryOp, Number, UnaryOp};
-use verlan_ir::{EntryPoint, GlobalId, MathOp, Op, Space, Type, TypeKind, Value};
+use verlan_ir::{EntryPoint, GlobalId, Op, Space, Type, TypeKind, Value};
 
 use crate::asm::Instruction;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Types};
 use crate::expr::{Expr, Level, joined};
 use crate::storage::Memory;
 
@@ -47,19 +46,12 @@ impl Dialect for Wgsl {
     const NAME: &'static str = "WGSL";
     const MEMORY: Memory = Memory::Wgsl;
     const BLOCK: (&'static str, &'static str) = ("switch (0) { default: {", "} }");
+    const HAS_CONDITIONAL: bool = false;
     const DROP: &'static str = "_ = ";
     const HELPERS: &'static [&'static str] = &[include_str!("helpers.wgsl")];
 
     fn is_reserved(name: &str) -> bool {
         words::is_reserved(name)
-    }
-
-    fn type_name(w: &mut Writer<'_>, ty: Type) -> String {
-        w.type_name(ty)
-    }
-
-    fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
-        format!("{name}: {}", w.type_name(ty))
     }
 
     fn local(w: &mut Writer<'_>, name: &str, ty: Type, is_mutable: bool) -> String {
@@ -105,51 +97,6 @@ impl Dialect for Wgsl {
         let head = enables.chain(filters).collect::<String>() + &w.preludes();
         let gap = if head.is_empty() { "" } else { "\n" };
         format!("{head}{gap}{}{}{}", w.helpers(""), w.declarations, w.functions)
-    }
-
-    fn number(w: &mut Writer<'_>, number: Number) -> Expr {
-        w.number(number)
-    }
-
-    fn zero(w: &mut Writer<'_>, ty: Type) -> Expr {
-        match w.module.types[ty] {
-            TypeKind::Void => Expr::NOTHING,
-            TypeKind::Scalar(_) => w.splat(ty, 0),
-            _ => Expr::postfix(w.type_name(ty) + "()", ty),
-        }
-    }
-
-    fn construct(w: &mut Writer<'_>, ty: Type, mut parts: Vec<Expr>) -> Expr {
-        if w.is_splat(ty, &parts) {
-            parts.truncate(1);
-        }
-        Expr::call(&w.type_name(ty), parts, ty)
-    }
-
-    fn unary(w: &mut Writer<'_>, op: UnaryOp, operand: Expr) -> Expr {
-        w.spell_unary(op, &operand)
-    }
-
-    fn binary(w: &mut Writer<'_>, op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-        let right = if op.is_shift() { w.cast(right, verlan_base::Scalar::U32) } else { right };
-        Expr::infix(&left, op.symbol(), &right, ty)
-    }
-
-    fn math(w: &mut Writer<'_>, op: MathOp, operands: Vec<Expr>, ty: Type) -> Expr {
-        w.spell_math(op, operands, ty)
-    }
-
-    fn bitcast(w: &mut Writer<'_>, value: Expr, ty: Type) -> Expr {
-        w.bitcast(value, ty)
-    }
-
-    fn select(w: &mut Writer<'_>, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
-        match w.module.types[then.ty] {
-            TypeKind::Scalar(_) | TypeKind::Vector(..) => {
-                Expr::call("select", [&otherwise, &then, &condition], then.ty)
-            }
-            _ => w.select_by_branch(&condition, &then, &otherwise),
-        }
     }
 
     fn global(w: &mut Writer<'_>, global: GlobalId) -> Expr {

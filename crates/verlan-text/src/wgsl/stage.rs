@@ -5,7 +5,7 @@ use verlan_ir::module::Decoration;
 use verlan_ir::{EntryPoint, Global, GlobalId, Space, Type, TypeKind};
 
 use super::{Wgsl, Writer};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Types};
 use crate::expr::{Expr, joined};
 use crate::resources::{builtin_name, decoration};
 
@@ -34,6 +34,7 @@ impl Writer<'_> {
         for mode in entry.modes.iter().filter(|mode| !is_harmless(mode.name)) {
             self.inexpressible(format!("the execution mode `{}`", mode.name), Type::VOID);
         }
+        self.refuse_shared_bindings(entry);
         self.write_callees(entry.function);
         self.begin_function(entry.function);
         let mut globals = [self.globals_named_by(entry.function), entry.kept.clone()].concat();

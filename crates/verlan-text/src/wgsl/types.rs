@@ -4,43 +4,83 @@ use verlan_base::{Number, Scalar};
 use verlan_ir::types::{Access, Length, Texture, TextureShape};
 use verlan_ir::{Type, TypeKind};
 
-use super::Writer;
+use super::{Wgsl, Writer};
+use crate::dialect::Types;
 use crate::expr::Expr;
 use crate::resources::format_name;
 
-impl Writer<'_> {
-    pub(super) fn type_name(&mut self, ty: Type) -> String {
-        match self.module.types[ty] {
-            TypeKind::Scalar(scalar) => self.scalar_names(scalar).0.into(),
-            TypeKind::Vector(scalar, count) => format!("vec{count}{}", self.scalar_names(scalar).1),
+impl Types for Wgsl {
+    fn type_name(w: &mut Writer<'_>, ty: Type) -> String {
+        match w.module.types[ty] {
+            TypeKind::Scalar(scalar) => w.scalar_names(scalar).0.into(),
+            TypeKind::Vector(scalar, count) => format!("vec{count}{}", w.scalar_names(scalar).1),
             TypeKind::Matrix { scalar, rows, columns } if scalar.is_float() => {
-                format!("mat{rows}x{columns}{}", self.scalar_names(scalar).1)
+                format!("mat{rows}x{columns}{}", w.scalar_names(scalar).1)
             }
-            TypeKind::Matrix { rows, .. } => format!("array<{}, {rows}>", self.type_name(self.part_type(ty, 0))),
-            TypeKind::Array(element, Length::Unbounded) => format!("array<{}>", self.type_name(element)),
+            TypeKind::Matrix { rows, .. } => format!("array<{}, {rows}>", w.type_name(w.part_type(ty, 0))),
+            TypeKind::Array(element, Length::Unbounded) => format!("array<{}>", w.type_name(element)),
             TypeKind::Array(_, Length::Specialized(_)) => {
-                self.inexpressible("an array of specialised length that is not a group-shared variable", ty).text
+                w.inexpressible("an array of specialised length that is not a group-shared variable", ty).text
             }
-            TypeKind::Array(element, length) => format!("array<{}, {}>", self.type_name(element), self.length(length)),
-            TypeKind::Struct(id) if self.storage.atomics.contains(&id) => match self.part_type(ty, 0) {
-                content @ (Type::I32 | Type::U32) => format!("atomic<{}>", self.type_name(content)),
-                _ => self.inexpressible("an atomic that is not a 32-bit integer", ty).text,
+            TypeKind::Array(element, length) => format!("array<{}, {}>", w.type_name(element), w.length(length)),
+            TypeKind::Struct(id) if w.storage.atomics.contains(&id) => match w.part_type(ty, 0) {
+                content @ (Type::I32 | Type::U32) => format!("atomic<{}>", w.type_name(content)),
+                _ => w.inexpressible("an atomic that is not a 32-bit integer", ty).text,
             },
-            TypeKind::Struct(id) => match self.buffer_array(ty) {
-                Some(array) => self.type_name(array),
-                None => self.struct_name(id, |w, index, field, name| {
+            TypeKind::Struct(id) => match w.buffer_array(ty) {
+                Some(array) => w.type_name(array),
+                None => w.struct_name(id, |w, index, field, name| {
                     let size = w.storage.sizes.get(&(id, index)).map(|size| format!("@size({size}) "));
                     format!("{}{name}: {}", size.unwrap_or_default(), w.type_name(field.ty))
                 }),
             },
             TypeKind::Sampler { is_comparison } => if is_comparison { "sampler_comparison" } else { "sampler" }.into(),
-            TypeKind::Texture(texture) => self.texture_name(texture),
-            TypeKind::Pointer(_) => self.inexpressible("a pointer", ty).text,
-            TypeKind::AccelerationStructure | TypeKind::RayQuery => self.inexpressible("ray tracing", ty).text,
-            _ => self.inexpressible("a value of this type", ty).text,
+            TypeKind::Texture(texture) => w.texture_name(texture),
+            TypeKind::Pointer(_) => w.inexpressible("a pointer", ty).text,
+            TypeKind::AccelerationStructure | TypeKind::RayQuery => w.inexpressible("ray tracing", ty).text,
+            _ => w.inexpressible("a value of this type", ty).text,
         }
     }
 
+    fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
+        format!("{name}: {}", w.type_name(ty))
+    }
+
+    fn number(w: &mut Writer<'_>, number: Number) -> Expr {
+        let (ty, suffix) = (Type::scalar(number.scalar), w.scalar_names(number.scalar).1);
+        let (integer, float) = (number.to_int(), number.to_float());
+        let text = match number.scalar {
+            Scalar::Bool => number.is_true().to_string(),
+            scalar if scalar.is_float() && !float.is_finite() => {
+                let value = Expr::call("float_from_bits", [format!("{:#x}u", (float as f32).to_bits())], Type::F32);
+                return w.cast(value, scalar);
+            }
+            // The shortest digits of the largest float are above it.
+            Scalar::F32 if float.abs() == f32::MAX.into() => format!("{float:?}f"),
+            scalar if scalar.is_float() => format!("{:?}{suffix}", float as f32),
+            Scalar::I32 if integer == i32::MIN.into() => return Expr::call("i32", [integer], ty),
+            _ => format!("{integer}{suffix}"),
+        };
+        Expr::literal(text, ty)
+    }
+
+    fn zero(w: &mut Writer<'_>, ty: Type) -> Expr {
+        match w.module.types[ty] {
+            TypeKind::Void => Expr::NOTHING,
+            TypeKind::Scalar(_) => w.splat(ty, 0),
+            _ => Expr::postfix(w.type_name(ty) + "()", ty),
+        }
+    }
+
+    fn construct(w: &mut Writer<'_>, ty: Type, mut parts: Vec<Expr>) -> Expr {
+        if w.is_splat(ty, &parts) {
+            parts.truncate(1);
+        }
+        Expr::call(&w.type_name(ty), parts, ty)
+    }
+}
+
+impl Writer<'_> {
     /// The name of a scalar type, and the end of the names of its vectors and matrices.
     fn scalar_names(&mut self, scalar: Scalar) -> (&'static str, &'static str) {
         match scalar {
@@ -67,7 +107,9 @@ impl Writer<'_> {
             (TextureShape::D3, false) => "3d",
             (TextureShape::Cube, false) => "cube",
             (TextureShape::Cube, true) => "cube_array",
-            _ => return self.inexpressible("a texture of this shape", Type::VOID).text,
+            (TextureShape::Buffer, _) => return self.inexpressible("a typed buffer", Type::VOID).text,
+            (TextureShape::Subpass, _) => return self.inexpressible("a subpass input", Type::VOID).text,
+            _ => return self.inexpressible("layers in a texture that is 1D or multisampled", Type::VOID).text,
         };
         let samples = if texture.is_multisampled { "multisampled_" } else { "" };
         let access = match texture.access {
@@ -107,23 +149,5 @@ impl Writer<'_> {
                 .find_map(|(ending, kind)| Some(name.strip_suffix(ending)?.replace('_', "") + kind))
                 .unwrap_or(name),
         }
-    }
-
-    pub(super) fn number(&mut self, number: Number) -> Expr {
-        let (ty, suffix) = (Type::scalar(number.scalar), self.scalar_names(number.scalar).1);
-        let (integer, float) = (number.to_int(), number.to_float());
-        let text = match number.scalar {
-            Scalar::Bool => number.is_true().to_string(),
-            scalar if scalar.is_float() && !float.is_finite() => {
-                let value = Expr::call("float_from_bits", [format!("{:#x}u", (float as f32).to_bits())], Type::F32);
-                return self.cast(value, scalar);
-            }
-            // The shortest digits of the largest float are above it.
-            Scalar::F32 if float.abs() == f32::MAX.into() => format!("{float:?}f"),
-            scalar if scalar.is_float() => format!("{:?}{suffix}", float as f32),
-            Scalar::I32 if integer == i32::MIN.into() => return Expr::call("i32", [integer], ty),
-            _ => format!("{integer}{suffix}"),
-        };
-        Expr::literal(text, ty)
     }
 }

@@ -14,20 +14,22 @@ const WORDS: &str = "alias break case const const_assert continue continuing def
     thread_local throw trait try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying \
     virtual volatile wgsl where with writeonly yield \
     array arrayLength bool f16 f32 f64 i16 i32 i64 u16 u32 u64 ptr function private workgroup uniform storage immediate read \
-    write read_write sampler_comparison abs acos acosh all any asin asinh atan atan2 atanh bitcast ceil clamp cos cosh \
+    write read_write sampler sampler_comparison abs acos acosh all any asin asinh atan atan2 atanh bitcast ceil clamp cos cosh \
     countOneBits cross degrees determinant distance dot exp exp2 faceForward firstLeadingBit firstTrailingBit floor fma fract \
     frexp inverseSqrt ldexp length log log2 max min mix modf normalize pow radians reflect refract reverseBits round select \
     sign sin sinh smoothstep sqrt step tan tanh transpose trunc storageBarrier workgroupBarrier";
 
 /// Families of types and functions: each is the prefix alone, or followed by what is not a small letter.
-const FAMILIES: &str = "atomic sampler texture subgroup quad pack unpack vec mat dpdx dpdy fwidth";
+const FAMILIES: &str = "atomic texture subgroup quad pack unpack dpdx dpdy fwidth";
 
 pub fn is_reserved(name: &str) -> bool {
     let is_in = |family| {
         let rest = name.strip_prefix(family);
         rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_lowercase()) && !has_counter(rest))
     };
-    WORDS.split(' ').any(|word| word == name) || FAMILIES.split(' ').any(is_in)
+    let shape = name.strip_prefix("vec").or(name.strip_prefix("mat"));
+    let is_shape = shape.is_some_and(|rest| rest.starts_with(['2', '3', '4']) && !rest.contains('_'));
+    is_shape || WORDS.split(' ').any(|word| word == name) || FAMILIES.split(' ').any(is_in)
 }
 
 /// Whether a name ends as those do that are made unique.
