@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::case::{Case, Pattern};
-use crate::text::{self, Contents, Language};
+use crate::text::{self, Contents, Language, Refused};
 use crate::{errors, gpu, interpreter, tools};
 
 const DEFAULT_TOLERANCE: f64 = 1e-5;
@@ -25,19 +25,8 @@ pub fn check_file(compiler: &str, file: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Runs a test's first command for a text target, against the same expected values.
-pub fn check_file_through(compiler: &str, file: &Path, target: &str) -> Result<()> {
-    let case = Case { diagnostics: Vec::new(), report: Vec::new(), ..Case::parse(&fs::read_to_string(file)?)? };
-    ensure!(
-        Language::named(target).is_some() && !case.results.is_empty(),
-        "not a text target, or not an executed test"
-    );
-    let flag = if case.commands[0][0] == "slangc" { "-target" } else { "--target" };
-    check_command(compiler, file, &case, &[&case.commands[0][..], &[flag.into(), target.into()]].concat(), false)
-}
-
 /// The disassembly is matched only `as_written`, since it depends on the optimisation level.
-fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], as_written: bool) -> Result<()> {
+pub fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], as_written: bool) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (module, report) = (folder.path().join("module.spv"), folder.path().join("report"));
     let language = Language::of(command);
@@ -61,6 +50,9 @@ fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], a
         .arg(&written)
         .output()?;
     let stderr = String::from_utf8_lossy(&output.stderr);
+    if let Some(refused) = Refused::read(&stderr).filter(|_| !case.must_fail()) {
+        return Err(refused.into());
+    }
     errors::compare(&case.diagnostics, &stderr, file)?;
     ensure!(output.status.code() == Some(case.must_fail().into()), "{}\n{stderr}", output.status);
     if case.must_fail() {
@@ -79,15 +71,22 @@ fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String], a
     if as_written {
         check_patterns(case, &fs::read_to_string(&written)?)?;
     }
+    if language == Language::Cuda {
+        text::compile_cuda(&written)?;
+    }
     match language {
-        Language::Cuda => text::compile_cuda(&written),
-        Language::Cpp => check_results(case, &text::run_cpp(&written, &case.job)?),
+        Language::Cuda if case.results.is_empty() => Ok(()),
+        Language::Cpp if case.results.is_empty() => text::compile_cpp(&written),
+        Language::Cpp | Language::Cuda => check_results(case, &text::run_native(language, &written, &case.job)?),
         _ => {
             let stage = command.windows(2).find(|pair| pair[0].ends_with("-stage")).map_or("compute", |pair| &pair[1]);
-            text::to_spirv(compiler, language, &stage[..4], &written, &module)?;
+            text::compile(language, stage, !case.results.is_empty(), &written, &module)?;
+            if case.results.is_empty() {
+                return Ok(());
+            }
             // The module is the other compiler's work, so it is not validated.
             let words = ash::util::read_spv(&mut fs::File::open(module)?)?;
-            if case.results.is_empty() { Ok(()) } else { check_results(case, &dispatch(&words, case)?) }
+            check_results(case, &dispatch(&text::restore_names(&words, &case.job)?, case)?)
         }
     }
 }

@@ -8,9 +8,10 @@ mod gpu;
 mod interpreter;
 mod nvrtc;
 mod text;
+mod through;
 mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
@@ -26,23 +27,15 @@ pub use crate::tools::{command as tool, with_driver};
 pub fn run(compiler: &'static str, root: &Path) -> ExitCode {
     tools::choose_driver();
     let files = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != "support");
-    let mut trials: Vec<Trial> = files
+    let files: Vec<_> = files
         .map(|entry| entry.expect("the test folder is readable").into_path())
         .filter(|path| path.extension().is_some_and(|extension| extension == "slang" || extension == "hlsl"))
-        .map(|path| {
-            let name = path.strip_prefix(root).expect("a path under the root").display().to_string();
-            Trial::test(name, move || check::check_file(compiler, &path).map_err(|error| format!("{error:#}").into()))
-        })
+        .map(|path| (path.strip_prefix(root).expect("a path under the root").display().to_string(), path))
         .collect();
-    let listed = std::fs::read_to_string(root.join("text-targets.txt")).expect("the list of text targets is readable");
-    for mut words in listed.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace) {
-        let Some(name) = words.next() else { continue };
-        trials.extend(words.map(|target| {
-            let (path, target) = (root.join(name), target.to_owned());
-            Trial::test(format!("{name} via {target}"), move || {
-                check::check_file_through(compiler, &path, &target).map_err(|error| format!("{error:#}").into())
-            })
-        }));
-    }
+    let through = through::trials(compiler, root, &files);
+    let trial = |(name, path): (String, PathBuf)| {
+        Trial::test(name, move || check::check_file(compiler, &path).map_err(|error| format!("{error:#}").into()))
+    };
+    let trials = files.into_iter().map(trial).chain(through).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
