@@ -47,13 +47,24 @@ fn name_of_none(kind: &str) -> &'static str {
     if matches!(kind, "RayFlags" | "CooperativeMatrixOperands") { "NoneKHR" } else { "None" }
 }
 
+/// rspirv prints the newer masks as Rust does, such as `RayFlags(NO_OPAQUE_KHR)` for `NoOpaqueKHR`.
+fn name_of(operand: &Operand) -> String {
+    let printed = operand.disassemble();
+    let Some((_, constant)) = printed.trim_end_matches(')').split_once('(') else { return printed };
+    let word = |word: &str| match word {
+        "" | "KHR" | "EXT" | "NV" | "INTEL" | "ARM" => word.to_owned(),
+        _ => word[..1].to_owned() + &word[1..].to_ascii_lowercase(),
+    };
+    constant.split('_').map(word).collect()
+}
+
 fn enumerants(kind: &'static str, is_mask: bool, operand: impl Fn(u32) -> Option<Operand>) -> Group {
     let values: Vec<u32> =
         if is_mask { [0].into_iter().chain((0..32).map(|bit| 1 << bit)).collect() } else { (0..VALUE_LIMIT).collect() };
     let entry = |value| {
         let operand = operand(value)?;
         Some(Entry {
-            name: if is_mask && value == 0 { name_of_none(kind).into() } else { operand.disassemble() },
+            name: if is_mask && value == 0 { name_of_none(kind).into() } else { name_of(&operand) },
             value,
             operands: operand.additional_operands(),
             capabilities: operand.required_capabilities(),

@@ -91,6 +91,8 @@ attributes! {
         ReorderCoherent = "reordercoherent",
         ReadOnly = "readonly",
         WriteOnly = "writeonly",
+        Restrict = "restrict",
+        GlslPrecision = "lowp" | "mediump" | "highp",
         DynamicUniform = "dynamic_uniform",
         NoInterpolation = "nointerpolation",
         NoPerspective = "noperspective",

@@ -17,6 +17,8 @@ pub struct Options {
     pub entry_points: Vec<EntryRequest>,
     /// A `lib_*` profile: a module with no entry point is no error, and `export` functions are kept.
     pub library: bool,
+    /// Unless it is empty, the only functions that a library keeps, each with its name in the module.
+    pub exports: Vec<(String, String)>,
     /// Major and minor, where a profile names it.
     pub shader_model: Option<(u8, u8)>,
     /// Names from `-capability` and `-profile`.

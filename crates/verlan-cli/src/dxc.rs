@@ -39,6 +39,7 @@ const FLAGS: &[Flag<Dxc>] = &[
     Flag("-spirv", "Produce SPIR-V; required, since DXIL is not produced", |d, _| set(&mut d.spirv, true)),
     Flag("-T PROFILE", "The stage and shader model, such as ps_6_0 or lib_6_5", Dxc::set_profile),
     Flag("-E NAME", "The entry point (default: main)", |d, v| set(&mut d.entry, Some(v[0].into()))),
+    Flag("-exports [NEW=]NAME;..", "Keep only these shaders and exported functions of a library", Dxc::add_exports),
     Flag("-D NAME[=VALUE]", "Define a macro (default value: 1)", |d, v| push(&mut d.settings().defines, definition(v[0], "1"))),
     Flag("-Fo FILE", "Write the module", |d, v| set(&mut d.module, Some(v[0].into()))),
     Flag("-Fc FILE", "Write the module as assembly", |d, v| set(&mut d.assembly, Some(v[0].into()))),
@@ -85,8 +86,8 @@ const FLAGS: &[Flag<Dxc>] = &[
     Flag("-Qembed_debug|-Qstrip_debug|-Qstrip_priv|-Qstrip_reflect|-Qstrip_rootsignature|-Qsource_in_debug_module|-Qunused-arguments", NO_EFFECT, ignore),
     Flag("-ffinite-math-only|-fno-finite-math-only|-fspv-reduce-load-size|-fspv-fix-func-call-arguments|-pack-prefix-stable", NO_EFFECT, ignore),
     Flag("-no-legacy-cbuf-layout|-disable-payload-qualifiers|-enable-payload-qualifiers|-fdiagnostics-show-option|-fno-diagnostics-show-option", NO_EFFECT, ignore),
-    Flag("-Cc|-Lx|-Ni|-No|-Zs|-flegacy-resource-reservation|-fnew-inlining-behavior|-export-shaders-only|-keep-user-macro", NO_EFFECT, ignore),
-    Flag("-exports|-default-linkage|-opt-enable|-opt-disable VALUE", NO_EFFECT, ignore),
+    Flag("-Cc|-Lx|-Ni|-No|-flegacy-resource-reservation|-fnew-inlining-behavior", NO_EFFECT, ignore),
+    Flag("-opt-enable|-opt-disable VALUE", NO_EFFECT, ignore),
     Flag("-rootsig-define|-fspv-max-id|-encoding|-flimited-precision|-ftemplate-backtrace-limit VALUE", NO_EFFECT, ignore),
     Flag("-help|--help|-?", "Print this list", |d, _| set(&mut d.print, Some(DIALECT.help()))),
     Flag("--version", "Print the version", |d, _| set(&mut d.print, Some(crate::native::version()))),
@@ -129,6 +130,21 @@ impl Dxc {
         };
         let debug_info = &mut self.settings().debug_info;
         set(debug_info, level.max(*debug_info))
+    }
+
+    fn add_exports(&mut self, values: &[&str]) -> Applied {
+        for item in values[0].split(';').filter(|item| !item.is_empty()) {
+            let (new, name) = item.split_once('=').unwrap_or((item, item));
+            if new.is_empty()
+                || name.is_empty()
+                || new.contains(',')
+                || self.settings().exports.iter().any(|known| known.0 == name || known.1 == new)
+            {
+                return Err(format!("`{item}` must be `NAME` or `NEW=NAME`, and each name can be given once"));
+            }
+            self.settings().exports.push((name.into(), new.into()));
+        }
+        Ok(())
     }
 
     fn bind_register(&mut self, values: &[&str]) -> Applied {

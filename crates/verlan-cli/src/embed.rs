@@ -69,3 +69,19 @@ fn string(content: &[u8]) -> String {
     }
     text + "\""
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_little_endian_and_text_is_escaped() {
+        let source = |style, is_text, content: &[u8]| {
+            Embedding { name: "code".into(), style, is_text, is_assembly: false }.source(content)
+        };
+        let words = source(Style::Natural, false, &[3, 2, 0x23, 7]);
+        assert_eq!(words, "const uint32_t code[] =\n{\n    0x07230203,\n};\n\nconst size_t code_sizeInBytes = 4;\n");
+        assert!(source(Style::Numbers(2), false, &[3, 2, 1]).contains("0x0203, 0x0001,"));
+        assert!(source(Style::Natural, true, "\"a\\é\n".as_bytes()).contains(r#""\"a\\\303\251\n""#));
+    }
+}

@@ -157,7 +157,8 @@ impl Slangc {
 
     fn add_capability(&mut self, name: &str) -> Applied {
         self.capability_version = self.capability_version.max(spirv_version(name));
-        self.settings().spirv.vulkan_memory_model |= name == "vk_mem_model";
+        self.settings().spirv.vulkan_memory_model |=
+            matches!(name, "vk_mem_model" | "spvVulkanMemoryModelKHR" | "spvVulkanMemoryModelDeviceScopeKHR");
         push(&mut self.settings().capabilities, name.into())
     }
 

@@ -56,7 +56,8 @@ INTERLOCKED(Xor, __BuiltinIntegerType)
 INTERLOCKED_COMPARE(, __BuiltinIntegerType)
 INTERLOCKED_COMPARE(FloatBitwise, __BuiltinFloatingPointType)
 
-#define POINTED_ADD(name, T) [__slangOnly] void name(Ptr<T> place, T value, out T original) { original = __atomicAdd(*place, value); }
+#define POINTED_ADD(name, T) \
+    [__slangOnly] void name(Ptr<T> place, T value, out T original) { original = __atomicAdd(*place, value); }
 
 POINTED_ADD(InterlockedAddF16Emulated, half)
 POINTED_ADD(InterlockedAddF16x2, half2)

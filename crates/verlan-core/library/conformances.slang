@@ -69,6 +69,22 @@ extension<T : __BuiltinFloatingPointType> T {
     static T getPi() { return __convert<T>(3.14159265358979323846l); }
 }
 
+extension<T : __EnumType> T : ILogical {
+    __init(int value) { this = __convert<T>(value); }
+    __intrinsic_op(cmpEQ) bool equals(T other);
+    __intrinsic_op(cmpLT) bool lessThan(T other);
+    __intrinsic_op(cmpLE) bool lessThanOrEquals(T other);
+    __intrinsic_op(bitAnd) T bitAnd(T other);
+    __intrinsic_op(bitOr) T bitOr(T other);
+    __intrinsic_op(bitXor) T bitXor(T other);
+    __intrinsic_op(bitNot) T bitNot();
+    __intrinsic_op(shl) T shl(int count);
+    __intrinsic_op(shr) T shr(int count);
+    T and(T other) { return __convert<T>(__convert<bool>(this) && __convert<bool>(other)); }
+    T or(T other) { return __convert<T>(__convert<bool>(this) || __convert<bool>(other)); }
+    T not() { return __convert<T>(!__convert<bool>(this)); }
+}
+
 extension int : __BuiltinInt32Type {}
 extension uint : __BuiltinInt32Type {}
 extension int64_t : __BuiltinInt64Type {}

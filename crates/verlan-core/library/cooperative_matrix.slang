@@ -32,17 +32,34 @@
 #define TENSOR_ACCESS \
     COOPERATIVE; OpExtension "SPV_NV_cooperative_matrix2"; OpCapability CooperativeMatrixTensorAddressingNV
 #define TENSOR_PARAMETERS let dimensions : uint, let mode : CoopMatClampMode
+#define VIEW_PARAMETERS \
+    let rank : uint, let hasSizes : bool, let p0 : uint, let p1 : uint, let p2 : uint, let p3 : uint, let p4 : uint
+#define TENSOR_ARGUMENT TensorLayout<dimensions, mode> tensor
+#define VIEW_ARGUMENT TensorView<rank, hasSizes, p0, p1, p2, p3, p4> view
 
-#define LOAD_TENSOR_METHOD(generics, parameter, element) \
-    static This Load<TENSOR_PARAMETERS UNWRAP generics>(parameter, uint at, TensorLayout<dimensions, mode> tensor) { \
+// `parameters` are in parentheses. What a view clips keeps the value that it has in `outside`.
+#define TENSOR_LOADS(generics, parameters, element, outside) \
+    static This Load<TENSOR_PARAMETERS UNWRAP generics>(UNWRAP parameters, TENSOR_ARGUMENT) { \
         RETURN_ASM(TENSOR_ACCESS; \
-            result : $$This = OpCooperativeMatrixLoadTensorNV &(element) $(This(0)) $tensor Aligned 16 None) \
+            result : $$This = OpCooperativeMatrixLoadTensorNV &(element) $(outside) $tensor Aligned 16 None) \
+    } \
+    static This Load<TENSOR_PARAMETERS, VIEW_PARAMETERS UNWRAP generics>(UNWRAP parameters, TENSOR_ARGUMENT, \
+        VIEW_ARGUMENT) { \
+        RETURN_ASM(TENSOR_ACCESS; result : $$This = \
+            OpCooperativeMatrixLoadTensorNV &(element) $(outside) $tensor Aligned 16 TensorView $view) \
     }
 
-#define STORE_TENSOR_METHOD(generics, parameter, element) \
-    void Store<TENSOR_PARAMETERS UNWRAP generics>(parameter, uint at, TensorLayout<dimensions, mode> tensor) { \
+#define TENSOR_STORES(generics, parameters, element) \
+    void Store<TENSOR_PARAMETERS UNWRAP generics>(UNWRAP parameters, TENSOR_ARGUMENT) { \
         ASM(TENSOR_ACCESS; OpCooperativeMatrixStoreTensorNV &(element) $this $tensor Aligned 16 None) \
+    } \
+    void Store<TENSOR_PARAMETERS, VIEW_PARAMETERS UNWRAP generics>(UNWRAP parameters, TENSOR_ARGUMENT, \
+        VIEW_ARGUMENT) { \
+        ASM(TENSOR_ACCESS; OpCooperativeMatrixStoreTensorNV &(element) $this $tensor Aligned 16 TensorView $view) \
     }
+
+#define LOAD_TENSOR_METHOD(generics, parameter, element) TENSOR_LOADS(generics, (parameter, uint at), element, This(0))
+#define STORE_TENSOR_METHOD(generics, parameter, element) TENSOR_STORES(generics, (parameter, uint at), element)
 
 #define LOAD_FUNCTION(generics, parameter, element) \
     MATRIX coopMatLoad<MATRIX_PARAMETERS, LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { \
@@ -87,6 +104,7 @@ namespace linalg {
         __init(int value) { this = __filled(__convert<T>(value)); }
         __init<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) { this = __converted(other); }
 
+        [mutating] void clear() { this = This(0); }
         [mutating] void fill(T value) { this = __filled(value); }
         [mutating] void copyFrom<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) {
             this = __converted(other);
@@ -115,6 +133,11 @@ namespace linalg {
         CoopMat<T, S, M, N, other> convertUse<let other : CoopMatMatrixUse>() {
             typealias Converted = CoopMat<T, S, M, N, other>;
             COOPERATIVE_RESULT(Converted, OpCooperativeMatrixConvertNV $this)
+        }
+
+        CoopMat<T, S, N, M, CoopMatMatrixUse.MatrixB> Transpose() {
+            typealias Transposed = CoopMat<T, S, N, M, CoopMatMatrixUse.MatrixB>;
+            COOPERATIVE_RESULT(Transposed, OpCooperativeMatrixTransposeNV $this)
         }
 
         static int GetRowCount() { return M; }
@@ -214,6 +237,8 @@ namespace linalg {
         EACH_WRITABLE_MEMORY(STORE_METHOD)
         EACH_MEMORY(LOAD_TENSOR_METHOD)
         EACH_WRITABLE_MEMORY(STORE_TENSOR_METHOD)
+        TENSOR_LOADS((, E), (Ptr<E> memory, This outside), *memory, outside)
+        TENSOR_STORES((, E), (Ptr<E> memory), *memory)
 
         static This Load<LAYOUT, E>(SHARED_POINTER(E) first, uint stride) { return __load<layout>(*first, stride); }
         void Store<LAYOUT, E>(SHARED_POINTER(E) first, uint stride) { __store<layout>(*first, stride); }

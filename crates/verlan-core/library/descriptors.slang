@@ -26,7 +26,7 @@ interface IOpaqueDescriptor {
 __intrinsic_op(heapResource) T __heapResource<T>(uint index);
 // A texture's index in the low half, and a sampler's in the high.
 __intrinsic_op(heapResource) T __heapPair<T>(uint64_t indices);
-// If `isTyped`, from heaps that have a binding for each type of descriptor; else from the heap that is not meant for `T`.
+// If `isTyped`, from heaps with a binding for each type of descriptor; else from the heap that is not meant for `T`.
 __intrinsic_op(heapResource) T __typedHeapResource<T>(bool isTyped, uint index);
 
 // An entry of a heap has no type until it is converted to one.
@@ -127,11 +127,13 @@ T __accelerationStructureAt<T, Address>(Address address) {
         } \
     }
 
-#define RESOURCE(kind, access) DESCRIPTOR(__ResourceSlot, __SamplerSlot, DescriptorKind.kind, DescriptorAccess.access)
+#define RESOURCE(kind, access) \
+    DESCRIPTOR(__ResourceSlot, __SamplerSlot, DescriptorKind.kind, DescriptorAccess.access)
 #define BUFFER_RESOURCE(Name, kind, access) extension<T, L : IBufferDataLayout> Name<T, L> RESOURCE(kind, access)
 
 extension SamplerState DESCRIPTOR(__SamplerSlot, __ResourceSlot, DescriptorKind.Sampler, DescriptorAccess.Read)
-extension SamplerComparisonState DESCRIPTOR(__SamplerSlot, __ResourceSlot, DescriptorKind.Sampler, DescriptorAccess.Read)
+extension SamplerComparisonState
+    DESCRIPTOR(__SamplerSlot, __ResourceSlot, DescriptorKind.Sampler, DescriptorAccess.Read)
 extension RaytracingAccelerationStructure RESOURCE(AccelerationStructure, Read)
 extension ByteAddressBuffer RESOURCE(StorageBuffer, Read)
 extension RWByteAddressBuffer RESOURCE(StorageBuffer, ReadWrite)

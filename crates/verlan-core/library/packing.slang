@@ -41,8 +41,16 @@ uint pack_s8<T : __Integral>(T values) { return pack_u8(values); }
 uint pack_clamp_u8<T : __Integral>(T values) { return pack_u8(clamp(__convert<int4>(values), 0, 255)); }
 uint pack_clamp_s8<T : __Integral>(T values) { return pack_u8(clamp(__convert<int4>(values), -128, 127)); }
 
-uint dot4add_u8packed(uint a, uint b, uint sum) { return sum + dot(unpack_u8u32(a), unpack_u8u32(b)); }
-int dot4add_i8packed(uint a, uint b, int sum) { return sum + dot(unpack_s8s32(a), unpack_s8s32(b)); }
+#define PACKED_DOT(Sum, name, instruction, unpack) \
+    Sum name(uint a, uint b, Sum sum) { \
+        __target_switch { \
+        case spirv: return sum + spirv_asm { result : $$Sum = instruction $a $b PackedVectorFormat4x8Bit }; \
+        default: return sum + dot(unpack(a), unpack(b)); \
+        } \
+    }
+
+PACKED_DOT(uint, dot4add_u8packed, OpUDot, unpack_u8u32)
+PACKED_DOT(int, dot4add_i8packed, OpSDot, unpack_s8s32)
 float dot2add(half2 a, half2 b, float sum) { return sum + float(dot(a, b)); }
 
 int4 D3DCOLORtoUBYTE4(float4 color) { return int4(color.zyxw * 255.001953); }

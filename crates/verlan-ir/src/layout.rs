@@ -247,7 +247,7 @@ impl Layouts {
             if offsets[pair[0]].saturating_add(extents[pair[0]].size) > offsets[pair[1]] {
                 let (mut earlier, mut later) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
                 // DXC reports the first of two globals that share a register.
-                if fields[earlier].annotations.has(Attr::Register) {
+                if fields[earlier].annotations.has(Attr::Register) && offsets[earlier] == offsets[later] {
                     (earlier, later) = (later, earlier);
                 }
                 let message = format!("`{}` overlaps `{}`", fields[later].name, fields[earlier].name);

@@ -149,7 +149,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(self.emit_asm(insts, ty, &values))
     }
 
-    /// A call of a `vk::ext_type_def` function. An argument that is not a literal stands for its type, or is a constant.
+    /// A call of a `vk::ext_type_def` function. An argument that is not constant stands for its type.
     fn define_numbered_type(
         &mut self,
         definition: &verlan_ir::Annotation,

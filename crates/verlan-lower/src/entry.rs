@@ -22,6 +22,25 @@ impl<'a> Lowering<'a, '_> {
                 self.at(self.checker.span(export.decl), |this| this.outside_function(export, Space::Function));
             self.module.exports.extend(lowered.map(|(function, _)| function));
         }
+        if self.options.library && !self.options.exports.is_empty() {
+            self.keep_chosen_exports();
+        }
+    }
+
+    fn keep_chosen_exports(&mut self) {
+        let (options, module, mut kept) = (self.options, &mut self.module, Vec::new());
+        let mut rename = |name: &mut Box<str>| {
+            let chosen = options.exports.iter().find(|chosen| *chosen.0 == **name);
+            chosen.inspect(|chosen| *name = chosen.1.as_str().into()).inspect(|chosen| kept.push(&chosen.0)).is_some()
+        };
+        module.entry_points.retain_mut(|entry| rename(&mut entry.name));
+        module.exports.retain(|&function| rename(&mut module.functions[function].name));
+        if let Some((name, _)) = options.exports.iter().find(|chosen| !kept.contains(&&chosen.0)) {
+            _ = self.fail::<()>(
+                crate::codes::UNDEFINED,
+                format!("`-exports` names `{name}`, which is neither a shader nor marked `export`"),
+            );
+        }
     }
 
     fn entry_point(&mut self, entry: EntryPoint<'a>) -> Lowered<verlan_ir::EntryPoint> {

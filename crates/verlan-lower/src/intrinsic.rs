@@ -109,6 +109,7 @@ impl<'a> Lowering<'a, '_> {
             ("requirePrelude" | "requireExtension", &[text]) => {
                 return self.require_text(name == "requirePrelude", text);
             }
+            ("bitNot", &[operand]) => return self.unary(UnaryOp::BitNot, operand),
             ("neg", &[operand]) => return self.unary(UnaryOp::Negate, operand),
             (_, &[left, right]) if let Some(op) = operator_named(name) => return self.binary(op, left, right),
             ("nonUniform", [_]) => Op::NonUniform,
@@ -171,6 +172,11 @@ fn operator_named(name: &str) -> Option<BinaryOp> {
         "add" => BinaryOp::Add,
         "sub" => BinaryOp::Sub,
         "div" => BinaryOp::Div,
+        "bitAnd" => BinaryOp::BitAnd,
+        "bitOr" => BinaryOp::BitOr,
+        "bitXor" => BinaryOp::BitXor,
+        "shl" => BinaryOp::Shl,
+        "shr" => BinaryOp::Shr,
         "irem" | "frem" => BinaryOp::Rem,
         "cmpEQ" => BinaryOp::Eq,
         "cmpNE" => BinaryOp::Ne,

@@ -96,6 +96,14 @@ impl Emitter<'_> {
         modes.append(&mut usage.modes);
         let written = entry.annotations.all(Attr::VkSpvExecutionMode).filter_map(|mode| mode.int(0));
         modes.extend(written.map(|number| Mode { number: number as u32, operands: Words::new(), takes_ids: false }));
+        let interlocks =
+            ExecutionMode::PixelInterlockOrderedEXT as u32..=ExecutionMode::ShadingRateInterlockUnorderedEXT as u32;
+        if usage.takes_interlock
+            && entry.stage == Stage::Fragment
+            && !modes.iter().any(|mode| interlocks.contains(&mode.number))
+        {
+            modes.push(Mode::plain(ExecutionMode::PixelInterlockOrderedEXT));
+        }
         if self.options.source.precise_floats && self.options.convention == Convention::Dxc {
             modes.push(Mode {
                 operands: Words::from_slice(&[32]),
@@ -141,6 +149,7 @@ impl Emitter<'_> {
             all.variables.extend_from_slice(&usage.variables);
             all.restrictions.extend_from_slice(&usage.restrictions);
             all.modes.extend_from_slice(&usage.modes);
+            all.takes_interlock |= usage.takes_interlock;
             all.mesh_counts.extend_from_slice(&usage.mesh_counts);
         }
         all

@@ -45,6 +45,7 @@ pub struct Usage {
     pub variables: Vec<Variable>,
     pub restrictions: Vec<(Stages, &'static str, Span)>,
     pub modes: Vec<Mode>,
+    pub takes_interlock: bool,
     /// The constant numbers of vertices and primitives that a mesh shader sets.
     pub mesh_counts: Vec<([u32; 2], Span)>,
 }
@@ -219,6 +220,8 @@ impl<'a> Emitter<'a> {
     pub fn note_opcode(&mut self, opcode: u32) {
         self.require_for(Kind::Opcode, opcode);
         let Some(op) = Spv::from_u32(opcode) else { return };
+        self.body.usage.takes_interlock |=
+            op == Spv::BeginInvocationInterlockEXT || op == Spv::EndInvocationInterlockEXT;
         if let Some((allowed, what)) = stages::restriction(op) {
             self.restrict(allowed, what);
         }
@@ -348,7 +351,12 @@ impl<'a> Emitter<'a> {
 
     /// A demoted invocation still helps with derivatives, as in Direct3D. Older versions need that to be asked for.
     fn discard(&mut self) {
-        if self.version >= (1, 6) || is_requested(self.options, "SPV_EXT_demote_to_helper_invocation") {
+        const DEMOTION: &str = "SPV_EXT_demote_to_helper_invocation";
+        let is_demotion = |name: &String| name == DEMOTION || name.starts_with("spvDemoteToHelperInvocation");
+        if self.version >= (1, 6)
+            || is_requested(self.options, DEMOTION)
+            || self.options.capabilities.iter().any(is_demotion)
+        {
             self.note_opcode(Spv::DemoteToHelperInvocation as u32);
             self.body.code.push(Spv::DemoteToHelperInvocation, &[]);
         } else {

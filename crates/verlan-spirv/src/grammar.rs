@@ -190,6 +190,7 @@ mod tests {
         assert_eq!(value(Kind::Opcode, "OpSDotKHR"), Some(spirv::Op::SDot as u32));
         assert_eq!(value(Kind::ImageOperands, "ConstOffset"), Some(8));
         assert_eq!(value(Kind::Dim, "2D"), Some(1));
+        assert_eq!(value(Kind::CooperativeMatrixOperands, "MatrixBSignedComponentsKHR"), Some(2));
         assert_eq!(value(Kind::Opcode, "OpFAddd"), None);
     }
 

@@ -34,6 +34,15 @@ impl Emitter<'_> {
                 }
             });
         }
+        if let (Some(Op::TypeTensorViewNV), [SpirvTypeOperand::Constant(rank), SpirvTypeOperand::Constant(flag), ..]) =
+            (Op::from_u32(spelled.opcode), &spelled.operands[..])
+        {
+            // Generic arguments arrive as integers, and the library gives the longest permutation.
+            let [rank, flag] =
+                [*rank, *flag].map(|it| self.module.as_number(it.into()).map_or(0, |number| number.bits));
+            words[1] = self.number(verlan_base::Number::from_bool(flag != 0));
+            words.truncate(2 + rank.min(5) as usize);
+        }
         let mut kinds = Expected::of(spelled.opcode);
         let operands = std::iter::from_fn(|| kinds.take()).skip(1).zip(words.iter().copied()).collect();
         self.written.push(crate::check::Written { opcode: spelled.opcode, operands, span: self.span });

@@ -43,7 +43,7 @@ pub fn declare(module: &mut Module) -> Heaps {
                 heaps.casts.push((data.ty, data.span));
                 return None;
             }
-            // A second operand is true for typed heaps, and false for an entry of the heap that is not meant for its type.
+            // A second operand is true for typed heaps, and false for the heap that is not meant for this type.
             let variant = operands.get(1).and_then(|&flag| module.as_number(flag)).map(|flag| flag.is_true());
             let is_typed = variant == Some(true);
             let heap = *by_type.entry((data.ty, variant)).or_insert_with(|| {

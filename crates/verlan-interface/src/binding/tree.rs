@@ -264,7 +264,12 @@ impl<'a> TreeBuilder<'a> {
     /// The buffer around plain data that the source declares without one.
     pub fn implicit_block(&mut self, declared: Declared, space: Space) -> NodeId {
         let content = self.add(declared.clone(), Shape::Data, true, Usage::default());
-        self.block(declared, content, BufferKind::Constant, space, None)
+        // slangc lays out an entry point's parameters as std430 where a declared block would follow Direct3D or std140.
+        let is_std430 = space != Space::Uniform
+            && is_vulkan(self.options.target)
+            && !matches!(self.options.layout.buffers, BufferLayout::Scalar | BufferLayout::C);
+        let rules = is_std430.then_some(LayoutRules::Std430);
+        self.block(declared, content, BufferKind::Constant, space, rules)
     }
 
     /// A push constant or shader record whose type is not a buffer.
@@ -434,8 +439,8 @@ fn class_of(access: Access) -> char {
 }
 
 fn default_rules(options: &Options, space: Space, kind: BufferKind) -> LayoutRules {
-    let is_uniform = space == Space::Uniform;
     let is_dxc = options.convention == Convention::Dxc;
+    let is_uniform = space == Space::Uniform || (space == Space::ShaderRecord && !is_dxc);
     match options.layout.buffers {
         _ if options.target == Target::Cpp => LayoutRules::Cpp,
         _ if options.target == Target::Cuda => LayoutRules::Cuda,

@@ -8,7 +8,7 @@ use verlan_ir::types::{Access, BufferKind, Field, LayoutRules, Length, MemoryLay
 use verlan_ir::{Annotations, Global, GlobalId, Module, Space, Type, TypeKind};
 
 use super::user_type;
-use crate::binding::tree::{Binding, Declared, Descriptor, Late, NodeId, has_counter, is_untyped};
+use crate::binding::tree::{Binding, Declared, Descriptor, Late, Node, NodeId, has_counter, is_untyped};
 use crate::binding::{Bindings, format};
 use crate::target::is_vulkan;
 
@@ -38,12 +38,10 @@ pub struct Variables<'a> {
 impl<'a> Variables<'a> {
     pub fn new(module: &Module, bindings: &'a Bindings, options: &'a Options) -> Self {
         let mut atomic_textures = Vec::new();
-        for function in module
-            .functions
-            .items()
-            .iter()
-            .filter(|_| !bindings.casts.is_empty() || !bindings.heaps.parameters.is_empty())
-        {
+        let is_storage_image =
+            |node: &Node| matches!(module.types[node.declared.ty], TypeKind::Texture(it) if it.access != Access::Read);
+        let has_storage_images = bindings.nodes.items().iter().any(is_storage_image);
+        for function in module.functions.items().iter().filter(|_| has_storage_images) {
             let pointers = function.walk().filter(|&inst| function.insts[inst].op == verlan_ir::Op::TexelPointer);
             atomic_textures.extend(pointers.map(|inst| module.type_of(function, function.operands(inst)[0])));
         }
@@ -84,7 +82,7 @@ impl<'a> Variables<'a> {
         global
     }
 
-    /// Whether this is what a `DescriptorHandle` stands for. DXC gives the entries of its heaps a format like any other.
+    /// Whether a `DescriptorHandle` stands for this. DXC gives the entries of its heaps a format like any other.
     fn is_in_heap(&self, node: NodeId) -> bool {
         let mut heaps = self.bindings.heaps.parameters.iter();
         self.options.convention == Convention::Slangc
@@ -172,9 +170,13 @@ impl<'a> Variables<'a> {
                 (self.block(module, array, order, Space::Storage, buffer.access == Access::Read), Some(buffer.access))
             }
             (TypeKind::Texture(mut texture), _) => {
-                // An untyped descriptor may hold a view of any format, so none is inferred unless an atomic operation needs it.
-                if !is_untyped || annotations.has(Attr::Format) || self.atomic_textures.contains(&declared.ty) {
+                // An untyped descriptor may hold a view of any format, so only an atomic operation implies one.
+                let is_atomic = self.atomic_textures.contains(&declared.ty);
+                if !is_untyped || annotations.has(Attr::Format) || is_atomic {
                     texture.format = format::of(module, texture, annotations, self.options);
+                }
+                if is_atomic && texture.format == 0 && texture.texel == Type::F32 {
+                    texture.format = spirv::ImageFormat::R32f as u8;
                 }
                 texture.is_combined |= is_vulkan(self.options.target) && annotations.has(Attr::VkCombinedImageSampler);
                 let access = Some(texture.access).filter(|&access| access != Access::Read);

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use verlan_base::options::Slot;
 use verlan_base::{Attr, Options, Stage};
 use verlan_ir::layout::Layouts;
-use verlan_ir::module::{Decoration, ParamRole, StageParam};
+use verlan_ir::module::{Decoration, ModeOperand, ParamRole, StageParam};
 use verlan_ir::types::MemoryLayout;
 use verlan_ir::{Annotations, EntryPoint, GlobalId, Module, Space, TypeKind};
 
@@ -18,7 +18,7 @@ use crate::binding::usage::{Kind, Usage};
 use crate::binding::{Parameter, Scope, pointee_of, shifted, space_of};
 use crate::place::used_globals;
 use crate::stage::signature::Varying;
-use crate::stage::workgroup_size;
+
 use crate::stage::{Connected, Port};
 use crate::target::binding_options;
 
@@ -136,8 +136,10 @@ impl Describer<'_> {
         let parameters: Json = params.map(|(param, port)| self.port(param, port, stage, scope)).collect();
         let mut described = json!({ "name": stage.name, "parameters": parameters });
         set_if(&mut described, "stage", !entry.stage.is_ray_tracing(), entry.stage.name());
-        if let Some(size) = workgroup_size(self.module, entry).filter(|_| entry.stage == Stage::Compute) {
-            described["threadGroupSize"] = size.into();
+        if let Some(size) = entry.modes.iter().find(|mode| mode.name == "LocalSize" && entry.stage == Stage::Compute) {
+            // slangc gives zero for a specialisation constant.
+            let extent = |operand: &ModeOperand| if let ModeOperand::Literal(extent) = *operand { extent } else { 0 };
+            described["threadGroupSize"] = size.operands.iter().map(extent).collect();
         }
         let mut leaves = stage.leaves.items().iter();
         let is_per_sample =
@@ -191,6 +193,7 @@ impl Describer<'_> {
             Space::HitAttribute => "hitAttributes",
             Space::IncomingRayPayload => "rayPayload",
             Space::IncomingCallableData => "callablePayload",
+            Space::TaskPayload => "varyingInput",
             _ => return self.variable(&param.name, param.ty, &param.annotations, Home::Nowhere, Vec::new()),
         };
         let count = payload_size(self.module, param.ty, param.order);

@@ -52,7 +52,9 @@ impl Describer<'_> {
         let mut variable = with_bindings(json!({ "name": name, "type": self.ty(ty, home) }), bindings);
         if let Some(format) = annotations.find(Attr::Format).and_then(|format| format.text(0)) {
             variable["format"] = format::canonical_name(format).into();
-        } else if let TypeKind::Texture(texture) = self.module.types[innermost(self.module, ty)] {
+        } else if let TypeKind::Texture(texture) = self.module.types[innermost(self.module, ty)]
+            && texture.shape != TextureShape::Subpass
+        {
             // slangc reports a format for sampled textures too.
             let format =
                 format::of(self.module, Texture { access: Access::ReadWrite, ..texture }, annotations, self.options);
@@ -140,8 +142,7 @@ impl Describer<'_> {
     fn structure(&mut self, id: StructId, home: Home<'_>) -> Json {
         let module = self.module;
         let definition = &module.types.structs[id];
-        let mut fields = Vec::new();
-        let mut next = 0;
+        let (mut fields, mut next) = (Vec::new(), 0);
         for (index, field) in definition.fields.iter().enumerate() {
             let mut bindings = Vec::new();
             let inner = match home {
@@ -179,8 +180,24 @@ impl Describer<'_> {
             ));
         }
         fields.sort_by_key(|&(follows, _)| follows);
-        let fields: Json = fields.into_iter().map(|(_, field)| field).collect();
-        let described = json!({ "kind": "struct", "name": plain_name(&definition.name), "fields": fields });
+        let mut fields: Json = fields.into_iter().map(|(_, field)| field).collect();
+        let name = plain_name(&definition.name);
+        let described = match name {
+            _ if definition.span.is_user() => json!({ "kind": "struct", "name": name, "fields": fields }),
+            // slangc describes these as what it compiles them to.
+            "Conditional" if fields[0]["type"]["elementCount"] == 1 => fields[0]["type"]["elementType"].clone(),
+            "Conditional" => json!({ "kind": "struct", "name": name, "fields": [] }),
+            "Optional" | "Tuple" => {
+                fields
+                    .as_array_mut()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Json::as_object_mut)
+                    .for_each(|field| _ = field.remove("name"));
+                json!({ "kind": "struct", "name": "Tuple", "fields": fields })
+            }
+            _ => json!({ "kind": "struct", "name": name, "fields": fields }),
+        };
         with_user_attributes(described, &definition.annotations)
     }
 

@@ -73,6 +73,7 @@ pub fn of(
         Stage::Domain => {
             modes.choice(Attr::Domain, "domain", DOMAINS, is_dxc);
             if !is_dxc {
+                modes.choice(Attr::Partitioning, "partitioning", SPACINGS, false);
                 modes.choice(Attr::OutputTopology, "outputtopology", WINDINGS, false);
             }
         }
