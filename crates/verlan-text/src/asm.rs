@@ -138,7 +138,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
             Operand::String(ref text) | Operand::InstructionSet(ref text) => Argument::Text(text),
             Operand::Value(index) | Operand::ValueAsLiteral(index) => Argument::Value(values[index as usize]),
             Operand::Type(ty) => Argument::Type(ty),
-            Operand::SampledType(texel) if !D::HAS_WIDE_TEXELS => Argument::Type(texel),
+            Operand::SampledType(texel) if !D::has_wide_texels(self.options.target) => Argument::Type(texel),
             Operand::SampledType(texel) => Argument::Type(self.vector(self.sampled_scalar(texel), 4)),
             Operand::Builtin(ref name, _) => Argument::Builtin(name),
             _ => id_name(operand).and_then(|name| ids.get(name)).cloned().unwrap_or(Argument::Unknown),
@@ -224,7 +224,9 @@ impl<'a, D: Dialect> Writer<'a, D> {
     /// A call of the dialect's helper that has the name of a packing instruction.
     pub fn packing_helper(&mut self, function: GlslStd450Op, operands: Vec<Expr>, ty: Type) -> Option<Expr> {
         let name = format!("{function:?}");
-        crate::helpers::names(D::HELPERS).any(|helper| helper == name).then(|| Expr::call(&name, operands, ty))
+        crate::helpers::names(D::helpers(self.options.target))
+            .any(|helper| helper == name)
+            .then(|| Expr::call(&name, operands, ty))
     }
 
     /// The format and the values of a `printf`.

@@ -14,7 +14,8 @@ use verlan_ir::{
 use crate::asm::{Argument, Instruction};
 use crate::control::Construct;
 use crate::dialect::Dialect;
-use crate::expr::{Expr, Level, quoted};
+use crate::expr::{Expr, Form, Level, quoted};
+use crate::names;
 use crate::uses::{self, Uses};
 use crate::writer::Writer;
 
@@ -29,6 +30,8 @@ pub struct Body {
     pub values: IdVec<Inst, Option<Expr>>,
     pub uses: IdVec<Inst, Uses>,
     source_names: FxHashMap<Inst, Box<str>>,
+    /// For values with no name of their own, that of the field which they come from or go to.
+    field_names: FxHashMap<Inst, Box<str>>,
     /// Values that read memory and have not been written yet.
     waiting: Vec<Inst>,
     /// Whether the instruction being written has taken in one of those.
@@ -53,6 +56,7 @@ impl Body {
             values: IdVec::filled(None, function.insts.len()),
             uses: uses::count(module, function, D::HAS_SWIZZLES),
             source_names: function.names.iter().filter(is_telling).cloned().collect(),
+            field_names: names::of_fields(module, function),
             depth: 1,
             ..Body::default()
         }
@@ -84,7 +88,8 @@ impl<'a, D: Dialect> Writer<'a, D> {
     }
 
     pub fn name_for(&mut self, inst: Inst, fallback: &str) -> String {
-        self.names.local(self.body.source_names.get(&inst).map_or(fallback, |name| name), D::is_reserved)
+        let known = self.body.source_names.get(&inst).or_else(|| self.body.field_names.get(&inst));
+        self.names.local(known.map_or(fallback, |name| name), D::is_reserved)
     }
 
     /// Declares a variable, with a first value if it is given one.
@@ -236,7 +241,9 @@ impl<'a, D: Dialect> Writer<'a, D> {
         let is_movable =
             (stays || !(effects.writes || effects.convergent)) && !data.precise && value.level != Level::List;
         let is_path = data.op == Op::Load || (matches!(data.op, Op::Extract(_) | Op::Shuffle(_)) && !is_named);
-        let is_name = value.level == Level::Atom || (is_path && !value.text.contains(['(', '[', ' ', '{']));
+        let is_spread = matches!(&value.form, Form::Splat(scalar) if scalar.level == Level::Atom) && !is_named;
+        let is_name =
+            value.level == Level::Atom || is_spread || (is_path && !value.text.contains(['(', '[', ' ', '{']));
         let value = if uses == Uses::None || (is_name && !effects.reads) {
             value
         } else if uses.is_once_in(region) && reads_well && is_movable {

@@ -2,7 +2,7 @@
 
 use spirv::{GroupOperation, MemorySemantics, Op as Spv, Scope};
 use verlan_base::BinaryOp;
-use verlan_ir::{Op, Value};
+use verlan_ir::{Op, Type, TypeKind, Value};
 
 use crate::asm::{Argument, Instruction};
 use crate::dialect::Dialect;
@@ -126,7 +126,12 @@ impl<D: Dialect> Writer<'_, D> {
                 D::store(self, pointer, value);
                 return Some(Expr::NOTHING);
             }
-            (Spv::Bitcast, [value]) => return self.argument(value).map(|value| D::bitcast(self, value, ty)),
+            (Spv::Bitcast, [value]) => {
+                let value = self.argument(value)?;
+                let bits = |w: &Self, ty| w.shape(ty).0.bits() * u32::from(w.shape(ty).1);
+                [value.ty, ty].into_iter().for_each(|ty| self.refuse_unknown(ty));
+                return (bits(self, value.ty) == bits(self, ty)).then(|| D::bitcast(self, value, ty));
+            }
             (Spv::FAdd | Spv::IAdd, _) => BinaryOp::Add,
             (Spv::FSub | Spv::ISub, _) => BinaryOp::Sub,
             (Spv::FMul | Spv::IMul, _) => BinaryOp::Mul,
@@ -137,8 +142,16 @@ impl<D: Dialect> Writer<'_, D> {
             _ => return None,
         };
         let [left, right] = <[Expr; 2]>::try_from(self.arguments(&instruction.arguments)?).ok()?;
+        self.refuse_unknown(ty);
         let scalar = self.shape(ty).0;
         let (left, right) = (self.cast(left, scalar), self.cast(right, scalar));
         Some(self.binary(op, left, right, ty))
+    }
+
+    /// Reports a type that is spelled in SPIR-V, unless the language has a name for it.
+    fn refuse_unknown(&mut self, ty: Type) {
+        if let TypeKind::Spirv(_) = self.module.types[ty] {
+            self.type_name(ty);
+        }
     }
 }

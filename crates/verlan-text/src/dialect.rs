@@ -1,5 +1,6 @@
 //! What differs between the text languages. The defaults are those of C.
 
+use verlan_base::options::Target;
 use verlan_base::{BinaryOp, Number, UnaryOp};
 use verlan_ir::function::Hint;
 use verlan_ir::{EntryPoint, GlobalId, MathOp, Op, Space, Type, Value};
@@ -11,7 +12,6 @@ use crate::writer::Writer;
 
 /// A language, and the state that writing it needs. A function that repeats an operand first [`Writer::bind`]s it.
 pub trait Dialect: Default + Operators {
-    const NAME: &'static str;
     const MEMORY: Memory;
     /// The lines around a region that runs once and that `break` leaves.
     const BLOCK: (&'static str, &'static str) = ("do {", "} while (false);");
@@ -19,15 +19,19 @@ pub trait Dialect: Default + Operators {
     const PRECISE: &'static str = "";
     /// What goes before an expression whose value is dropped.
     const DROP: &'static str = "";
-    /// Definitions that a file gets if it names them, in the format of [`crate::helpers`].
-    const HELPERS: &'static [&'static str] = &[];
     /// Whether it has swizzles, and arithmetic between a vector and a scalar.
     const HAS_SWIZZLES: bool = true;
     /// Whether it has `?:`, which evaluates only one side.
     const HAS_CONDITIONAL: bool = true;
-    /// Whether image operations give and take four elements, whatever the texture's type says.
-    const HAS_WIDE_TEXELS: bool = true;
 
+    /// Definitions that a file gets if it names them, in the format of [`crate::helpers`].
+    fn helpers(_: Target) -> &'static [&'static str] {
+        &[]
+    }
+    /// Whether image operations give and take four elements, whatever the texture's type says.
+    fn has_wide_texels(_: Target) -> bool {
+        true
+    }
     fn is_reserved(name: &str) -> bool;
     /// The declaration of a variable, up to its first value.
     fn local(w: &mut Writer<'_, Self>, name: &str, ty: Type, _is_mutable: bool) -> String {

@@ -53,9 +53,9 @@ pub fn emit(module: &mut Module, options: &Options, locate: Locate<'_>, diagnost
         #[cfg(feature = "wgsl")]
         (Target::Wgsl, writer::write::<wgsl::Wgsl>),
         #[cfg(feature = "cpp")]
-        (Target::Cpp, writer::write::<native::Cpp>),
+        (Target::Cpp, writer::write::<native::Native>),
         #[cfg(feature = "cuda")]
-        (Target::Cuda, writer::write::<native::Cuda>),
+        (Target::Cuda, writer::write::<native::Native>),
     ];
     let (_, write) = writers.iter().find(|writer| writer.0 == options.target)?;
     Some(write(module, options, locate, diagnostics))

@@ -1,6 +1,7 @@
 //! Identifiers that stay close to the source's and collide with nothing.
 
 use rustc_hash::FxHashMap;
+use verlan_ir::{Function, Inst, Module, Op, Type};
 
 const MAX_LENGTH: usize = 64;
 
@@ -59,4 +60,29 @@ fn pick(
     own.insert(name.clone(), 0);
     own.insert(stem.to_owned(), suffix);
     name
+}
+
+/// The values that are read from a field or put in one, with the field's name.
+pub fn of_fields(module: &Module, function: &Function) -> FxHashMap<Inst, Box<str>> {
+    let name = |whole: Type, index: u32| Some(module.types.as_struct(whole)?.fields[index as usize].name.clone());
+    let name_at = |pointer| match function.definition(pointer)? {
+        (Op::Field(index), &[whole]) => name(module.types.as_pointer(module.type_of(function, whole))?.pointee, index),
+        _ => None,
+    };
+    let mut names = FxHashMap::default();
+    for inst in function.walk() {
+        match (function.insts[inst].op, function.operands(inst)) {
+            (Op::Extract(index), &[whole]) => {
+                names.extend(Some(inst).zip(name(module.type_of(function, whole), index)))
+            }
+            (Op::Load, &[pointer]) => names.extend(Some(inst).zip(name_at(pointer))),
+            (Op::Store, &[pointer, value]) => names.extend(value.as_inst().zip(name_at(pointer))),
+            (Op::Construct, parts) => {
+                let ty = function.insts[inst].ty;
+                names.extend(parts.iter().zip(0..).filter_map(|(part, index)| part.as_inst().zip(name(ty, index))));
+            }
+            _ => {}
+        }
+    }
+    names
 }

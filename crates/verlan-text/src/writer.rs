@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use verlan_base::options::Target;
 use verlan_base::{Attr, Diagnostics, IdVec, Options, Scalar, Span, Stage};
 use verlan_ir::layout::Layouts;
 use verlan_ir::types::{Field, Length, StructId};
@@ -66,7 +67,7 @@ pub fn write<D: Dialect>(
     let (owned, faults) = (module, std::mem::take(&mut storage.faults));
     let module = &*owned;
     let mut type_words: FxHashSet<&str> =
-        helpers::names(D::HELPERS).filter(|name| name.starts_with(char::is_uppercase)).collect();
+        helpers::names(D::helpers(options.target)).filter(|name| name.starts_with(char::is_uppercase)).collect();
     type_words.extend(module.types.structs.items().iter().map(|definition| &*definition.name));
     let mut writer = Writer {
         module,
@@ -80,7 +81,7 @@ pub fn write<D: Dialect>(
         layouts: Layouts::new(options.convention),
         dialect: D::default(),
         stage: Stage::Compute,
-        names: Names::with_taken(helpers::names(D::HELPERS)),
+        names: Names::with_taken(helpers::names(D::helpers(options.target))),
         declarations: String::new(),
         functions: String::new(),
         callees: FxHashMap::default(),
@@ -96,7 +97,11 @@ pub fn write<D: Dialect>(
         reported: FxHashSet::default(),
     };
     if module.entry_points.is_empty() {
-        diagnostics.error(codes::ONE_ENTRY_POINT, Span::NONE, format!("a {} file needs an entry point", D::NAME));
+        diagnostics.error(
+            codes::ONE_ENTRY_POINT,
+            Span::NONE,
+            format!("a {} file needs an entry point", language(options.target)),
+        );
     }
     for (span, what) in faults {
         writer.span = span;
@@ -119,6 +124,10 @@ pub fn write<D: Dialect>(
     text
 }
 
+fn language(target: Target) -> String {
+    if target == Target::Cpp { "C++".into() } else { target.name().to_ascii_uppercase() }
+}
+
 impl<'a, D: Dialect> Writer<'a, D> {
     pub fn type_name(&mut self, ty: Type) -> String {
         D::type_name(self, ty)
@@ -130,7 +139,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     /// The definitions from the dialect's library that the file uses.
     pub fn helpers(&self, more: &str) -> String {
-        helpers::used(D::HELPERS, &[&self.declarations, &self.functions, more])
+        helpers::used(D::helpers(self.options.target), &[&self.declarations, &self.functions, more])
     }
 
     /// The text that the source asks to have at the top of the file.
@@ -207,7 +216,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
 
     /// Reports that the language has no form for `what`, and gives something to go on with.
     pub fn inexpressible(&mut self, what: impl Display, ty: Type) -> Expr {
-        let message = format!("{} cannot express {what}", D::NAME);
+        let message = format!("{} cannot express {what}", language(self.options.target));
         if self.reported.insert((self.functions.len(), message.clone())) {
             self.diagnostics.error(codes::NOT_IN_TARGET, self.span, message);
         }

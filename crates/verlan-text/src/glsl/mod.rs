@@ -47,7 +47,6 @@ impl Writer<'_> {
 }
 
 impl Dialect for Glsl {
-    const NAME: &'static str = "GLSL";
     const MEMORY: Memory = Memory::Glsl;
     const PRECISE: &'static str = "precise ";
 

@@ -10,7 +10,7 @@ mod types;
 mod words;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use verlan_base::options::Slot;
+use verlan_base::options::{Slot, Target};
 use verlan_ir::function::Hint;
 use verlan_ir::types::StructId;
 use verlan_ir::{EntryPoint, GlobalId, Space, Type, Value};
@@ -39,11 +39,16 @@ pub struct Hlsl {
 }
 
 impl Dialect for Hlsl {
-    const NAME: &'static str = "HLSL";
     const MEMORY: Memory = Memory::Hlsl;
     const PRECISE: &'static str = "precise ";
-    const HELPERS: &'static [&'static str] = &[include_str!("helpers.hlsl")];
-    const HAS_WIDE_TEXELS: bool = false;
+
+    fn helpers(_: Target) -> &'static [&'static str] {
+        &[include_str!("helpers.hlsl")]
+    }
+
+    fn has_wide_texels(_: Target) -> bool {
+        false
+    }
 
     fn is_reserved(name: &str) -> bool {
         words::is_reserved(name)

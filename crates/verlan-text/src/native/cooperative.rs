@@ -5,11 +5,11 @@ use verlan_base::Scalar;
 use verlan_ir::types::SpirvTypeOperand;
 use verlan_ir::{Type, TypeKind};
 
-use super::Writer;
+use super::{Writer, largest_integer};
 use crate::asm::{Argument, Instruction};
 use crate::expr::Expr;
 
-impl<const CUDA: bool> Writer<'_, CUDA> {
+impl Writer<'_> {
     /// The element type, the scope, the rows and the columns.
     fn matrix_shape(&self, ty: Type) -> Option<(Type, [u32; 3])> {
         let TypeKind::Spirv(id) = self.module.types[ty] else { return None };
@@ -93,8 +93,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         };
         let sum = Expr::call(&format!("coop_multiply_add<{wide}>"), matrices, ty);
         let result = if saturates && scalar.is_integer() {
-            let highest =
-                (1i64 << (Some(scalar.bits()).filter(|&it| it < 64)? - u32::from(scalar.is_signed_integer()))) - 1;
+            let highest = (scalar.bits() < 64).then(|| largest_integer(scalar))?;
             let lowest = if scalar.is_signed_integer() { !highest } else { 0 };
             Expr::call(&self.for_matrix("coop_saturate", ty)?, [sum.text, lowest.to_string(), highest.to_string()], ty)
         } else {

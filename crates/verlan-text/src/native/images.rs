@@ -9,17 +9,19 @@ use super::Writer;
 use crate::asm::{ImageAccess, Instruction};
 use crate::expr::{Expr, joined};
 
-impl<const CUDA: bool> Writer<'_, CUDA> {
+impl Writer<'_> {
     pub(super) fn image_instruction(&mut self, instruction: &Instruction<'_>) -> Option<Expr> {
         let (op, ty) = (instruction.op, instruction.ty);
         if let Spv::ImageQuerySize | Spv::ImageQuerySizeLod | Spv::ImageQueryLevels = op {
             return self.query(instruction);
         }
         let mut access = self.image_access(instruction)?;
-        let is_sample = matches!(op, Spv::ImageSampleImplicitLod | Spv::ImageSampleExplicitLod);
-        let is_plain = access.operand(Kinds::GRAD | Kinds::BIAS | Kinds::MIN_LOD | Kinds::SAMPLE).is_none()
+        let is_sample = matches!(op, Spv::ImageSampleImplicitLod | Spv::ImageSampleExplicitLod)
+            || (self.is_cuda() && op == Spv::ImageGather);
+        let is_plain = access.operand(Kinds::BIAS | Kinds::MIN_LOD | Kinds::SAMPLE | Kinds::CONST_OFFSETS).is_none()
+            && (self.is_cuda() || access.operand(Kinds::GRAD).is_none())
             && access.texture.shape != TextureShape::Subpass
-            && (!CUDA || self.sampled_scalar(access.texture.texel).bits() == 32);
+            && (!self.is_cuda() || self.sampled_scalar(access.texture.texel).bits() == 32);
         if !is_plain || !(is_sample || matches!(op, Spv::ImageFetch | Spv::ImageRead | Spv::ImageWrite)) {
             return None;
         }
@@ -29,7 +31,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
             let offset = Some(self.resize(offset, count)).filter(|_| !is_sample)?;
             access.coordinate = self.binary(BinaryOp::Add, access.coordinate, offset.clone(), offset.ty);
         }
-        if !CUDA {
+        if !self.is_cuda() {
             return Some(self.call_texture(access, is_sample, ty));
         }
         let level = access.operand(Kinds::LOD).unwrap_or_else(|| self.splat(Type::scalar(scalar), 0));
@@ -84,9 +86,23 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
     }
 
     fn sample(&mut self, access: ImageAccess, level: Expr, ty: Type) -> Option<Expr> {
-        let name = format!("tex{}Lod<{}>", cuda_shape(access.texture)?, self.cuda_type(ty));
+        let shape = cuda_shape(access.texture)?;
+        let gradients: Vec<Expr> = access.operands(Kinds::GRAD).map(|it| self.gradient(it)).collect();
+        let (kind, last) = match access.extra.clone() {
+            Some(channel) => (Some("gather").filter(|_| shape == "2D")?, vec![channel]),
+            None if gradients.is_empty() => ("Lod", vec![level]),
+            None => ("Grad", gradients),
+        };
+        let name = format!("tex{shape}{kind}<{}>", self.cuda_type(ty));
         let coordinates = self.coordinates(&access);
-        Some(self.bitcast(Expr::call(&name, [access.image].into_iter().chain(coordinates).chain([level]), ty), ty))
+        Some(self.bitcast(Expr::call(&name, [access.image].into_iter().chain(coordinates).chain(last), ty), ty))
+    }
+
+    /// CUDA takes one, two or four elements.
+    fn gradient(&mut self, gradient: Expr) -> Expr {
+        let count = self.shape(gradient.ty).1.next_power_of_two();
+        let gradient = self.resize(gradient, count);
+        Expr::call(&format!("bit_cast<{}>", self.cuda_type(gradient.ty)), [&gradient], gradient.ty)
     }
 
     /// CUDA has no function that reads a texel by integer coordinates, but PTX has the instruction.
@@ -118,7 +134,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         let (texture, image, _) = self.image(instruction.arguments.first()?)?;
         let level = instruction.arguments.get(1).and_then(|level| self.argument(level));
         let (wants_levels, count) = (instruction.op == Spv::ImageQueryLevels, self.shape(instruction.ty).1);
-        if !CUDA {
+        if !self.is_cuda() {
             let level = level.map(|level| self.cast(level, Scalar::I32));
             let all = format!("{}->GetDimensions({})", image.member("texture", image.ty), joined(level));
             let name = self.names.local("dimensions", super::words::is_reserved);

@@ -10,14 +10,14 @@ use crate::calls::{Atomic, Barrier};
 use crate::dialect::Types;
 use crate::expr::Expr;
 
-impl<const CUDA: bool> Writer<'_, CUDA> {
+impl Writer<'_> {
     pub(super) fn instruction(&mut self, instruction: &Instruction<'_>) -> Option<Expr> {
         let ty = instruction.ty;
         if format!("{:?}", instruction.op).starts_with("Image") {
             self.image_instruction(instruction)
         } else if let Some(atomic) = self.read_atomic(instruction) {
             self.atomic(atomic, ty)
-        } else if let Some(wave) = self.read_wave(instruction).filter(|_| CUDA) {
+        } else if let Some(wave) = self.read_wave(instruction).filter(|_| self.is_cuda()) {
             self.wave(wave, ty)
         } else if let Some((function, operands)) = self.read_extended(instruction) {
             match function {
@@ -31,9 +31,9 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
             operands.iter().all(|it| self.shape(it.ty).1 == 1).then(|| Expr::call("printf", &operands, Type::VOID))
         } else if matches!(instruction.op, Spv::ControlBarrier | Spv::MemoryBarrier) {
             self.barrier(&self.read_barrier(instruction)?)
-        } else if instruction.op == Spv::ReadClockKHR && CUDA {
+        } else if instruction.op == Spv::ReadClockKHR && self.is_cuda() {
             Some(self.bitcast(Expr::postfix("clock64()", Type::scalar(Scalar::I64)), ty))
-        } else if CUDA {
+        } else if self.is_cuda() {
             self.cooperative_instruction(instruction)
         } else {
             None
@@ -41,7 +41,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
     }
 
     fn barrier(&mut self, barrier: &Barrier) -> Option<Expr> {
-        let call = match (CUDA, barrier.meeting) {
+        let call = match (self.is_cuda(), barrier.meeting) {
             (true, meeting) => {
                 if barrier.orders_device_memory() {
                     self.effect("__threadfence();");
@@ -81,12 +81,12 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
 
     fn atomic(&mut self, Atomic { name, pointer, operands, orders, .. }: Atomic, ty: Type) -> Option<Expr> {
         let place = match self.texel_of(pointer) {
-            Some(_) if CUDA => return Some(self.inexpressible("an atomic operation on a texture", ty)),
+            Some(_) if self.is_cuda() => return Some(self.inexpressible("an atomic operation on a texture", ty)),
             Some([image, coordinate, _]) => self.texel_place(&image, coordinate, self.pointer_type(pointer).pointee),
             None => self.place(pointer)?,
         };
         let is_word = matches!(place.ty, Type::I32 | Type::U32) || (place.ty == Type::F32 && name == "Add");
-        let call = if CUDA && is_word && !operands.is_empty() {
+        let call = if self.is_cuda() && is_word && !operands.is_empty() {
             let name = match name {
                 "Store" | "Exchange" => "Exch",
                 "CompareExchange" => "CAS",
@@ -106,7 +106,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
             Expr::call("atomic_update", [place.text, update], ty)
         };
         // CUDA's atomics are relaxed, so a fence on each side gives any other order.
-        if !CUDA || orders.iter().all(|order| order.is_empty()) {
+        if !self.is_cuda() || orders.iter().all(|order| order.is_empty()) {
             return Some(call);
         }
         self.effect("__threadfence();");

@@ -50,7 +50,7 @@ struct Entry {
 
 type Members = Vec<(String, String)>;
 
-impl<const CUDA: bool> Writer<'_, CUDA> {
+impl Writer<'_> {
     pub(super) fn declare_global(&mut self, id: GlobalId) -> Expr {
         let (global, pointer) = (&self.module.globals[id], self.pointer_to(id));
         let ty = pointer.pointee;
@@ -71,12 +71,15 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         match pointer.space {
             Space::Specialization if is_literal => self.declare(format!("constexpr {declaration}{initializer};")),
             Space::Private if is_literal && !self.is_written(id) => {
-                self.declare(format!("{}const {declaration}{initializer};", if CUDA { "__device__ " } else { "" }));
+                self.declare(format!(
+                    "{}const {declaration}{initializer};",
+                    if self.is_cuda() { "__device__ " } else { "" }
+                ));
             }
             Space::Private | Space::Specialization => {
                 _ = writeln!(self.dialect.kernel.private, "{declaration}{initializer};")
             }
-            Space::Workgroup if CUDA => self.declare(format!("__shared__ {declaration};")),
+            Space::Workgroup if self.is_cuda() => self.declare(format!("__shared__ {declaration};")),
             Space::Workgroup => {
                 _ = writeln!(self.dialect.kernel.shared, "    {declaration};");
                 return Expr::atom(format!("workgroup->{name}"), ty);
@@ -107,12 +110,12 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
             "LocalInvocationId" => ("LocalInvocationId", "group_thread_id", 3),
             "WorkgroupId" => ("WorkgroupId", "group_id", 3),
             "LocalInvocationIndex" => ("LocalInvocationIndex", "group_index", 1),
-            "NumWorkgroups" if CUDA => ("NumWorkgroups", "group_count", 3),
-            "SubgroupSize" if CUDA => return Some(self.splat(Type::U32, 32)),
-            "SubgroupLocalInvocationId" if CUDA => return Some(Expr::postfix("lane_index()", Type::U32)),
-            "SubgroupId" if CUDA => return Some(Expr::postfix("(thread_index() / 32u)", Type::U32)),
-            "NumSubgroups" if CUDA => return Some(Expr::postfix("wave_count()", Type::U32)),
-            _ => return self.lane_mask(name).filter(|_| CUDA),
+            "NumWorkgroups" if self.is_cuda() => ("NumWorkgroups", "group_count", 3),
+            "SubgroupSize" if self.is_cuda() => return Some(self.splat(Type::U32, 32)),
+            "SubgroupLocalInvocationId" if self.is_cuda() => return Some(Expr::postfix("lane_index()", Type::U32)),
+            "SubgroupId" if self.is_cuda() => return Some(Expr::postfix("(thread_index() / 32u)", Type::U32)),
+            "NumSubgroups" if self.is_cuda() => return Some(Expr::postfix("wave_count()", Type::U32)),
+            _ => return self.lane_mask(name).filter(|_| self.is_cuda()),
         };
         if !self.dialect.kernel.builtins.contains_key(key) {
             let member = Expr::atom(self.global_name(member), self.vector(Scalar::U32, count));
@@ -162,7 +165,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
             return;
         }
         if self.dialect.kernel.entries.is_empty() {
-            let path = if CUDA { "SLANG_globalParams." } else { "globals->" };
+            let path = if self.is_cuda() { "SLANG_globalParams." } else { "globals->" };
             self.dialect.kernel.has_globals =
                 !self.declare_parameters("GlobalParams", path, self.parameters_of(None)).is_empty();
         }
@@ -176,7 +179,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         let signature = Native::signature(self, name, &[], Type::VOID);
         self.end_function(&signature);
         let entry = Entry {
-            exported: Native::<CUDA>::exported_name(&entry.name, name).into(),
+            exported: Native::exported_name(&entry.name, name).into(),
             method: name.into(),
             size: self.workgroup_size(entry).unwrap_or_default(),
             uniforms: (!members.is_empty()).then_some((struct_name, pointer, members)),
@@ -190,23 +193,26 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         }
         let kernel = &self.dialect.kernel;
         let mut state = String::new();
-        match (kernel.has_globals, CUDA) {
+        match (kernel.has_globals, self.is_cuda()) {
             (true, true) => self.declarations += "extern \"C\" { __constant__ GlobalParams SLANG_globalParams; }\n",
             (true, false) => state += "GlobalParams* globals;\n",
             _ => {}
         }
-        if !CUDA && kernel.is_cooperative() {
+        if !self.is_cuda() && kernel.is_cooperative() {
             let barrier = if kernel.has_barrier { "    GroupBarrier barrier;\n" } else { "" };
             _ = writeln!(self.declarations, "\nstruct Workgroup\n{{\n{}{barrier}}};", kernel.shared);
             state += "Workgroup* workgroup;\n";
         }
         let members = state + &kernel.private + &self.functions;
         let members: String = members.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
-        let exports: String =
-            kernel.entries.iter().map(|it| if CUDA { kernel.cuda_entry(it) } else { kernel.cpu_entry(it) }).collect();
+        let exports: String = kernel
+            .entries
+            .iter()
+            .map(|it| if self.is_cuda() { kernel.cuda_entry(it) } else { kernel.cpu_entry(it) })
+            .collect();
         let helpers = self.helpers(&exports);
         let body = format!("{helpers}{}\nstruct Invocation\n{{\n{members}}};\n", self.declarations);
-        if CUDA {
+        if self.is_cuda() {
             return format!(
                 "{}{}\nnamespace shader {{\n\n{body}{exports}\n}}\n",
                 self.preludes(),

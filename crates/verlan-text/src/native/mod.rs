@@ -12,6 +12,8 @@ mod words;
 
 use std::collections::BTreeMap;
 
+use verlan_base::Scalar;
+use verlan_base::options::Target;
 use verlan_ir::function::Hint;
 use verlan_ir::types::{BufferKind, StructId};
 use verlan_ir::{EntryPoint, GlobalId, Op, Space, Type, TypeKind, Value};
@@ -21,13 +23,10 @@ use crate::dialect::{Dialect, Types};
 use crate::expr::{Expr, Level, joined};
 use crate::storage::Memory;
 
-type Writer<'a, const CUDA: bool> = crate::writer::Writer<'a, Native<CUDA>>;
-
-pub type Cpp = Native<false>;
-pub type Cuda = Native<true>;
+type Writer<'a> = crate::writer::Writer<'a, Native>;
 
 #[derive(Default)]
-pub struct Native<const CUDA: bool> {
+pub struct Native {
     /// The short names of vectors and matrices.
     aliases: BTreeMap<Type, String>,
     /// Structs that so far are only pointed to.
@@ -35,54 +34,75 @@ pub struct Native<const CUDA: bool> {
     kernel: kernel::Kernel,
 }
 
-impl<const CUDA: bool> Dialect for Native<CUDA> {
-    const NAME: &'static str = if CUDA { "CUDA" } else { "C++" };
+impl Writer<'_> {
+    fn is_cuda(&self) -> bool {
+        self.options.target == Target::Cuda
+    }
+}
+
+fn largest_integer(scalar: Scalar) -> i128 {
+    (1 << (scalar.bits() - u32::from(scalar.is_signed_integer()))) - 1
+}
+
+impl Dialect for Native {
     const MEMORY: Memory = Memory::Native;
     const HAS_SWIZZLES: bool = false;
-    const HAS_WIDE_TEXELS: bool = CUDA;
-    const HELPERS: &'static [&'static str] =
-        &[include_str!("common.h"), if CUDA { include_str!("cuda.h") } else { include_str!("cpu.h") }];
+
+    fn helpers(target: Target) -> &'static [&'static str] {
+        const COMMON: &str = include_str!("common.h");
+        if target == Target::Cuda { &[COMMON, include_str!("cuda.h")] } else { &[COMMON, include_str!("cpu.h")] }
+    }
+
+    fn has_wide_texels(target: Target) -> bool {
+        target == Target::Cuda
+    }
 
     fn is_reserved(name: &str) -> bool {
         words::is_reserved(name)
     }
 
-    fn reference(w: &mut Writer<'_, CUDA>, name: &str, ty: Type, _: Space) -> (String, Expr) {
+    fn reference(w: &mut Writer<'_>, name: &str, ty: Type, _: Space) -> (String, Expr) {
         (format!("{}& {name}", w.type_name(ty)), Expr::atom(name, ty))
     }
 
-    fn signature(w: &mut Writer<'_, CUDA>, name: &str, parameters: &[String], result: Type) -> String {
-        format!("{}{} {name}({})", if CUDA { "__device__ " } else { "" }, w.type_name(result), joined(parameters))
+    fn signature(w: &mut Writer<'_>, name: &str, parameters: &[String], result: Type) -> String {
+        format!(
+            "{}{} {name}({})",
+            if w.is_cuda() { "__device__ " } else { "" },
+            w.type_name(result),
+            joined(parameters)
+        )
     }
 
-    fn hint(_: &mut Writer<'_, CUDA>, hint: Hint) -> Option<&'static str> {
+    fn hint(w: &mut Writer<'_>, hint: Hint) -> Option<&'static str> {
         match hint {
-            Hint::Unroll | Hint::ForceUnroll if CUDA => Some("#pragma unroll"),
-            Hint::DontUnroll if CUDA => Some("#pragma unroll 1"),
+            Hint::Unroll | Hint::ForceUnroll if w.is_cuda() => Some("#pragma unroll"),
+            Hint::DontUnroll if w.is_cuda() => Some("#pragma unroll 1"),
             _ => None,
         }
     }
 
-    fn entry(w: &mut Writer<'_, CUDA>, entry: &EntryPoint, name: &str) {
+    fn entry(w: &mut Writer<'_>, entry: &EntryPoint, name: &str) {
         w.write_entry(entry, name);
     }
 
     fn exported_name<'n>(source: &'n str, written: &'n str) -> &'n str {
         match source {
             "main" => "main_0",
-            _ => written,
+            _ if words::is_reserved(source) || !source.is_ascii() => written,
+            _ => source,
         }
     }
 
-    fn file(w: &mut Writer<'_, CUDA>) -> String {
+    fn file(w: &mut Writer<'_>) -> String {
         w.file()
     }
 
-    fn global(w: &mut Writer<'_, CUDA>, global: GlobalId) -> Expr {
+    fn global(w: &mut Writer<'_>, global: GlobalId) -> Expr {
         w.declare_global(global)
     }
 
-    fn step(w: &mut Writer<'_, CUDA>, whole: &Expr, pointer: Value) -> Option<Expr> {
+    fn step(w: &mut Writer<'_>, whole: &Expr, pointer: Value) -> Option<Expr> {
         let address = whole.text.strip_prefix('*').filter(|_| whole.level == Level::Prefix)?;
         let ((Op::Field(index), _), TypeKind::Struct(id)) =
             (w.function().definition(pointer)?, w.module.types[whole.ty])
@@ -93,14 +113,14 @@ impl<const CUDA: bool> Dialect for Native<CUDA> {
         Some(Expr::postfix(format!("{address}->{name}"), w.part_type(whole.ty, index)))
     }
 
-    fn dereference(w: &mut Writer<'_, CUDA>, pointer: Value) -> Expr {
+    fn dereference(w: &mut Writer<'_>, pointer: Value) -> Expr {
         let ty = w.pointer_type(pointer).pointee;
         // The members of a struct can be named only once it is defined.
         w.type_name(ty);
         Expr { ty, ..Expr::prefix("*", &w.value(pointer)) }
     }
 
-    fn address(w: &mut Writer<'_, CUDA>, pointer: Value) -> Expr {
+    fn address(w: &mut Writer<'_>, pointer: Value) -> Expr {
         let ty = w.type_of(pointer);
         if let Some((Op::Offset, &[base, count])) = w.function().definition(pointer) {
             return Expr::infix(&w.value(base), "+", &w.value(count), ty);
@@ -111,7 +131,7 @@ impl<const CUDA: bool> Dialect for Native<CUDA> {
         }
     }
 
-    fn content(w: &mut Writer<'_, CUDA>, op: Op, buffer: Expr, ty: Type) -> Expr {
+    fn content(w: &mut Writer<'_>, op: Op, buffer: Expr, ty: Type) -> Expr {
         let TypeKind::Buffer(declared) = w.module.types[buffer.ty] else { return w.inexpressible("this buffer", ty) };
         match (declared.kind, op == Op::BufferCounter) {
             (BufferKind::Append | BufferKind::Consume, true) => buffer.member("counter.data[0]", ty),
@@ -126,20 +146,20 @@ impl<const CUDA: bool> Dialect for Native<CUDA> {
         }
     }
 
-    fn load(w: &mut Writer<'_, CUDA>, pointer: Value) -> Expr {
+    fn load(w: &mut Writer<'_>, pointer: Value) -> Expr {
         let ty = w.pointer_type(pointer).pointee;
         if w.has_data(ty) { w.load_place(pointer) } else { Self::zero(w, ty) }
     }
 
-    fn store(w: &mut Writer<'_, CUDA>, pointer: Value, value: Expr) {
+    fn store(w: &mut Writer<'_>, pointer: Value, value: Expr) {
         if w.has_data(value.ty) {
             w.store_place(pointer, &value);
         }
     }
 
-    fn array_length(w: &mut Writer<'_, CUDA>, array: Value) -> Option<Expr> {
+    fn array_length(w: &mut Writer<'_>, array: Value) -> Option<Expr> {
         let (Op::BufferContent, &[buffer]) = w.function().definition(array)? else { return None };
-        let (buffer, size) = (w.value(buffer), Type::scalar(verlan_base::Scalar::U64));
+        let (buffer, size) = (w.value(buffer), Type::scalar(Scalar::U64));
         let TypeKind::Buffer(declared) = w.module.types[buffer.ty] else { return None };
         Some(match declared.kind {
             BufferKind::ByteAddress => {
@@ -150,15 +170,15 @@ impl<const CUDA: bool> Dialect for Native<CUDA> {
         })
     }
 
-    fn discard(w: &mut Writer<'_, CUDA>) {
+    fn discard(w: &mut Writer<'_>) {
         w.inexpressible("`discard`", Type::VOID);
     }
 
-    fn builtin(w: &mut Writer<'_, CUDA>, name: &str) -> Option<Expr> {
+    fn builtin(w: &mut Writer<'_>, name: &str) -> Option<Expr> {
         w.builtin(name)
     }
 
-    fn instruction(w: &mut Writer<'_, CUDA>, instruction: &Instruction<'_>) -> Option<Expr> {
+    fn instruction(w: &mut Writer<'_>, instruction: &Instruction<'_>) -> Option<Expr> {
         w.instruction(instruction).filter(|_| instruction.status.is_none())
     }
 }

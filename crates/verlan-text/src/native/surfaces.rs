@@ -4,8 +4,8 @@ use verlan_base::{BinaryOp, Scalar};
 use verlan_ir::Type;
 use verlan_ir::types::Texture;
 
-use super::Writer;
 use super::images::cuda_shape;
+use super::{Writer, largest_integer};
 use crate::asm::ImageAccess;
 use crate::expr::Expr;
 use crate::resources::format_name;
@@ -32,17 +32,12 @@ impl Format {
         Some(Format { channel, count: (name.len() - rest.len()) as u8, is_normalized: matches!(kind, "" | "_snorm") })
     }
 
-    /// The integer that stands for 1.
-    fn largest(self) -> i128 {
-        (1 << (self.channel.bits() - u32::from(self.channel.is_signed_integer()))) - 1
-    }
-
     fn lowest(self) -> i128 {
         -i128::from(self.channel.is_signed_integer())
     }
 }
 
-impl<const CUDA: bool> Writer<'_, CUDA> {
+impl Writer<'_> {
     pub(super) fn surface_access(&mut self, access: ImageAccess, ty: Type) -> Option<Expr> {
         let Some(format) = self.format_of(&access) else {
             return Some(self.inexpressible("a writable texture of this format", ty));
@@ -79,7 +74,8 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         let mut value = self.resize(texel, format.count);
         if format.is_normalized {
             let ty = value.ty;
-            let [lowest, one, largest] = [format.lowest(), 1, format.largest()].map(|number| self.splat(ty, number));
+            let [lowest, one, largest] =
+                [format.lowest(), 1, largest_integer(format.channel)].map(|number| self.splat(ty, number));
             let scaled = self.binary(BinaryOp::Mul, Expr::call("clamp", [value, lowest, one], ty), largest, ty);
             value = Expr::call("round", [scaled], ty);
         }
@@ -92,7 +88,8 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
         let mut value = self.cast(stored, scalar);
         if format.is_normalized {
             let own = value.ty;
-            let [lowest, largest] = [format.lowest(), format.largest()].map(|number| self.splat(own, number));
+            let [lowest, largest] =
+                [format.lowest(), largest_integer(format.channel)].map(|number| self.splat(own, number));
             value = Expr::call("max", [self.binary(BinaryOp::Div, value, largest, own), lowest], own);
         }
         if format.count < 4 {

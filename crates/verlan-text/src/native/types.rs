@@ -8,8 +8,8 @@ use super::{Native, Writer};
 use crate::dialect::Types;
 use crate::expr::{Expr, Level, joined};
 
-impl<const CUDA: bool> Types for Native<CUDA> {
-    fn type_name(w: &mut Writer<'_, CUDA>, ty: Type) -> String {
+impl Types for Native {
+    fn type_name(w: &mut Writer<'_>, ty: Type) -> String {
         match w.module.types[ty] {
             TypeKind::Void => "void".into(),
             TypeKind::Scalar(scalar) => scalar_name(scalar).into(),
@@ -31,12 +31,12 @@ impl<const CUDA: bool> Types for Native<CUDA> {
                 _ => w.type_name(pointer.pointee) + "*",
             },
             TypeKind::Buffer(buffer) => w.buffer_name(buffer),
-            TypeKind::Texture(texture) if CUDA => {
+            TypeKind::Texture(texture) if w.is_cuda() => {
                 if texture.access == Access::Read { "CUtexObject" } else { "CUsurfObject" }.into()
             }
             TypeKind::Texture(texture) if texture.is_combined => "CombinedTexture".into(),
             TypeKind::Texture(texture) => if texture.access == Access::Read { "Texture" } else { "RWTexture" }.into(),
-            TypeKind::Spirv(_) if CUDA => w.cooperative_type(ty),
+            TypeKind::Spirv(_) if w.is_cuda() => w.cooperative_type(ty),
             TypeKind::Sampler { .. } => "SamplerState".into(),
             TypeKind::String => "const char*".into(),
             TypeKind::AccelerationStructure | TypeKind::RayQuery => w.inexpressible("ray tracing", ty).text,
@@ -44,11 +44,11 @@ impl<const CUDA: bool> Types for Native<CUDA> {
         }
     }
 
-    fn declaration(w: &mut Writer<'_, CUDA>, name: &str, ty: Type) -> String {
+    fn declaration(w: &mut Writer<'_>, name: &str, ty: Type) -> String {
         format!("{} {name}", w.type_name(ty))
     }
 
-    fn number(w: &mut Writer<'_, CUDA>, number: Number) -> Expr {
+    fn number(w: &mut Writer<'_>, number: Number) -> Expr {
         let (ty, name) = (Type::scalar(number.scalar), scalar_name(number.scalar));
         let (integer, float) = (number.to_int(), number.to_float());
         let text = match number.scalar {
@@ -71,7 +71,7 @@ impl<const CUDA: bool> Types for Native<CUDA> {
         Expr::literal(text, ty)
     }
 
-    fn zero(w: &mut Writer<'_, CUDA>, ty: Type) -> Expr {
+    fn zero(w: &mut Writer<'_>, ty: Type) -> Expr {
         match w.module.types[ty] {
             TypeKind::Void => Expr::NOTHING,
             TypeKind::Scalar(_) => w.splat(ty, 0),
@@ -80,7 +80,7 @@ impl<const CUDA: bool> Types for Native<CUDA> {
         }
     }
 
-    fn construct(w: &mut Writer<'_, CUDA>, ty: Type, parts: Vec<Expr>) -> Expr {
+    fn construct(w: &mut Writer<'_>, ty: Type, parts: Vec<Expr>) -> Expr {
         let name = w.type_name(ty);
         match w.module.types[ty] {
             _ if w.is_splat(ty, &parts) && parts[0].level != Level::Atom => {
@@ -94,7 +94,7 @@ impl<const CUDA: bool> Types for Native<CUDA> {
     }
 }
 
-impl<const CUDA: bool> Writer<'_, CUDA> {
+impl Writer<'_> {
     pub(super) fn define_struct(&mut self, id: StructId) -> String {
         self.struct_name(id, |w, _, field, name| Native::declaration(w, name, field.ty))
     }

@@ -4,12 +4,12 @@ use spirv::GroupOperation as Grouping;
 use verlan_base::Number;
 use verlan_ir::Type;
 
-use super::{Native, Writer};
+use super::{Native, Writer, largest_integer};
 use crate::calls::Wave;
 use crate::dialect::Types;
 use crate::expr::Expr;
 
-impl<const CUDA: bool> Writer<'_, CUDA> {
+impl Writer<'_> {
     pub(super) fn wave(&mut self, Wave { name, grouping, mut operands, selector }: Wave, ty: Type) -> Option<Expr> {
         let number = |text: &str| Expr::postfix(text, Type::U32);
         let lane = match (&*name, grouping, operands.first()) {
@@ -69,7 +69,7 @@ impl<const CUDA: bool> Writer<'_, CUDA> {
     /// What a reduction of no values gives.
     fn identity(&mut self, name: &str, ty: Type) -> Expr {
         let (scalar, count) = self.shape(ty);
-        let largest = (1 << (scalar.bits() - u32::from(scalar.is_signed_integer()))) - 1;
+        let largest = largest_integer(scalar);
         let number = match name {
             "Min" if scalar.is_float() => Number::from_float(scalar, f64::INFINITY),
             "Max" if scalar.is_float() => Number::from_float(scalar, f64::NEG_INFINITY),

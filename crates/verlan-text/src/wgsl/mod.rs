@@ -10,6 +10,7 @@ mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use verlan_base::options::Target;
 use verlan_ir::{EntryPoint, GlobalId, Op, Space, Type, TypeKind, Value};
 
 use crate::asm::Instruction;
@@ -43,12 +44,14 @@ impl Writer<'_> {
 }
 
 impl Dialect for Wgsl {
-    const NAME: &'static str = "WGSL";
     const MEMORY: Memory = Memory::Wgsl;
     const BLOCK: (&'static str, &'static str) = ("switch (0) { default: {", "} }");
     const HAS_CONDITIONAL: bool = false;
     const DROP: &'static str = "_ = ";
-    const HELPERS: &'static [&'static str] = &[include_str!("helpers.wgsl")];
+
+    fn helpers(_: Target) -> &'static [&'static str] {
+        &[include_str!("helpers.wgsl")]
+    }
 
     fn is_reserved(name: &str) -> bool {
         words::is_reserved(name)
