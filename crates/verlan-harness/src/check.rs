@@ -80,7 +80,7 @@ pub fn check_command(compiler: &str, file: &Path, case: &Case, command: &[String
         Language::Cpp | Language::Cuda => check_results(case, &text::run_native(language, &written, &case.job)?),
         _ => {
             let stage = command.windows(2).find(|pair| pair[0].ends_with("-stage")).map_or("compute", |pair| &pair[1]);
-            text::compile(language, stage, !case.results.is_empty(), &written, &module)?;
+            text::compile(compiler, language, stage, !case.results.is_empty(), &written, &module)?;
             if case.results.is_empty() {
                 return Ok(());
             }

@@ -76,7 +76,14 @@ impl Language {
 }
 
 /// Compiles a shader in GLSL, HLSL or WGSL: to SPIR-V, if it `is_run`. `stage` is as slangc names it.
-pub fn compile(language: Language, stage: &str, is_run: bool, source: &Path, module: &Path) -> Result<()> {
+pub fn compile(
+    verlan: &str,
+    language: Language,
+    stage: &str,
+    is_run: bool,
+    source: &Path,
+    module: &Path,
+) -> Result<()> {
     let mut command;
     match language {
         Language::Glsl => {
@@ -97,21 +104,31 @@ pub fn compile(language: Language, stage: &str, is_run: bool, source: &Path, mod
             command = tools::command("naga");
             command.args(["--input-kind", "wgsl", "--keep-coordinate-space", "--generate-debug-symbols"]).arg(source);
         }
-        _ => {
-            let text = fs::read_to_string(source)?;
-            let signature = text.rsplit_once("\n{\n").and_then(|(before, _)| before.lines().last());
-            let entry = signature.and_then(|line| line.split(['(', ' ']).nth(1)).context("the text has no function")?;
-            command = tools::command("slangc");
-            // slangc has parts of HLSL only where it writes HLSL.
-            let target = if is_run { "spirv" } else { "hlsl" };
-            command.args(["-target", target, "-O0", "-fvk-use-dx-layout", "-entry", entry, "-stage", stage]);
-            for (class, shift) in [("b", "0"), ("t", "100"), ("s", "200"), ("u", "300")] {
-                command.args([&format!("-fvk-{class}-shift"), shift, "all"]);
-            }
-            command.args(["-lang", "hlsl"]).arg(source).arg("-o");
-        }
+        _ => return compile_hlsl(verlan, stage, is_run, source, module),
     }
     tools::output_of(command.arg(module)).map(drop)
+}
+
+fn compile_hlsl(verlan: &str, stage: &str, is_run: bool, source: &Path, module: &Path) -> Result<()> {
+    let text = fs::read_to_string(source)?;
+    let signature = text.rsplit_once("\n{\n").and_then(|(before, _)| before.lines().last());
+    let entry = signature.and_then(|line| line.split(['(', ' ']).nth(1)).context("the text has no function")?;
+    let compile = |command: &mut Command, output_flag| {
+        for (class, shift) in [("b", "0"), ("t", "100"), ("s", "200"), ("u", "300")] {
+            command.args([&format!("-fvk-{class}-shift"), shift, "all"]);
+        }
+        tools::output_of(command.arg("-fvk-use-dx-layout").arg(source).arg(output_flag).arg(module)).map(drop)
+    };
+    // slangc has parts of HLSL only where it writes HLSL.
+    let target = if is_run { "spirv" } else { "hlsl" };
+    let flags = ["-target", target, "-O0", "-entry", entry, "-stage", stage, "-lang", "hlsl"];
+    compile(tools::command("slangc").args(flags), "-o")?;
+    // slangc takes a `break` out of `do { .. } while (false)`, but may make invalid SPIR-V of it.
+    if is_run && tools::validate(module, (1, 6)).is_err() {
+        let flags = ["dxc", "-spirv", "-fspv-target-env=vulkan1.3", "-enable-16bit-types", "-T", "cs_6_6", "-E", entry];
+        compile(Command::new(verlan).args(flags), "-Fo")?;
+    }
+    Ok(())
 }
 
 /// Gives back their own names to the job's resources whose names the language reserves.
