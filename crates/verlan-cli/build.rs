@@ -1,7 +1,8 @@
 //! Links the program statically on Linux with glibc, where dynamic linking costs more than compiling a small shader.
 //!
 //! `-C target-feature=+crt-static` would do this, but Cargo cannot set it for one binary. So each system library is
-//! shadowed by a linker script that names its archive. Set `VERLAN_LINK_DYNAMICALLY` to link as usual.
+//! shadowed by a linker script that names its archive. A release build also puts the functions that most compiles
+//! run side by side, so that fewer pages are faulted in. Set `VERLAN_LINK_DYNAMICALLY` to link as usual.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -33,7 +34,21 @@ fn main() -> io::Result<()> {
     for arg in [&format!("-L{}", folder.display()), "-static", "-no-pie"] {
         println!("cargo::rustc-link-arg-bin=verlan={arg}");
     }
+    // The default linkers read this script, but gold and mold do not.
+    let has_own_linker = env::var_os("RUSTC_LINKER").is_some() || setting("CARGO_ENCODED_RUSTFLAGS").contains("link");
+    if setting("PROFILE") == "release" && !has_own_linker {
+        let script = folder.join("hot-functions.ld");
+        fs::write(&script, grouping_script())?;
+        println!("cargo::rustc-link-arg-bin=verlan=-T{}", script.display());
+    }
     Ok(())
+}
+
+/// `scripts/hot-functions` makes the list. A name in it that no longer exists matches nothing.
+fn grouping_script() -> String {
+    let names = include_str!("hot-functions.txt").lines();
+    let sections: String = names.map(|name| format!(".text.{name}17h* .text.unlikely.{name}17h*\n")).collect();
+    format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;\n")
 }
 
 /// `cc` prints a whole path only for a file that it finds.
