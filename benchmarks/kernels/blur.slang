@@ -2,6 +2,7 @@
 //@ buffer 0: f32 0.25*262144
 //@ buffer 1: f32 0*262144
 //@ dispatch: 16x16
+//@ has: GLCompute
 import support.random;
 
 StructuredBuffer<float4> source;

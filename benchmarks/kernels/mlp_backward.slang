@@ -2,6 +2,7 @@
 //@ buffer 0: f32 0.01*816
 //@ buffer 1: f32 0*835584
 //@ dispatch: 16
+//@ has: GLCompute
 import support.random;
 
 StructuredBuffer<float> parameters;

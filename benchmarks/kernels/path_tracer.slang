@@ -1,6 +1,7 @@
 // Spheres of three materials, reached through an interface: 128 x 128 pixels, 8 paths each.
 //@ buffer 0: f32 0*65536
 //@ dispatch: 16x16
+//@ has: GLCompute
 import support.random;
 
 RWStructuredBuffer<float4> image;

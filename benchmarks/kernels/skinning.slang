@@ -2,6 +2,7 @@
 //@ buffer 0: f32 0.125*2048
 //@ buffer 1: f32 0*524288
 //@ dispatch: 1024
+//@ has: GLCompute
 import support.random;
 
 struct Bone { float4x4 pose; float4x4 inverseBind; }

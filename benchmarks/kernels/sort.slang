@@ -1,6 +1,7 @@
 // A bitonic sort of keys with payloads, in shared memory: 128 lists of 512.
 //@ buffer 0: f32 0*131072
 //@ dispatch: 128
+//@ has: GLCompute
 import support.random;
 
 interface IKeyed { float key(); }

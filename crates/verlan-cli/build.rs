@@ -47,7 +47,7 @@ fn main() -> io::Result<()> {
 /// `scripts/hot-functions` makes the list. A name in it that no longer exists matches nothing.
 fn grouping_script() -> String {
     let names = include_str!("hot-functions.txt").lines();
-    let sections: String = names.map(|name| format!(".text.{name}17h* .text.unlikely.{name}17h*\n")).collect();
+    let sections: String = names.map(|name| format!(".text.{name} .text.unlikely.{name}\n")).collect();
     format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;\n")
 }
 
