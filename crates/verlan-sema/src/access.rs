@@ -196,7 +196,8 @@ impl<'a> Checker<'a> {
             _ => return self.user_subscript(base, args, span),
         };
         let index = self.index_value(args[0]);
-        let is_written_out = matches!(args[0].kind, ExprKind::Number(_));
+        let is_named = matches!(args[0].kind, ExprKind::Local(_) | ExprKind::Variable(_)) && !self.cx.rules.is_hlsl();
+        let is_written_out = is_named || matches!(args[0].kind, ExprKind::Number(_));
         if let Some((position, count)) =
             self.evaluate_number(&index).filter(|_| is_written_out).zip(count.and_then(|count| self.as_int(count)))
             && !(0..i128::from(count)).contains(&position.to_int())

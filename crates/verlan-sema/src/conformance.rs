@@ -151,6 +151,15 @@ impl<'a> Checker<'a> {
                 let value = checker.forward(requirement, ty, signature, &params, span);
                 checker.check_directions(signature, &value);
                 let kind = match signature.result {
+                    Ty::VOID
+                        if value.ty != Ty::VOID && matches!(checker.decls[requirement.decl].kind, Kind::Function) =>
+                    {
+                        StmtKind::Expr(checker.alloc(checker.fail(
+                            codes::TYPE_MISMATCH,
+                            span,
+                            "the result would be lost",
+                        )))
+                    }
                     Ty::VOID => StmtKind::Expr(checker.alloc(value)),
                     result => {
                         let value = checker.coerce(value, result);

@@ -239,6 +239,7 @@ impl<'a> Checker<'a> {
             let args = self.template_arguments(syntax);
             return self.apply(base, &args, span);
         }
+        self.check_enum_arguments(base, syntax);
         let is_buffer = matches!(base, Entity::Generic(it) if self.is_core(it.decl) && self.name(it.decl).ends_with("Buffer") || self.name(it.decl) == "ParameterBlock");
         let Some((element, rest)) = syntax.split_first().filter(|_| is_buffer) else {
             let args = self.generic_arguments(syntax);
@@ -261,6 +262,29 @@ impl<'a> Checker<'a> {
     pub(crate) fn generic_argument(&mut self, syntax: &'a ast::Expr<'a>) -> Ty {
         let argument = self.template_argument(syntax);
         self.split_order(argument).0
+    }
+
+    /// An argument that is a value keeps no type, so one for an enum parameter is checked where it is written.
+    fn check_enum_arguments(&mut self, base: Entity<'a>, syntax: &'a [ast::Expr<'a>]) {
+        let generic = match base {
+            Entity::Generic(generic) => generic.decl,
+            Entity::Overloads(Overloads { candidates: [only], .. }) => only.reference.decl,
+            _ => return,
+        };
+        if self.is_core(generic) || self.is_template(generic) {
+            return;
+        }
+        for (&param, argument) in self.decls[generic].params.iter().zip(syntax) {
+            if self.is_value_param(param)
+                && !self.is_pack_param(param)
+                && let wanted = self.declared_type(param)
+                && matches!(self.kind(wanted), TyKind::Enum(_))
+                && !self.is_dependent(wanted)
+                && let Some(Entity::Value(value)) = self.attempt(|checker| checker.entity(argument))
+            {
+                self.coerce(value, wanted);
+            }
+        }
     }
 
     /// In a pattern, an argument that cannot be worked out yet leaves the others to deduce from.

@@ -9,12 +9,24 @@ use crate::tree::{AttributeArg, EntryPoint};
 use crate::ty::{DeclId, DeclRef};
 use crate::{Checker, codes};
 
+const NEEDS_ARGUMENTS: &str = "a generic entry point needs arguments; give them with `-specialize`";
+
 impl<'a> Checker<'a> {
     /// Those that the options ask for, or else every function that says that it is one.
     pub fn entry_points(&mut self) -> Vec<EntryPoint<'a>> {
         let requests = &self.options().entry_points;
         if !requests.is_empty() {
             return requests.iter().filter_map(|request| self.requested_entry_point(request)).collect();
+        }
+        for decl in self.user_decls() {
+            let data = &self.decls[decl];
+            if self.has(decl, Attr::Shader)
+                && matches!(data.kind, Kind::Function)
+                && !data.params.is_empty()
+                && self.modules[data.module].is_input
+            {
+                self.error(codes::ENTRY_POINT, self.span(decl), NEEDS_ARGUMENTS);
+            }
         }
         let functions = self.defined_functions();
         let marked = functions.iter().filter(|&&decl| {
@@ -89,11 +101,7 @@ impl<'a> Checker<'a> {
         }
         let wanted = self.decls[function.decl].identity.len();
         if args.len() < wanted {
-            self.error(
-                codes::ENTRY_POINT,
-                self.span(function.decl),
-                "a generic entry point needs arguments; give them with `-specialize`",
-            );
+            self.error(codes::ENTRY_POINT, self.span(function.decl), NEEDS_ARGUMENTS);
             return None;
         }
         let function = DeclRef { args: self.slice(&args[..wanted]), ..function };

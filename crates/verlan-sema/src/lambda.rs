@@ -44,8 +44,20 @@ impl<'a> Checker<'a> {
 
         let stmts = self.nested(body);
         let signature = Signature { result: self.cx.lambda_result.flatten().unwrap_or(Ty::VOID), ..signature };
+        if !matches!(signature.result, Ty::VOID | Ty::ERROR) && self.can_complete(stmts) {
+            self.error(codes::MISSING_RETURN, span, "this lambda must return a value on every path");
+        }
         let copies = (first_outer..first_outer + outer.locals.len()).map(LocalId::new);
         let captured: Vec<LocalId> = copies.filter(|&copy| self.cx.locals[copy].is_used.get()).collect();
+        for local in captured.iter().map(|&copy| self.cx.locals[copy].local) {
+            if matches!(self.kind(local.ty), TyKind::Struct(it) if self.has(it.decl, verlan_base::Attr::NonCopyable)) {
+                self.error(
+                    codes::INVALID_TYPE,
+                    span,
+                    format!("a lambda copies what it uses, and `{}` cannot be copied", local.name),
+                );
+            }
+        }
         let this = self.alloc(self.local_expr(LocalId(0), span));
         let unpacking = (0..).zip(&captured).map(|(index, &copy)| {
             let field = Expr { kind: ExprKind::Field(this, index), ..self.local_expr(copy, span) };

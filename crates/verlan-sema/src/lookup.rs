@@ -310,8 +310,7 @@ impl<'a> Checker<'a> {
         if let Some(second) = found.get(1).filter(|second| second.distance == first.distance)
             && let [a, b] = [first, *second].map(|member| member.reference.decl)
             && (self.decls[a].module != self.decls[b].module
-                || self.is_hlsl_decl(a)
-                    && self.decls[a].parent != self.decls[b].parent
+                || self.decls[a].parent != self.decls[b].parent
                     && matches!(self.decls[self.decls[a].parent].kind, Kind::Namespace))
             && [a, b].iter().all(|&decl| {
                 self.is_accessible(decl)

@@ -153,7 +153,8 @@ impl Site {
 }
 
 /// At most one of each group may be written.
-const EXCLUSIVE: [&[Attr]; 7] = [
+const EXCLUSIVE: [&[Attr]; 8] = [
+    &[Attr::DerivativeGroupQuad, Attr::DerivativeGroupLinear],
     &[Attr::Public, Attr::Internal, Attr::Private],
     &[Attr::RowMajor, Attr::ColumnMajor],
     &[Attr::Mutating, Attr::NonMutating],

@@ -113,9 +113,13 @@ impl<'a> Checker<'a> {
         }
         let is_numeric = self.numeric(arg.ty).is_some() && self.numeric(param.ty).is_some();
         match param.mode {
-            _ if self.is_interface_value(arg.ty) => None,
+            _ if self.is_interface_value(arg.ty) || self.is_interface_value(param.ty) => None,
             _ if !self.cx.rules.converting_out_arguments
-                && [arg.ty, param.ty].iter().all(|&ty| self.as_scalar(ty).is_some_and(|it| it.is_float()))
+                && is_numeric
+                && ![arg.ty, param.ty].iter().all(|&ty| {
+                    let element = self.element_of(ty);
+                    self.as_scalar(element).is_none_or(|it| it.is_integer())
+                })
                 && !self.is_core_param(param) =>
             {
                 None

@@ -57,6 +57,17 @@ impl<'a> Checker<'a> {
                 "can only be on a stage's input or output"
             }
             Attr::Register if is_hlsl && is_parameter && !is_field => self.register_fault(decl, modifier)?,
+            Attr::VkLocation
+                if is_parameter && !is_field && {
+                    let ty = self.variable(decl).ty;
+                    self.intrinsic_type(ty).is_some()
+                } =>
+            {
+                "can only be on a stage's input or output"
+            }
+            Attr::AnyValueSize if matches!(modifier.args, [size] if matches!(size.kind, Syntax::Int { value: 4097.., .. })) => {
+                "can be at most 4096"
+            }
             Attr::VkOffset if !is_variable => "can only be on a field",
             Attr::VkConstantId | Attr::SpecializationConstant => match () {
                 _ if is_static => "cannot be on a `static` variable",

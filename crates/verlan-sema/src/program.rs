@@ -6,6 +6,7 @@ use verlan_syntax::FileId;
 use verlan_syntax::ast::DeclKind;
 
 use crate::decl::{Kind, ROOT};
+use crate::entity::Entity;
 use crate::modules::ModuleId;
 
 use crate::ty::DeclId;
@@ -159,7 +160,11 @@ impl<'a> Checker<'a> {
                     self.error(codes::NOT_CONSTANT, condition.span, "this condition is not known when compiling");
                 }
             }
-            DeclKind::Using { path, .. } => _ = self.entity(path),
+            DeclKind::Using { path, .. } => {
+                if !matches!(self.entity(path), Entity::Namespace(_) | Entity::Error) && !self.cx.rules.is_hlsl() {
+                    self.error(codes::INVALID_DECLARATION, path.span, "`using` needs a namespace");
+                }
+            }
             _ => {}
         }
     }

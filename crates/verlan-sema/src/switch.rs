@@ -17,7 +17,7 @@ impl<'a> Checker<'a> {
         let element = self.element_of(base);
         let selector = match self.as_scalar(element) {
             Some(scalar) if scalar.is_integer() && element == base => self.converted(selector, base),
-            Some(scalar) if scalar.is_float() && !self.cx.rules.is_hlsl() => {
+            Some(scalar) if (scalar.is_float() || element != base) && !self.cx.rules.is_hlsl() => {
                 self.fail(codes::TYPE_MISMATCH, selector.span, "a `switch` needs an integer or an enum")
             }
             _ => self.cast(selector, Ty::INT, selector.span),

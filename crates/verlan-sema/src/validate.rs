@@ -24,6 +24,7 @@ impl<'a> Checker<'a> {
             Kind::Variable => self.variable_fault(decl),
             Kind::Function | Kind::Constructor | Kind::Accessor => self.function_fault(decl),
             Kind::Struct | Kind::Enum | Kind::Interface | Kind::Extension => self.type_fault(decl),
+            Kind::Alias => self.link_fault(decl),
             _ => None,
         };
         if let Some((span, message)) = fault.or_else(|| self.generics_fault(decl)).or_else(|| self.version_fault(decl))
@@ -91,6 +92,23 @@ impl<'a> Checker<'a> {
             Kind::Accessor if self.param_syntax(decl).len() > usize::from(self.name(decl) == "set") => {
                 "only a setter has a parameter, and only one"
             }
+            Kind::Accessor if self.signature(self.decls[decl].parent).result == Ty::VOID => {
+                "a property or subscript cannot be `void`"
+            }
+            Kind::Function
+                if self.has(decl, Attr::NoDiscard)
+                    && self.signature(decl).result == Ty::VOID
+                    && !self.is_hlsl_decl(decl) =>
+            {
+                "this function has no result to discard"
+            }
+            Kind::Function
+                if self.has(decl, Attr::Shader)
+                    && !self.has_default(decl)
+                    && self.implementation(self.identity_ref(decl)).decl == decl =>
+            {
+                "an entry point needs a body"
+            }
             Kind::Accessor if self.setter_disagrees(decl) => {
                 "a setter's parameter must have the type of its property or subscript"
             }
@@ -115,7 +133,9 @@ impl<'a> Checker<'a> {
             Kind::Function if self.has(decl, Attr::Mutating) && self.has(decl, Attr::Static) => {
                 "a static method has no `this` to mutate"
             }
-            Kind::Function if !self.is_hlsl_decl(decl) && matches!(self.decls[container].kind, Kind::Struct) => {
+            Kind::Function
+                if !self.is_hlsl_decl(decl) && matches!(self.decls[container].kind, Kind::Struct | Kind::Extension) =>
+            {
                 self.override_fault(decl)?
             }
             _ => return None,
@@ -247,6 +267,14 @@ impl<'a> Checker<'a> {
         Some((span, message))
     }
 
+    /// `struct A : I = B;` promises that `B` conforms.
+    fn link_fault(&mut self, alias: DeclId) -> Option<(Span, &'static str)> {
+        let bounds = self.bases(alias);
+        let ty = bounds.first().map(|_| self.declared_type(alias))?;
+        let conforms = self.within(alias, |checker| bounds.iter().all(|&bound| checker.is_subtype(ty, bound)));
+        (!conforms).then(|| (self.span(alias), "the type after `=` does not conform to these interfaces"))
+    }
+
     fn is_extensible(&mut self, extension: DeclId) -> bool {
         let target = self.declared_type(extension);
         match self.kind(target) {
@@ -273,6 +301,10 @@ impl<'a> Checker<'a> {
             if params[..index].iter().any(|&earlier| self.name(earlier) == self.name(param)) {
                 return Some((self.span(param), "another generic parameter has this name"));
             }
+            let default = self.default_argument(param, self.decls[decl].identity).unwrap_or(Ty::VOID);
+            if params[index..].iter().any(|&later| self.mentions(default, later)) {
+                return Some((self.span(param), "a default can name only the parameters before it"));
+            }
             if self.is_value_param(param)
                 && let ty = self.declared_type(param)
                 && !self.is_discrete(ty)
@@ -282,7 +314,9 @@ impl<'a> Checker<'a> {
         }
         let constraints = self.constraints(decl).iter().zip(generics.constraints);
         let mut concrete = constraints.filter(|(it, _)| {
-            it.kind == ast::ConstraintKind::Conforms && it.subject != Ty::ERROR && !self.is_dependent(it.subject)
+            it.kind == ast::ConstraintKind::Conforms
+                && it.subject != Ty::ERROR
+                && (!self.is_dependent(it.subject) || self.is_term(it.subject))
         });
         concrete.next().map(|(_, syntax)| (syntax.subject.span, "a constraint must be about a generic parameter"))
     }

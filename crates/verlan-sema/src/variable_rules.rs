@@ -18,7 +18,7 @@ impl<'a> Checker<'a> {
         let (parent, modifiers) = (self.decls[owner].kind, self.decls[decl].syntax.modifiers);
         let has = |attr: Attr| modifiers.iter().any(|modifier| modifier.attr == attr);
         let is_field = self.is_field(decl);
-        let is_last = !matches!(self.kind(variable.ty), TyKind::Array(_, None))
+        let is_last = !self.is_unsized(variable.ty)
             || !self.decls[owner].children.iter().any(|&later| later > decl && self.is_field(later));
         let message = match variable.storage {
             _ if variable.ty == Ty::ERROR => return None,
@@ -56,9 +56,7 @@ impl<'a> Checker<'a> {
                 "only memory that the host provides can hold an array with no length"
             }
             _ if is_field && !matches!(parent, Kind::Struct) => "only a struct can have fields",
-            _ if is_field && !is_last && self.is_plain_data(variable.ty) => {
-                "only the last field can be an array with no length"
-            }
+            _ if is_field && !is_last => "only the last field can be an array with no length",
             _ if is_field && is_hlsl && value.is_some() && self.block_of(owner).is_none() => {
                 "a field cannot have an initialiser in HLSL"
             }
@@ -167,6 +165,12 @@ impl<'a> Checker<'a> {
             return Some("a parameter that is written cannot have a default");
         }
         let ty = self.variable(param).ty;
+        if (self.has(param, Attr::Out) || self.has(param, Attr::InOut))
+            && matches!(self.kind(ty), TyKind::Struct(_))
+            && self.is_unsized(ty)
+        {
+            return Some("a parameter that is written cannot hold an array with no length");
+        }
         self.declarator_fault(self.decls[param].syntax, ty, self.is_hlsl_decl(param))
     }
 

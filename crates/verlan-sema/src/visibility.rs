@@ -74,7 +74,9 @@ impl<'a> Checker<'a> {
         }
         if self.has(decl, Attr::Public)
             && matches!(self.decls[container].kind, Kind::Struct)
-            && (self.has(container, Attr::Internal) || self.has(container, Attr::Private))
+            && (self.has(container, Attr::Internal)
+                || self.has(container, Attr::Private)
+                || self.modules[data.module].has_access_control && !self.is_public(container))
         {
             self.error(codes::NOT_ACCESSIBLE, data.name.span, "a member cannot be more visible than its type");
         }
