@@ -2,7 +2,7 @@
 
 use verlan_base::Attr;
 use verlan_syntax::Name;
-use verlan_syntax::ast::DeclKind;
+use verlan_syntax::ast::{DeclKind, ExprKind as Syntax};
 
 use crate::Checker;
 use crate::decl::Kind;
@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
 
     /// The extension's arguments, if it applies to `ty`.
     pub(crate) fn match_extension(&mut self, extension: DeclId, ty: Ty) -> Option<Args<'a>> {
-        if self.memos.types.get(&extension) == Some(&None) {
+        if self.memos.types.get(&extension) == Some(&None) || self.has_other_literal(extension, ty) {
             return None;
         }
         let target = self.declared_type(extension);
@@ -183,6 +183,22 @@ impl<'a> Checker<'a> {
         let target = self.substitute(target, &args);
         let applies = if is_of_interface { self.is_subtype(ty, target) } else { target == ty };
         applies.then(|| self.append(&args, ty))
+    }
+
+    /// A texture's method comes in many extensions that differ in a number, and resolving each one's target is slow.
+    fn has_other_literal(&self, extension: DeclId, ty: Ty) -> bool {
+        let (DeclKind::Extension { target, .. }, TyKind::Struct(it)) =
+            (self.decls[extension].syntax.kind, self.kind(ty))
+        else {
+            return false;
+        };
+        let Syntax::Generic { base, args } = target.kind else { return false };
+        self.is_core(extension)
+            && matches!(base.kind, Syntax::Name(name) if name == self.decls[it.decl].name.name)
+            && args.len() == it.args.len()
+            && args.iter().zip(it.args).any(|(written, &actual)| {
+                matches!((written.kind, self.as_int(actual)), (Syntax::Int { value, .. }, Some(own)) if value != own as u64)
+            })
     }
 
     /// Whether the other language's declarations hide this one from the current module.

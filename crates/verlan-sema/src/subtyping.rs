@@ -86,10 +86,32 @@ impl<'a> Checker<'a> {
         }
         match self.kind(other) {
             TyKind::Conjunction(parts) => parts.iter().all(|&part| self.is_subtype(ty, part)),
-            TyKind::Interface(_) => self.direct_supertypes(ty).contains(&other) || self.supertypes(ty).contains(&other),
+            TyKind::Interface(it) => {
+                self.is_named_by_core_extension(ty, it)
+                    || self.direct_supertypes(ty).contains(&other)
+                    || self.supertypes(ty).contains(&other)
+            }
             TyKind::Struct(_) => self.base_struct(ty).is_some_and(|base| self.is_subtype(base, other)),
             _ => false,
         }
+    }
+
+    /// A short way to learn that `float4` is an `ITexelElement`, which does not load its many other interfaces.
+    fn is_named_by_core_extension(&mut self, ty: Ty, interface: DeclRef<'a>) -> bool {
+        let is_plain = self.is_core(interface.decl) && interface.args.is_empty() && self.partial_supertypes.is_empty();
+        let is_numeric = matches!(self.kind(ty), TyKind::Scalar(..) | TyKind::Vector(..));
+        if !is_plain || !is_numeric || self.is_dependent(ty) || self.memos.supertypes.contains_key(&ty) {
+            return false;
+        }
+        self.load_core_members(ty, self.word(":"));
+        let wanted = self.decls[interface.decl].name.name;
+        (0..self.tables.conforming_extensions.len()).any(|index| {
+            let extension = self.tables.conforming_extensions[index];
+            let is_wanted = |base: &ast::Expr<'_>| matches!(base.kind, ast::ExprKind::Name(name) if name == wanted);
+            self.is_core(extension)
+                && self.base_syntax(extension).iter().any(is_wanted)
+                && self.match_extension(extension, ty).is_some()
+        })
     }
 
     /// Every interface and base struct of a type, the direct ones first. An interface is among its own.
