@@ -6,14 +6,13 @@ use std::collections::HashSet;
 use std::process::Command;
 use std::sync::{LazyLock, Mutex};
 
-use verlan::Compiler;
-use verlan_fuzz::{MAIN, check, read};
+use verlan_fuzz::{MAIN, check, compiler_for, read};
 
 static VALIDATED: LazyLock<Mutex<HashSet<u64>>> = LazyLock::new(Mutex::default);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (files, options) = read(input);
-    match Compiler::new(files).compile(&[MAIN], &options) {
+    match compiler_for(files).compile(&[MAIN], &options) {
         Ok(output) => {
             check(&output.warnings);
             if !output.spirv.is_empty() && is_new(&output.spirv) {

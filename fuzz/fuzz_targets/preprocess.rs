@@ -2,12 +2,11 @@
 
 #![no_main]
 
-use verlan::Compiler;
-use verlan_fuzz::{MAIN, check, read};
+use verlan_fuzz::{MAIN, check, compiler_for, read};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (files, options) = read(input);
-    match Compiler::new(files).preprocess(&[MAIN], &options) {
+    match compiler_for(files).preprocess(&[MAIN], &options) {
         Ok(output) => check(&output.warnings),
         Err(error) => check(&error.diagnostics),
     }

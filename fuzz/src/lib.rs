@@ -2,7 +2,13 @@
 
 mod words;
 
-use verlan::{Code, Diagnostic, Language, MemoryFileSystem, Options, Severity, Stage, Style, Target, codes};
+use std::io;
+use std::path::Path;
+use std::sync::{LazyLock, Mutex};
+
+use verlan::{
+    Code, Compiler, Diagnostic, FileSystem, Language, MemoryFileSystem, Options, Severity, Stage, Style, Target, codes,
+};
 
 pub use words::mutate;
 
@@ -18,6 +24,23 @@ pub fn read(input: &[u8]) -> (MemoryFileSystem, Options) {
     let is_command = |line: &&str| ["dxc", "slangc", "compile"].iter().any(|command| line.starts_with(command));
     let header = text.lines().filter_map(|line| line.strip_prefix("//@ ")).find(is_command);
     (files, options(&header.unwrap_or_default().split(' ').collect::<Vec<_>>()))
+}
+
+/// The files of the latest input.
+#[derive(Default)]
+pub struct Latest(Mutex<MemoryFileSystem>);
+
+impl FileSystem for Latest {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.lock().unwrap().read(path)
+    }
+}
+
+/// One compiler serves every input, since fresh working memory costs more than most compiles.
+pub fn compiler_for(files: MemoryFileSystem) -> &'static Compiler<Latest> {
+    static COMPILER: LazyLock<Compiler<Latest>> = LazyLock::new(|| Compiler::new(Latest::default()));
+    *COMPILER.files().0.lock().unwrap() = files;
+    &COMPILER
 }
 
 fn options(words: &[&str]) -> Options {
@@ -38,12 +61,13 @@ fn options(words: &[&str]) -> Options {
     }
 }
 
-/// Panics unless each diagnostic can be shown, none is an internal fault, and the errors say where they are.
+/// Panics if a diagnostic is an internal fault, or if no error says where it is.
 pub fn check(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
-        let text = diagnostic.render(Style::Plain);
-        assert_ne!(diagnostic.code, Code::INTERNAL, "{text}");
+        assert_ne!(diagnostic.code, Code::INTERNAL, "{diagnostic}");
     }
+    // Showing them all would take most of the time.
+    std::hint::black_box(diagnostics.last().map(|last| last.render(Style::Plain)));
     let is_placed = |error: &Diagnostic| match &error.location {
         Some(location) => location.path.as_os_str() != "<core library>",
         None => error.code == codes::NO_ENTRY_POINT || error.message.contains("entry point"),
