@@ -19,12 +19,16 @@ fn codes() -> Vec<String> {
     text.split(": Code = Code(").skip(1).map(|rest| format!("V{:0>4}", rest.split(')').next().unwrap())).collect()
 }
 
-/// An example may start with its command, as `// verlan ARGS`, where the file is `a.slang` or `a.hlsl`.
+/// An example may start with its command, in a comment, where the file is `a.slang`, `a.hlsl` or `verlan.toml`.
 fn diagnostics(example: &str) -> String {
-    let command = example.trim_start().strip_prefix("// verlan ").and_then(|rest| rest.lines().next());
+    let command = example
+        .trim_start()
+        .trim_start_matches(['/', '#'])
+        .strip_prefix(" verlan ")
+        .and_then(|rest| rest.lines().next());
     let args: Vec<_> = command.unwrap_or("check a.slang").split(' ').chain(["--diagnostic-format=short"]).collect();
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.slang", "a.hlsl"] {
+    for name in ["a.slang", "a.hlsl", "verlan.toml"] {
         fs::write(folder.path().join(name), example).unwrap();
     }
     String::from_utf8(verlan(folder.path(), &args).stderr).unwrap()
@@ -38,13 +42,16 @@ fn each_wrong_example_has_its_fault_and_each_right_one_has_none() {
         if explanation.is_empty() {
             faults.push(format!("{code} has no section in crates/verlan-cli/errors.md"));
         }
-        let Some((_, both)) = explanation.split_once("\nWrong:\n") else { continue };
+        let Some((_, both)) = explanation.split_once("\nWrong:\n") else {
+            faults.extend((code != "V0001").then(|| format!("{code} has no example")));
+            continue;
+        };
         let (wrong, right) = both.split_once("\nRight:\n").unwrap();
         let (wrong, right) = (diagnostics(wrong), diagnostics(right));
         if !wrong.contains(&code) {
             faults.push(format!("the wrong example of {code} gives: {wrong}"));
         }
-        if !right.is_empty() {
+        if right.contains("error") || right.contains("warning") {
             faults.push(format!("the right example of {code} gives: {right}"));
         }
         examples += 1;

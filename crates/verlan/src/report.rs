@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use verlan_base::Span;
 use verlan_syntax::{Session, SourceFile, Sources};
 
-use crate::{Code, Diagnostic, Location, Note, Severity, codes};
+use crate::{Code, Convention, Diagnostic, Location, Note, Severity, codes};
 
 /// Of errors, and again of warnings.
 const MOST_SHOWN: usize = 50;
@@ -32,6 +32,14 @@ pub struct WarningSet {
     pub codes: Vec<Code>,
 }
 
+impl WarningPolicy {
+    /// `dxc -WX` accepts a read of an unset variable, so a build that denies every warning by its rules must go on working.
+    fn denies(&self, code: Code, convention: Convention) -> bool {
+        let is_unknown_to_peer = convention == Convention::Dxc && code == verlan_sema::codes::UNINITIALIZED;
+        self.denied.codes.contains(&code) || self.denied.all && !is_unknown_to_peer
+    }
+}
+
 impl WarningSet {
     fn contains(&self, code: Code) -> bool {
         self.all || self.codes.contains(&code)
@@ -55,7 +63,7 @@ pub(crate) fn collect(session: &Session, policy: &WarningPolicy) -> Vec<Diagnost
             Severity::Warning if policy.allowed.contains(code) => continue,
             Severity::Warning => match places.sources.warning_severity(code, span) {
                 None => continue,
-                Some(_) if policy.denied.contains(code) => Severity::Error,
+                Some(_) if policy.denies(code, session.options.convention) => Severity::Error,
                 Some(severity) => severity,
             },
         };

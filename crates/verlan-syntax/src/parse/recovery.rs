@@ -38,6 +38,7 @@ impl Parser<'_, '_> {
             Some((odd, plain)) => {
                 Some(format!("`{odd}` is U+{:04X}, which only looks like `{plain}`", u32::from(*odd)))
             }
+            None if text.starts_with("SV_") => Some("a semantic comes after a `:`".to_owned()),
             None if is_statement && !self.is_in_body() => {
                 Some("this is outside any function; a `}` before it may be one too many".to_owned())
             }
@@ -49,6 +50,10 @@ impl Parser<'_, '_> {
     /// The text has ended inside the group that `open` began.
     pub(super) fn unclosed(&mut self, open: Token, close: Name) -> Failed {
         self.position = self.tokens.len();
+        // The preprocessor stops early at a comment with no end, or at a limit, and has said so.
+        if self.errors == 0 && !self.is_in_body() && self.session.diagnostics.has_errors() {
+            return Failed;
+        }
         let message = format!("expected `{}`, but the text ends here", self.text(close));
         let note = format!("this `{}` is never closed", self.text(open.text));
         let mut error = Diagnostic::error(codes::UNEXPECTED_TOKEN, self.end.span, message).note(open.span, note);
