@@ -218,21 +218,18 @@ impl<'a> Walk<'_, 'a> {
     fn read(&mut self, place: &Expr<'a>) {
         let Some((local, parts)) = self.place(place) else { return };
         let State { written, loop_depth } = self.states[local];
-        // A whole struct is often passed for its type or its methods alone.
-        if written & parts != 0 || self.is_deferred || !self.holds_numbers(place.ty) {
+        // A whole struct or array is often passed for its type or its methods alone, or to fill an unused parameter.
+        let is_numeric = matches!(
+            self.checker.kind(place.ty),
+            TyKind::Scalar(..) | TyKind::Vector(..) | TyKind::Matrix(..) | TyKind::Enum(_)
+        );
+        if written & parts != 0 || self.is_deferred || !is_numeric {
             return;
         }
         let read = Read { local, parts, span: place.span };
         match self.loops.get_mut(loop_depth) {
             Some(outermost) if outermost.branch_depth < self.branch_depth => outermost.suspects.push(read),
             _ => self.warn_if_unwritten(read),
-        }
-    }
-
-    fn holds_numbers(&mut self, ty: crate::ty::Ty) -> bool {
-        match self.checker.kind(ty) {
-            TyKind::Array(element, _) => self.holds_numbers(element),
-            kind => matches!(kind, TyKind::Scalar(..) | TyKind::Vector(..) | TyKind::Matrix(..) | TyKind::Enum(_)),
         }
     }
 

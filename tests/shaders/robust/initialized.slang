@@ -5,6 +5,7 @@
 RWStructuredBuffer<float> io;
 
 struct Stateless { float twice(float x) { return 2 * x; } }
+float first(float x, float unused[2]) { return x; }
 void split(float x, out float low, out int high) { low = x; high = int(low); }
 
 [numthreads(1, 1, 1)]
@@ -32,5 +33,6 @@ void main() {
         defer total += late;
         late = 3;
     }
-    io[3] = total;
+    float dummy[2];
+    io[3] = first(total, dummy);
 }
