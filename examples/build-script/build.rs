@@ -1,3 +1,3 @@
 fn main() -> Result<(), verlan_build::Error> {
-    verlan_build::compile_folder("shaders", &verlan_build::Options::new())
+    verlan_build::Build::new("shaders").run()
 }

@@ -6,7 +6,8 @@ use verlan::reflection::{Interface, Slot};
 use crate::names::{self, Scope};
 use crate::structs::Structs;
 
-pub fn generate(name: &str, output: &Output) -> String {
+#[cfg_attr(not(feature = "wgpu"), expect(unused_variables))]
+pub fn generate(name: &str, output: &Output, has_wgpu: bool) -> String {
     let mut constants = Constants::default();
     match &output.text {
         Some(text) => constants.add("SOURCE", "&str", format!("{text:?}")),
@@ -19,8 +20,13 @@ pub fn generate(name: &str, output: &Output) -> String {
             resource.content.iter().for_each(|content| structs.add_content(&resource.name, content));
         }
     }
+    let objects = match &output.reflection {
+        #[cfg(feature = "wgpu")]
+        Some(reflection) if has_wgpu => crate::wgpu::generate(name, &reflection.interface, &mut structs),
+        _ => String::new(),
+    };
     format!(
-        "#[allow(dead_code, missing_docs, clippy::all, clippy::pedantic)]\npub mod {name} {{\n{}{}}}\n",
+        "#[allow(dead_code, missing_docs, clippy::all, clippy::pedantic)]\npub mod {name} {{\n{}{}{objects}}}\n",
         constants.code, structs.code
     )
 }
@@ -38,9 +44,9 @@ impl Constants {
 
     fn add_interface(&mut self, interface: &Interface) {
         for entry in &interface.entry_points {
-            self.add(&format!("{} entry", entry.name), "&str", format!("{:?}", entry.name));
+            self.add(&format!("{} entry", entry.source_name), "&str", format!("{:?}", entry.name));
             if let Some(size) = entry.workgroup_size {
-                self.add(&format!("{} workgroup size", entry.name), "[u32; 3]", format!("{size:?}"));
+                self.add(&format!("{} workgroup size", entry.source_name), "[u32; 3]", format!("{size:?}"));
             }
         }
         for resource in &interface.resources {
@@ -62,10 +68,10 @@ mod tests {
     /// The code for these declarations, on one line.
     fn code(declarations: &str, layout: BufferLayout) -> String {
         let source = format!("{declarations} [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {{}}");
-        let options = Options::new().buffer_layout(layout).convention(verlan::Convention::Dxc).reflect(true);
+        let options = Options::new().buffer_layout(layout).reflect(true);
         let output =
             Compiler::new(MemoryFileSystem::new().with("a.hlsl", source)).compile(&["a.hlsl"], &options).unwrap();
-        super::generate("a", &output).split_whitespace().collect::<Vec<_>>().join(" ")
+        super::generate("a", &output, false).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     #[test]

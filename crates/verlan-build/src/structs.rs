@@ -43,6 +43,28 @@ impl Structs {
         self.code += &format!("pub type {} = {};\n", self.scope.add(names::ty(&format!("{resource} data"))), ty.text);
     }
 
+    /// A struct of a vertex's attributes, each with its offset and the length of its vectors.
+    #[cfg(feature = "wgpu")]
+    pub fn add_vertex(
+        &mut self,
+        name: &str,
+        attributes: &[(&verlan::reflection::Varying, u32, u32)],
+        size: u32,
+    ) -> String {
+        let repeated = |ty: RustType, count| if count == 1 { ty } else { ty.array(count) };
+        let members = attributes.iter().map(|&(input, offset, length)| {
+            let ty = repeated(repeated(RustType::scalar(input.scalar), length), input.location_count);
+            (input.name.rsplit('.').next().unwrap_or_default().to_owned(), offset, ty)
+        });
+        self.define(name, members.collect(), size).text
+    }
+
+    /// A name for a type that is defined elsewhere in the module.
+    #[cfg(feature = "wgpu")]
+    pub fn reserve(&mut self, name: &str) -> String {
+        self.scope.add(names::ty(name))
+    }
+
     /// A type of exactly `size` bytes. A padded scalar or vector becomes a longer array of its scalars.
     fn padded(&mut self, data: &Data, size: u32) -> RustType {
         let scalar = match &data.shape {

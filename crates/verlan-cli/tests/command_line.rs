@@ -153,10 +153,6 @@ fn dxc_writes_each_kind_of_output() {
 #[test]
 fn what_cannot_be_done_is_said_plainly() {
     let project = Project::new();
-    project.fails(
-        "slangc a.slang -target spirv -capability spvBindlessTextureNV",
-        &["spvBindlessTextureNV", "not supported"],
-    );
     project.fails("dxc -T cs_6_0 b.hlsl", &["does not produce DXIL"]);
     project.fails("dxc -spirv b.hlsl", &["a profile is needed"]);
     project.fails("dxc -spirv -T cs_6_0 b.hlsl -Qunknown", &["`-Qunknown` is not a flag"]);

@@ -18,7 +18,7 @@ use libtest_mimic::{Arguments, Trial};
 use walkdir::WalkDir;
 
 pub use crate::gpu::{Timed, time_dispatches};
-pub use crate::tools::{command as tool, with_driver};
+pub use crate::tools::{command as tool, restart_with_driver, with_driver};
 
 /// Runs each `.slang` and `.hlsl` file under `root` as one test, with the arguments of `cargo test`. Files in a folder
 /// named `support` are there to be included or imported.

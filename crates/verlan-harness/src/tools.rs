@@ -31,11 +31,21 @@ pub fn choose_driver() {
 }
 
 /// A command for a program that is to find the tests' Vulkan loader and driver.
-pub fn with_driver(program: &str) -> Command {
+pub fn with_driver(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new(program);
     command.envs(driver().map(|manifests| ("VK_DRIVER_FILES", manifests)));
     command.envs(vulkan_loader().and_then(|loader| Some(("LD_LIBRARY_PATH", loader.parent()?.to_owned()))));
     command
+}
+
+/// Continues in a process that finds the tests' Vulkan loader, since the search path is read only when one starts.
+pub fn restart_with_driver() {
+    const RESTARTED: &str = "VERLAN_TEST_RESTARTED";
+    if env::var_os(RESTARTED).is_none() {
+        let mut command = with_driver(env::current_exe().expect("a test knows its own path"));
+        let status = command.env(RESTARTED, "1").status().expect("a test can start itself");
+        std::process::exit(status.code().unwrap_or(1));
+    }
 }
 
 pub fn nvrtc() -> PathBuf {

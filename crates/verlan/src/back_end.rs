@@ -5,14 +5,26 @@ use verlan_base::{Code, Diagnostic, Span};
 use verlan_ir::Module;
 use verlan_syntax::Session;
 
+use crate::Reflection;
+
 /// The words of SPIR-V, or else the text.
-pub(crate) fn emit(session: &Session, module: &mut Module) -> Option<(Vec<u32>, Option<String>)> {
+pub(crate) fn emit(
+    session: &Session,
+    module: &mut Module,
+    reflection: Option<&mut Reflection>,
+) -> Option<(Vec<u32>, Option<String>)> {
     let Session { options, diagnostics, .. } = session;
     #[cfg(feature = "spirv")]
     if options.target == Target::Spirv {
         return Some((emit_spirv(session, module), None));
     }
     let text = verlan_text::emit(module, options, &|span| locate(session, span), diagnostics);
+    // A text target renames an entry point whose name it reserves.
+    for (reflected, entry) in
+        reflection.into_iter().flat_map(|it| &mut it.interface.entry_points).zip(&module.entry_points)
+    {
+        reflected.name = entry.name.to_string();
+    }
     if text.is_none() {
         let name = Target::name(options.target);
         let error = Diagnostic::error(Code::UNSUPPORTED, Span::NONE, format!("this build cannot write `{name}`"));

@@ -8,13 +8,20 @@ use crate::{Compiler, Error, FileSystem, Options, Output};
 
 impl<F: FileSystem> Compiler<F> {
     /// Compiles `text` as if it were the file `path`, which need not exist. What it includes and imports comes from the
-    /// file system.
+    /// file system, and only those files are its dependencies.
     ///
     /// # Errors
     /// As for [`compile`](Self::compile).
     pub fn compile_source(&self, path: impl AsRef<Path>, text: &str, options: &Options) -> Result<Output, Error> {
         let (path, below) = (path.as_ref(), self.files());
-        self.with_files(Overlay { identity: below.identity(path), text, below }).compile(&[path], options)
+        let mut result =
+            self.with_files(Overlay { identity: below.identity(path), text, below }).compile(&[path], options);
+        match &mut result {
+            Ok(Output { dependencies, .. }) | Err(Error { dependencies, .. }) => {
+                dependencies.retain(|file| file != path)
+            }
+        }
+        result
     }
 }
 

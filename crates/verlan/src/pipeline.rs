@@ -85,7 +85,7 @@ impl<'o, 'a> Pipeline<'o, 'a> {
         verlan_ir::optimize(module, settings, diagnostics);
         self.after("optimize", Some(module))?;
         verlan_interface::place(module, &parameters, settings, diagnostics);
-        let reflection = self.options.reflect.then(|| Reflection {
+        let mut reflection = self.options.reflect.then(|| Reflection {
             interface: verlan_interface::typed::reflect(module, &parameters, settings),
             json: verlan_interface::reflection_json(module, &parameters, settings),
             table: verlan_interface::reflection_table(module, &parameters, settings),
@@ -93,7 +93,7 @@ impl<'o, 'a> Pipeline<'o, 'a> {
         self.after("place", Some(module))?;
         verlan_ir::finish(module, settings, diagnostics);
         self.after("finish", Some(module))?;
-        let (spirv, text) = back_end::emit(self.session, module)?;
+        let (spirv, text) = back_end::emit(self.session, module, reflection.as_mut())?;
         self.after("emit", None)?;
         Some(Compiled { spirv, text, reflection, timings: self.timings })
     }

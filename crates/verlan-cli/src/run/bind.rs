@@ -6,6 +6,7 @@ use verlan_gpu::{Comparison, Job, Sampler, Texture};
 
 use super::contents::{Contents, Layout};
 use super::element::{Element, encoding_of};
+use super::numbers;
 use super::values::{Values, list, load, parts, uniform_data};
 
 /// Where nothing else gives the size of a picture.
@@ -37,6 +38,7 @@ struct Given<'a> {
     resource: &'a Resource,
     layout: Layout,
     contents: Vec<Contents>,
+    is_counter: bool,
 }
 
 /// There is no `workgroup` in a draw.
@@ -50,7 +52,12 @@ pub fn bind(
     let is_wanted = |resource: &&Resource| !resource.stages.is_empty() || values.of(&resource.name).next().is_some();
     for resource in interface.resources.iter().filter(is_wanted) {
         let given = bindings.add(resource, values, size).with_context(|| format!("cannot set `{}`", resource.name))?;
-        all_given.extend(given);
+        all_given.extend(given.map(|(layout, contents)| Given {
+            resource,
+            layout,
+            contents,
+            is_counter: is_counter(resource, interface),
+        }));
     }
     bindings.size = size.unwrap_or_else(|| infer_size(&all_given, workgroup));
     for given in all_given {
@@ -73,7 +80,7 @@ pub fn bind(
 /// That of an image or buffer that was given, and best one that is written.
 fn infer_size(all_given: &[Given<'_>], workgroup: Option<[u32; 3]>) -> [usize; 3] {
     let has_picture = workgroup.is_none() || all_given.iter().any(|it| it.layout.rank > 1 && is_written(it.resource));
-    let suits = |given: &&Given<'_>| !is_counter(given.resource) && (given.layout.rank > 1 || !has_picture);
+    let suits = |given: &&Given<'_>| !given.is_counter && (given.layout.rank > 1 || !has_picture);
     let candidates =
         all_given.iter().filter(suits).filter_map(|given| Some((given.resource, given.contents.first()?.size)));
     let best = candidates.min_by_key(|&(resource, _)| !is_written(resource)).map(|(_, size)| size);
@@ -88,12 +95,12 @@ fn infer_size(all_given: &[Given<'_>], workgroup: Option<[u32; 3]>) -> [usize; 3
 
 impl Bindings {
     /// Leaves a buffer or an image for later, since a blank one needs the size of the run.
-    fn add<'a>(
+    fn add(
         &mut self,
-        resource: &'a Resource,
+        resource: &Resource,
         values: &Values,
         size: Option<[usize; 3]>,
-    ) -> Result<Option<Given<'a>>> {
+    ) -> Result<Option<(Layout, Vec<Contents>)>> {
         if let Some(data) = uniform_data(resource) {
             self.add_uniforms(resource, data, values)?;
             return Ok(None);
@@ -117,7 +124,7 @@ impl Bindings {
         }
         let layout = Layout::of(resource)?;
         let contents = texts.iter().map(|text| layout.fill(&load(text)?, size)).collect::<Result<_>>()?;
-        Ok(Some(Given { resource, layout, contents }))
+        Ok(Some((layout, contents)))
     }
 
     fn add_uniforms(&mut self, resource: &Resource, data: &Data, values: &Values) -> Result<()> {
@@ -136,6 +143,7 @@ impl Bindings {
         let unset = leaves.filter(|part| !filled.iter().any(|prefix| format!("{}.", part.name).starts_with(prefix)));
         self.missing.extend(unset.map(|part| part.name.clone()));
         if resource.kind == ResourceKind::PushConstants {
+            ensure!(self.job.push_constants.bytes.is_empty(), "only one stage can have push constants");
             self.job.push_constants = bytes.into();
         } else {
             self.job.buffers.push((slot_name(resource), bytes.into()));
@@ -144,11 +152,13 @@ impl Bindings {
         Ok(())
     }
 
-    fn add_memory(&mut self, Given { resource, layout, mut contents }: Given<'_>) -> Result<()> {
+    fn add_memory(&mut self, Given { resource, layout, mut contents, is_counter }: Given<'_>) -> Result<()> {
         let count = resource.count.map_or(contents.len().max(1), |count| count as usize);
         match contents.len() {
             0 if is_written(resource) => {
-                contents = vec![layout.blank(if is_counter(resource) { [1; 3] } else { self.size })?; count];
+                let blank = layout.blank(if is_counter { [1; 3] } else { self.size })?;
+                numbers::count(&[count, blank.bytes.len() / layout.element.size, layout.element.places.len()])?;
+                contents = vec![blank; count];
             }
             0 => self.missing.push(resource.name.clone()),
             given if given != count => bail!("it takes {count} `--set`, one for each resource, but has {given}"),
@@ -186,8 +196,9 @@ fn is_written(resource: &Resource) -> bool {
     resource.access != Access::Read
 }
 
-fn is_counter(resource: &Resource) -> bool {
-    resource.name.ends_with(".counter")
+fn is_counter(resource: &Resource, interface: &Interface) -> bool {
+    let owner = resource.name.strip_suffix(".counter");
+    interface.resources.iter().any(|other| Some(&*other.name) == owner && other.kind == ResourceKind::StorageBuffer)
 }
 
 fn slot_name(resource: &Resource) -> String {

@@ -43,8 +43,10 @@ pub struct Constant {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct EntryPoint {
-    /// Its name in the module.
+    /// Its name in the module. A text target changes a name that it reserves.
     pub name: String,
+    /// Its name in the source.
+    pub source_name: String,
     /// Its stage.
     pub stage: Stage,
     /// For a compute, mesh or amplification shader; with the defaults of any specialisation constants.
@@ -235,6 +237,7 @@ pub struct Field {
 pub fn reflect(module: &Module, parameters: &Parameters, options: &Options) -> Interface {
     let entry_points = module.entry_points.iter().zip(&parameters.stages).map(|(entry, stage)| EntryPoint {
         name: entry.name.to_string(),
+        source_name: stage.name.to_string(),
         stage: entry.stage,
         workgroup_size: workgroup_size(module, entry)
             .and_then(|size| Some(<[u64; 3]>::try_from(size).ok()?.map(|n| n as u32))),

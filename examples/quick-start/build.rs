@@ -1,0 +1,3 @@
+fn main() -> Result<(), verlan_build::Error> {
+    verlan_build::Build::new("shaders").wgpu().run()
+}
