@@ -35,8 +35,10 @@ fn main() -> ExitCode {
 }
 
 fn shaders(seed: u64) -> Vec<(&'static str, String)> {
-    let (shader, number) = (Shader::new(seed, PROGRAMS_PER_SHADER as usize), seed / PROGRAMS_PER_SHADER);
+    let number = seed / PROGRAMS_PER_SHADER;
     let (flag, dxc_flag, constant, structured) = LAYOUTS[number as usize % LAYOUTS.len()];
+    // With std430, slangc 2026.14.1 reads a vector of three from the wrong place in a byte address buffer.
+    let shader = Shader::new(seed, PROGRAMS_PER_SHADER as usize, structured != Rules::Std430);
     let is_row_major = number / 2 % 2 == 0;
     let layout = |rules| Layout { rules, is_row_major };
     let (dxc_order, order) = if is_row_major {

@@ -22,9 +22,9 @@ pub struct Shader {
 }
 
 impl Shader {
-    pub fn new(seed: u64, programs: usize) -> Shader {
+    pub fn new(seed: u64, programs: usize, raw_has_triples: bool) -> Shader {
         let mut generator = Generator::new(seed);
-        let structs: String = (0..STRUCTS).map(|number| generator.structure(number)).collect();
+        let structs: String = (0..STRUCTS).map(|number| generator.structure(number, raw_has_triples)).collect();
         let [small, medium, large] = [0, 1, 2].map(|number| generator.structs[number].clone());
         let mut source = format!(
             "ConstantBuffer<{large}> constants;\nStructuredBuffer<{medium}> inputs;\nRWStructuredBuffer<{large}> data;\n\
@@ -86,8 +86,12 @@ impl Shader {
 
 impl Generator {
     /// The first is for the byte address buffer, and has no arrays: slangc 2026.14.1 crashes on loading some.
-    fn structure(&mut self, number: usize) -> String {
-        let field = |_| if number == 0 { self.numeric_type(true) } else { self.any_type(true) };
+    fn structure(&mut self, number: usize, raw_has_triples: bool) -> String {
+        let is_allowed = |ty: &Type| raw_has_triples || !ty.size().is_multiple_of(3);
+        let field = |_| match number {
+            0 => std::iter::repeat_with(|| self.numeric_type(true)).find(is_allowed).expect("there is no end"),
+            _ => self.any_type(true),
+        };
         let fields: Vec<Type> = (0..3 + number).map(field).collect();
         let members: String = (0..).zip(&fields).map(|(index, ty)| ty.declare(&format!("f{index}")) + "; ").collect();
         self.structs.push(Type::Struct(number, fields.into()));
