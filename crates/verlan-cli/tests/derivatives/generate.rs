@@ -9,7 +9,8 @@ const HELPERS: usize = 2;
 const MAX_DEPTH: usize = 3;
 const LOCALS: &str = "double3 v = double3(a, b, 0.25l);\ndouble list[3] = { c, b, a };\n\
     double2x2 m = double2x2(a, 0.5l, c, b);\nIShape shape = no_diff firstShape(n);\n";
-const RESULT: &str = "a + b * c + dot(r.pair, v.yx) + r.items[n % 3] + list[(n + 1) % 3] * v.z + r.inners[n % 2].value * m[1][0] + show(r.secret)";
+const RESULT: &str = "a + b * c + dot(r.pair, v.yx) + r.items[n % 3] + list[(n + 1) % 3] * v.z \
+    + r.inners[n % 2].value * m[1][0] + show(r.secret)";
 
 struct Generator {
     random: Random,

@@ -21,7 +21,8 @@ fn shaders(first_seed: u64) -> Vec<(&'static str, String)> {
     let inputs = [(); 6].map(|()| ((random.below(1200) as f64 + 200.37) / random.pick(&[1000.0, -1000.0])).to_string());
     let mut text = format!(
         "//@ buffer inputs: f64 {}\n//@ buffer verdicts: u32 99*{PROGRAMS_PER_SHADER}\n\
-         //@ expect verdicts: u32 0*{PROGRAMS_PER_SHADER}\n#define SHAPES_ARE_PACKED {}\n#define SECRETS_HAVE_NO_FIELD {}\n",
+         //@ expect verdicts: u32 0*{PROGRAMS_PER_SHADER}\n\
+         #define SHAPES_ARE_PACKED {}\n#define SECRETS_HAVE_NO_FIELD {}\n",
         inputs.join(" "),
         random.below(2),
         random.below(2),

@@ -1,6 +1,6 @@
 //! Expressions with no effects.
 //!
-//! Float arithmetic never rounds, so every legal order of it gives one result. A stored float is a multiple of a quarter
+//! Float arithmetic never rounds, so every legal order gives one result. A stored float is a multiple of a quarter
 //! within ±16, and `TAME` brings a result back there before another operation could need more than 24 bits.
 
 use std::fmt::{self, Display, Formatter};

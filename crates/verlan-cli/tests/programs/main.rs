@@ -39,7 +39,7 @@ fn shaders(seed: u64) -> Vec<(&'static str, String)> {
     let (flag, dxc_flag, constant, structured) = LAYOUTS[number as usize % LAYOUTS.len()];
     // With std430, slangc 2026.14.1 reads a vector of three from the wrong place in a byte address buffer.
     let shader = Shader::new(seed, PROGRAMS_PER_SHADER as usize, structured != Rules::Std430);
-    let is_row_major = number / 2 % 2 == 0;
+    let is_row_major = (number / 2).is_multiple_of(2);
     let layout = |rules| Layout { rules, is_row_major };
     let (dxc_order, order) = if is_row_major {
         ("-Zpr -fspv-use-legacy-buffer-matrix-order", "-matrix-layout-row-major")
@@ -56,7 +56,8 @@ fn shaders(seed: u64) -> Vec<(&'static str, String)> {
         commands += &format!("//@ peer {slangc_flags} {flag} -lang slang -O0\n");
     }
     let native = layout(Rules::Scalar);
-    let (spirv_ending, cpp_ending) = if number % 2 == 0 { (".slang", "_cpp.slang") } else { (".hlsl", "_cpp.hlsl") };
+    let (spirv_ending, cpp_ending) =
+        if number.is_multiple_of(2) { (".slang", "_cpp.slang") } else { (".hlsl", "_cpp.hlsl") };
     vec![
         (spirv_ending, commands + &shader.test(layout(constant), layout(structured))),
         (cpp_ending, format!("//@ slangc {slangc_flags} -target cpp -O1\n{}", shader.test(native, native))),

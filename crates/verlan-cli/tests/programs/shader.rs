@@ -27,8 +27,8 @@ impl Shader {
         let structs: String = (0..STRUCTS).map(|number| generator.structure(number, raw_has_triples)).collect();
         let [small, medium, large] = [0, 1, 2].map(|number| generator.structs[number].clone());
         let mut source = format!(
-            "ConstantBuffer<{large}> constants;\nStructuredBuffer<{medium}> inputs;\nRWStructuredBuffer<{large}> data;\n\
-             RWStructuredBuffer<uint> hashes;\nRWByteAddressBuffer raw;\n"
+            "ConstantBuffer<{large}> constants;\nStructuredBuffer<{medium}> inputs;\n\
+             RWStructuredBuffer<{large}> data;\nRWStructuredBuffer<uint> hashes;\nRWByteAddressBuffer raw;\n"
         );
         let array = |element: &Type, count| Type::Array(Rc::new(element.clone()), count);
         let hashes = generator.variable(Some("hashes"), array(&UINT, programs), Access::Global);

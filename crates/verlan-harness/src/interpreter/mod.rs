@@ -1,6 +1,6 @@
 //! Executes one invocation of a compute shader that only computes and uses buffers.
 //!
-//! A driver takes a second to compile what this runs in a millisecond, so random programs run here. It is also stricter:
+//! A driver takes a second to compile what this runs in a millisecond, so random programs run here. It is stricter too:
 //! an index out of range is an error, as is an undefined value that decides a branch or reaches a buffer.
 
 mod arithmetic;

@@ -36,8 +36,8 @@ fn induction(module: &Module, function: &Function, owner: Inst, param: Value) ->
     }
 }
 
-/// The number, from zero, of the last iteration in which `test` can leave the loop, and whether that is exact. A device may
-/// round a float counter otherwise, so that gets one to spare.
+/// The number, from zero, of the last iteration in which `test` can leave the loop, and whether that is exact. A
+/// device may round a float counter otherwise, so that gets one to spare.
 pub(super) fn last_iteration(
     module: &Module,
     function: &Function,

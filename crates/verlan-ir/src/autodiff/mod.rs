@@ -5,7 +5,7 @@
 //! replaces the markers. So every call that has an effect runs exactly once, in either mode.
 //!
 //! Within the transforms the derivative of a value has the value's own type, with zeros where there is no float. A
-//! source type's `Differential` appears only in signatures. Where a type has no room for its derivative, `widen` adds some.
+//! source type's `Differential` appears only in signatures. Where a type lacks room for it, `widen` adds some.
 
 mod activity;
 mod adjoint;

@@ -1,8 +1,8 @@
 //! Room for the derivatives that a value's own type cannot hold.
 //!
 //! A `Differential` may have parts that belong to no field, and a packed interface value keeps its floats in integers.
-//! Within derivatives such a struct, and each that contains one, is a *wide* struct with more fields at its end. This is
-//! done before simplifying, which would take the struct apart and put it together again without them.
+//! Within derivatives such a struct, and each that contains one, is a *wide* struct with more fields at its end. This
+//! is done before simplifying, which would take the struct apart and put it together again without them.
 
 use rustc_hash::FxHashMap;
 use verlan_base::{BinaryOp, Id, Scalar, Span};

@@ -272,8 +272,9 @@ impl<'a> Checker<'a> {
                     );
                     let error = Diagnostic::error(codes::NOT_DIFFERENTIABLE, self.span(method), message);
                     self.report(
-                        error
-                            .help("mark it `[Differentiable]`, give it both derivatives, or mark it `[TreatAsDifferentiable]` if they are zero"),
+                        error.help(
+                            "mark it `[Differentiable]` or `[TreatAsDifferentiable]`, or give it both derivatives",
+                        ),
                     );
                 }
             }

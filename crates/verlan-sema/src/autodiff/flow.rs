@@ -306,10 +306,7 @@ impl<'a> Flow<'_, 'a> {
                 span,
                 format!("a derivative is lost here: `{name}` has no {word} derivative"),
             );
-            self.checker
-                .report(error.help(
-                    "make it `[Differentiable]`, or write `no_diff` before the call if its result is a constant",
-                ));
+            self.checker.report(error.help("make it `[Differentiable]`, or write `no_diff` before the call"));
         }
     }
 
