@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use verlan_harness::{Timed, time_dispatches};
 
 /// The modules take turns, so that a change in the machine's load falls on both.
-const TURNS: u32 = 3;
+const TURNS: u32 = 5;
 /// Rounding can send a path another way, or flip a comparison, so a few values may differ.
 const MOST_DIFFERENT: f64 = 0.01;
 
@@ -23,14 +23,11 @@ fn main() -> Result<()> {
         for _ in 0..TURNS {
             let pair = [dispatch(kernel, ours, runs.parse()?)?, dispatch(kernel, theirs, runs.parse()?)?];
             ensure!(agree(&pair), "the modules of {} compute different values", kernel.display());
-            // The driver compiles the module during the first dispatch.
-            times.iter_mut().zip(&pair).for_each(|(times, timed)| times.extend_from_slice(&timed.times[1..]));
+            times.iter_mut().zip(&pair).for_each(|(times, timed)| times.extend_from_slice(&timed.times));
             device.clone_from(&pair[0].device);
         }
-        let [ours, theirs] = times.map(|mut times| {
-            times.sort();
-            1e3 * times[times.len() / 2].as_secs_f64()
-        });
+        // Whatever else the device does can only add time.
+        let [ours, theirs] = times.map(|times| 1e3 * times.into_iter().min().unwrap_or_default().as_secs_f64());
         let name = kernel.file_stem().unwrap_or_default().display();
         println!("| `{name}` | {ours:.2} ms | {theirs:.2} ms | {:.2} |", ours / theirs);
         ratios.push(ours / theirs);
@@ -42,7 +39,7 @@ fn main() -> Result<()> {
 
 fn dispatch(kernel: &Path, module: &str, runs: u32) -> Result<Timed> {
     let words = ash::util::read_spv(&mut File::open(module)?)?;
-    time_dispatches(kernel, &words, runs.max(1) + 1).with_context(|| format!("running {module}"))
+    time_dispatches(kernel, &words, runs).with_context(|| format!("running {module}"))
 }
 
 /// Each kernel's last buffer is its result, in floats.
