@@ -87,7 +87,9 @@ impl Shelf {
         // SAFETY: lasting names copy their texts to `self.arena`, as `OpenShelf::source` does, and the trees were made
         // by a session that had only that arena and those names to point to. The arena's memory does not move, and is
         // freed only along with `content`, which is lent only for as long as the arena is.
-        self.content = unsafe { std::mem::transmute::<Option<(Table<'_>, Trees<'_>)>, Option<(Table<'static>, Trees<'static>)>>(content) };
+        self.content = unsafe {
+            std::mem::transmute::<Option<(Table<'_>, Trees<'_>)>, Option<(Table<'static>, Trees<'static>)>>(content)
+        };
         result
     }
 }
