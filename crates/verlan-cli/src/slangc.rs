@@ -17,6 +17,8 @@ use crate::shared_flags::{self, slang_version, warnings};
 struct Slangc {
     job: Job,
     target: Option<OutputFormat>,
+    /// `-lang` says what the inputs are, so their extensions do not.
+    has_language: bool,
     /// From a `-stage` or `-profile` that no `-entry` came before.
     stage: Option<Stage>,
     /// The least version of SPIR-V that the profile implies, and that the capabilities do.
@@ -49,7 +51,7 @@ const FLAGS: &[Flag<Slangc>] = &[
     Flag("-specialize TYPE", "A generic argument of the last entry point", Slangc::specialize),
     Flag("-profile PROFILE[+CAPABILITY..]", "A shader model, or a version of GLSL or SPIR-V", Slangc::set_profile),
     Flag("-capability NAME[+NAME..]", "Capabilities that the target has", |s, v| v[0].split('+').try_for_each(|name| s.add_capability(name))),
-    Flag("-lang LANGUAGE", "slang or hlsl; both are read by Slang's rules", |_, v| choose(v[0], &[("slang", ()), ("hlsl", ())])),
+    Flag("-lang LANGUAGE", "slang or hlsl; both are read by Slang's rules", |s, v| set(&mut s.has_language, choose(v[0], &[("slang", true), ("hlsl", true)])?)),
     Flag("-std VERSION", "The version of Slang: legacy (the default), 2025, 2026 or latest", |s, v| set(&mut s.settings().source.slang_version, slang_version(v[0])?)),
     Flag("-D NAME[=VALUE]", "Define a macro (default value: empty)", |s, v| push(&mut s.settings().defines, definition(v[0], ""))),
     Flag("-E|-output-preprocessor", "Only preprocess", |s, _| set(&mut s.job.action, Action::Preprocess)),
@@ -188,7 +190,7 @@ impl Slangc {
         for input in &self.job.inputs {
             match extension(input) {
                 _ if is_precompiled(input) => return Err(NO_PRECOMPILED.to_owned()),
-                "glsl" | "vert" | "frag" | "geom" | "tesc" | "tese" | "comp" => {
+                "glsl" | "vert" | "frag" | "geom" | "tesc" | "tese" | "comp" if !self.has_language => {
                     return Err(format!("`{}` is named as GLSL, which is not supported as input", input.display()));
                 }
                 _ => {}

@@ -163,6 +163,14 @@ fn what_cannot_be_done_is_said_plainly() {
 }
 
 #[test]
+fn slangc_believes_a_named_language_over_an_extension() {
+    let project = Project::new();
+    project.write("shade.frag", SLANG);
+    project.fails("slangc shade.frag -target spirv-asm", &["GLSL"]);
+    project.prints("slangc -lang hlsl shade.frag -target spirv-asm", &["OpEntryPoint Fragment"]);
+}
+
+#[test]
 fn slangc_writes_a_module_for_each_entry_point_that_has_an_output() {
     let project = Project::new();
     project.prints("slangc a.slang -target spirv-asm -entry fill -o fill.txt -entry shade -o shade.txt", &[]);
