@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
             return known.ok_or_else(|| io::ErrorKind::NotFound.into());
         }
         let loaded = self.file_system.read(path).and_then(|bytes| {
-            let text = decode(&bytes);
+            let text = encoding_rs::UTF_8.decode(&bytes).0;
             let identity = sources.by_text.get(&*text).map(|&twin| {
                 sources.by_identity.entry(self.file_system.identity(&sources.files[twin].path)).or_insert(twin);
                 self.file_system.identity(path)
@@ -226,18 +226,4 @@ pub fn preprocess_text(name: &str, text: &str) -> Result<String, String> {
     let diagnostics = session.diagnostics.take_since(0);
     let errors: String = diagnostics.iter().filter(|item| item.severity == Severity::Error).map(describe).collect();
     output.filter(|_| errors.is_empty()).ok_or(errors)
-}
-
-/// UTF-8, or UTF-16 after its byte order mark. encoding_rs would add the tables of every other encoding to a WebAssembly
-/// module, which has no room for their 180 KB.
-fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    let utf16 = |pairs: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&pairs.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
-    };
-    match bytes {
-        _ if !cfg!(target_family = "wasm") => encoding_rs::UTF_8.decode(bytes).0,
-        [0xff, 0xfe, pairs @ ..] => utf16(pairs, u16::from_le_bytes),
-        [0xfe, 0xff, pairs @ ..] => utf16(pairs, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => String::from_utf8_lossy(text),
-    }
 }
