@@ -62,6 +62,9 @@ fn starts_with_integer(attr: Attr) -> bool {
             | VkExtBuiltinInput
             | VkExtBuiltinOutput
             | VkSpvExecutionMode
+            | VkExtInstruction
+            | VkSpirvInstruction
+            | VkExtTypeDef
     )
 }
 

@@ -11,6 +11,9 @@ use crate::stages::builtin_restriction;
 impl Emitter<'_> {
     pub fn check_written_builtin(&mut self, builtin: u32, ty: Type, space: Space) {
         let Some(known) = BuiltIn::from_u32(builtin) else { return };
+        if matches!(known, BuiltIn::VertexId) {
+            self.error(codes::BAD_DECORATION, "`VertexId` is OpenGL's; Vulkan has `VertexIndex`");
+        }
         match builtin_restriction(builtin) {
             Some(allowed) if space == Space::Input => self.restrict(allowed, "this system value"),
             Some(_) if known != BuiltIn::PrimitiveId => {

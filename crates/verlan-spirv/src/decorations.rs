@@ -89,6 +89,9 @@ impl Emitter<'_> {
             (_, Target::Id(id)) => (Op::Decorate, vec![id]),
             (_, Target::Member(id, member)) => (Op::MemberDecorate, vec![id, member]),
         };
+        if matches!(target, Target::Member(..)) && Decoration::from_u32(decoration).is_some_and(is_never_on_members) {
+            return Err("a field cannot have this decoration".into());
+        }
         let arguments = &annotation.args[1..];
         if let Some(entry) = Kind::Decoration.by_value(decoration) {
             let required = entry.operands().iter().filter(|operand| operand.1 == Count::One).count();
@@ -119,4 +122,33 @@ impl Emitter<'_> {
         self.write_decoration(op as u32, &words);
         Ok(())
     }
+}
+
+fn is_never_on_members(decoration: Decoration) -> bool {
+    use Decoration::*;
+    matches!(
+        decoration,
+        SpecId
+            | Block
+            | BufferBlock
+            | ArrayStride
+            | GLSLShared
+            | GLSLPacked
+            | CPacked
+            | Aliased
+            | Uniform
+            | Index
+            | Binding
+            | DescriptorSet
+            | FPRoundingMode
+            | FPFastMathMode
+            | LinkageAttributes
+            | NoContraction
+            | InputAttachmentIndex
+            | NoSignedWrap
+            | NoUnsignedWrap
+            | NonUniform
+            | RestrictPointer
+            | AliasedPointer
+    )
 }

@@ -22,6 +22,12 @@ impl Emitter<'_> {
 
     pub fn declare_device_pointer(&mut self, ty: Type, pointer: Pointer) -> Id {
         const CLASS: u32 = StorageClass::PhysicalStorageBuffer as u32;
+        if matches!(
+            self.module.types[self.innermost(pointer.pointee)],
+            TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::AccelerationStructure | TypeKind::RayQuery
+        ) {
+            self.error(crate::codes::NOT_REPRESENTABLE, "a pointer cannot point to a resource");
+        }
         self.require_for(Kind::StorageClass, CLASS);
         let is_struct = self.is_wrapped(pointer) || self.module.types.as_struct(pointer.pointee).is_some();
         let id = self.out.id();

@@ -255,6 +255,11 @@ impl<'a> Emitter<'a> {
                 self.require_extension("SPV_KHR_non_semantic_info");
             } else if name.starts_with("SPV_") {
                 self.declare_extension(name);
+            } else if name != crate::grammar::GLSL_SET {
+                self.error(
+                    crate::codes::UNKNOWN_SPIRV_NAME,
+                    format!("Vulkan has no set of instructions named `{name}`"),
+                );
             }
         }
         id

@@ -358,6 +358,16 @@ impl Emitter<'_> {
                 let message = format!("`{}` has no fixed size, so it must be the last field", field.name);
                 self.at(field.span, |emitter| emitter.error(codes::NOT_REPRESENTABLE, message));
             }
+            if let Some(inner) = self.module.types.as_struct(field.ty)
+                && layout.is_some()
+                && self.contents(field.ty).unbounded
+            {
+                let message = format!(
+                    "`{}` has no fixed size, so it cannot be inside another struct or a buffer's block",
+                    inner.name
+                );
+                self.at(field.span, |emitter| emitter.error(codes::NOT_REPRESENTABLE, message));
+            }
             if layout.is_some() || definition.is_block {
                 self.apply_annotations(Target::Member(result, member), &field.annotations);
             }

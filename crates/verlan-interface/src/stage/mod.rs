@@ -213,13 +213,16 @@ fn call(
         is_result_first.then(|| split_result(module, splitter, function, annotations, result_rate)).flatten();
     let mut ports = Vec::new();
     for param in &signature.params {
-        let mut shared = hull.iter().flat_map(|hull| &hull.ports).filter(|port| matches!(port, Port::Vertices(_)));
-        ports.push(match shared.next() {
-            Some(port @ Port::Vertices(point))
-                if param.role == ParamRole::InputPatch && module.types.part(param.ty, 0) == point.ty =>
-            {
-                port.clone()
+        let mut shared = hull.iter().flat_map(|hull| {
+            let function = &module.functions[hull.function];
+            hull.ports.iter().zip(function.params().iter().map(|&param| function.insts[param].ty))
+        });
+        let shared = shared.find(|(port, _)| param.role == ParamRole::InputPatch && matches!(port, Port::Vertices(_)));
+        ports.push(match shared {
+            Some((_, patch)) if module.types.part_count(patch) != module.types.part_count(param.ty) => {
+                splitter.invalid(param, "it must be as long as the hull shader's own input patch")
             }
+            Some((port @ Port::Vertices(point), _)) if module.types.part(param.ty, 0) == point.ty => port.clone(),
             _ => splitter.port(module, param, hull.and_then(|hull| hull.result.as_ref())),
         });
     }

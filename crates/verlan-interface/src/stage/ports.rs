@@ -149,7 +149,7 @@ impl Splitter<'_> {
         Port::MeshArray { stand_in: global(module, param, Space::Output), element }
     }
 
-    fn invalid(&self, param: &StageParam, reason: &str) -> Port {
+    pub fn invalid(&self, param: &StageParam, reason: &str) -> Port {
         let message = format!("`{}` cannot be a parameter of this {} shader: {reason}", param.name, self.stage.name());
         self.diagnostics.error(codes::BAD_STAGE_PARAMETER, param.span, message);
         Port::Invalid

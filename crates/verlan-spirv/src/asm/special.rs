@@ -89,6 +89,11 @@ impl<'a> Emitter<'a> {
                     Some(Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset)
                 );
                 if interpolates && encoded.words[2] == self.import(GLSL_SET) {
+                    let input = encoded.notes.get(4).and_then(|note| note.value).map(|value| self.type_of(value));
+                    let input = input.map(|ty| self.module.types.as_pointer(ty).map_or(ty, |pointer| pointer.pointee));
+                    if input.and_then(|ty| self.shape(ty)).is_some_and(|(scalar, _)| scalar != Scalar::F32) {
+                        self.error(codes::NOT_REPRESENTABLE, "only 32-bit floats can be evaluated at another position");
+                    }
                     self.require(Capability::InterpolationFunction);
                     self.restrict(Stages::FRAGMENT, "evaluating an attribute");
                 }
