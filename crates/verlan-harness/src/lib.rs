@@ -32,7 +32,9 @@ pub fn run(compiler: &'static str, root: &Path) -> ExitCode {
         .filter(|path| path.extension().is_some_and(|extension| extension == "slang" || extension == "hlsl"))
         .map(|path| (path.strip_prefix(root).expect("a path under the root").display().to_string(), path))
         .collect();
-    let through = through::trials(compiler, root, &files);
+    // Only a folder with a list of exceptions goes through the text targets.
+    let through =
+        if root.join("text-targets.txt").exists() { through::trials(compiler, root, &files) } else { Vec::new() };
     let trial = |(name, path): (String, PathBuf)| {
         Trial::test(name, move || check::check_file(compiler, &path).map_err(|error| format!("{error:#}").into()))
     };

@@ -49,7 +49,6 @@ impl Suite {
             std::fs::remove_dir_all(&folder).expect("the folder can be removed");
         }
         std::fs::create_dir_all(&folder).expect("the folder can be made");
-        std::fs::write(folder.join("text-targets.txt"), "").expect("the empty list can be written");
         for shader in first / self.programs_per_shader..(first + count).div_ceil(self.programs_per_shader) {
             let seed = shader * self.programs_per_shader;
             let vulkan = if shader % self.vulkan_interval == 0 { " vulkan" } else { "" };
