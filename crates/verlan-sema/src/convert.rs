@@ -253,6 +253,8 @@ impl<'a> Checker<'a> {
             true if self.is_plain_data(from) => {
                 is_plain && (is_scalar || have >= need) || is_scalar && !self.parts(to).is_empty()
             }
+            // Two lone leaves have only the conversion that is being planned.
+            true if self.parts(from).is_empty() && self.parts(to).is_empty() => false,
             true => have == need && self.intrinsic_type(to).is_none() && !is_plain && !self.is_plain_data(to),
             false => is_plain && have == need && self.numeric(from).is_none() && self.numeric(to).is_none(),
         };

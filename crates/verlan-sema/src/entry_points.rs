@@ -36,7 +36,14 @@ impl<'a> Checker<'a> {
         if chosen.is_empty() && !self.options().library {
             chosen.extend(functions.iter().find(|&&decl| self.name(decl) == "main"));
         }
-        chosen.into_iter().filter_map(|decl| self.entry_point(DeclRef { decl, args: &[] }, None)).collect()
+        let entries: Vec<_> =
+            chosen.into_iter().filter_map(|decl| self.entry_point(DeclRef { decl, args: &[] }, None)).collect();
+        let mut seen = rustc_hash::FxHashSet::default();
+        for entry in entries.iter().filter(|entry| !seen.insert((entry.name, entry.stage))) {
+            let message = format!("there is another {} entry point named `{}`", entry.stage.name(), entry.name);
+            self.error(codes::ENTRY_POINT, self.span(entry.function.decl), message);
+        }
+        entries
     }
 
     /// The functions that a library keeps for others to call.
