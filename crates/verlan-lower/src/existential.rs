@@ -237,6 +237,7 @@ impl Lowering<'_, '_> {
         match (self.existentials.by_type.get(&ty), self.module.types[ty]) {
             (Some(&id), _) => self.define_existential(id),
             (_, TypeKind::Array(element, _)) => self.define_contents(element),
+            (_, TypeKind::Buffer(buffer)) => self.define_contents(buffer.element),
             (_, TypeKind::Struct(id)) => (0..self.module.types.structs[id].fields.len())
                 .try_for_each(|index| self.define_contents(self.module.types.structs[id].fields[index].ty)),
             _ => Ok(()),

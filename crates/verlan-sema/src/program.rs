@@ -160,11 +160,11 @@ impl<'a> Checker<'a> {
                     self.error(codes::NOT_CONSTANT, condition.span, "this condition is not known when compiling");
                 }
             }
-            DeclKind::Using { path, .. } => {
-                if !matches!(self.entity(path), Entity::Namespace(_) | Entity::Error) && !self.cx.rules.is_hlsl() {
-                    self.error(codes::INVALID_DECLARATION, path.span, "`using` needs a namespace");
-                }
-            }
+            DeclKind::Using { path, .. } => match self.entity(path) {
+                Entity::Namespace(_) | Entity::Error => {}
+                _ if self.cx.rules.is_hlsl() => {}
+                _ => self.error(codes::INVALID_DECLARATION, path.span, "`using` needs a namespace"),
+            },
             _ => {}
         }
     }
