@@ -68,6 +68,7 @@ impl Target {
 
 /// Whose rules give bindings, buffer layout and stage interfaces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Convention {
     /// As `slangc -target spirv`.
     #[default]

@@ -63,8 +63,8 @@ impl Emitter<'_> {
                 let message = format!("{what} cannot be used in a {} shader", entry.stage.name());
                 // slangc blames the entry point, and DXC the use.
                 let (place, note, other) = match self.options.convention {
-                    Convention::Slangc => (entry.span, "it is used here", span),
                     Convention::Dxc => (span, "it is reached from this entry point", entry.span),
+                    _ => (entry.span, "it is used here", span),
                 };
                 self.report(Diagnostic::error(codes::WRONG_STAGE, place, message).note(other, note));
             }

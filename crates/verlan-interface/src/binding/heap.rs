@@ -82,7 +82,7 @@ pub fn assign(module: &Module, bindings: &mut Bindings, declared: &Heaps, option
                 given(options.bindings.sampler_heap, Late::SamplerHeap)
             }
             (Convention::Dxc, _) => given(options.bindings.resource_heap, Late::ResourceHeap),
-            (Convention::Slangc, ty) => {
+            (_, ty) => {
                 let binding = if is_typed { typed_binding(ty) } else { typed_binding(ty).min(MUTABLE_BINDING) };
                 Binding::At(Slot { set: *bindless_set, binding })
             }

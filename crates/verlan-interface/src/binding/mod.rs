@@ -114,8 +114,8 @@ pub fn assign(
     checks::check(module, &bindings, options, diagnostics);
     match options.convention {
         _ if !has_descriptors(options.target) => {}
-        Convention::Slangc => slangc::assign(module, &mut bindings, options, diagnostics),
         Convention::Dxc => dxc::assign(module, &mut bindings, options, diagnostics),
+        _ => slangc::assign(module, &mut bindings, options, diagnostics),
     }
     heap::assign(module, &mut bindings, &untyped, options);
     bindings

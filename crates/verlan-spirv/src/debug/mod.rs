@@ -51,7 +51,7 @@ impl Emitter<'_> {
                 [SourceLanguage::HLSL as u32, u32::from(major) * 100 + u32::from(minor) * 10]
             }
             // Drivers that predate the number for Slang refuse it.
-            Convention::Slangc => [SourceLanguage::Unknown as u32, 1],
+            _ => [SourceLanguage::Unknown as u32, 1],
         };
         if self.options.debug_info == DebugInfo::Names || self.lines.sources.is_empty() {
             return self.out.strings.push(Op::Source, &head);
