@@ -85,9 +85,8 @@ pub fn check(
     let Some(scalar) = module.types.scalar_of(texture.texel).filter(|_| format != 0) else { return };
     let known = NAMES[usize::from(format)];
     let is_dxc = options.convention == Convention::Dxc;
-    let suits = known.ends_with('i') != scalar.is_float()
-        && known.contains("64") == (scalar.bits() == 64)
-        && (scalar.is_float() || known.ends_with("ui") != scalar.is_signed_integer());
+    let suits =
+        is_same_sort(format, scalar) && (scalar.is_float() || known.ends_with("ui") != scalar.is_signed_integer());
     if !suits {
         let report = if is_dxc { Diagnostic::error } else { Diagnostic::warning };
         diagnostics.report(report(
@@ -98,10 +97,17 @@ pub fn check(
     }
 }
 
+/// Whether both are floats, or integers of one width. No module can declare an image otherwise.
+fn is_same_sort(format: u8, scalar: Scalar) -> bool {
+    let name = NAMES[usize::from(format)];
+    name.ends_with('i') != scalar.is_float() && name.contains("64") == (scalar.bits() == 64)
+}
+
 /// The format that a texture is bound with: the one that the source names, or else one that fits its texels.
 pub fn of(module: &Module, texture: Texture, annotations: &Annotations, options: &Options) -> u8 {
     if let Some(named) = annotations.find(Attr::Format).and_then(|attribute| by_name(attribute.text(0)?)) {
-        return named;
+        let fits = module.types.scalar_of(texture.texel).is_none_or(|scalar| is_same_sort(named, scalar));
+        return if fits { named } else { 0 };
     }
     let is_dxc = options.convention == Convention::Dxc;
     let is_storage = texture.access != Access::Read || (is_dxc && texture.shape == TextureShape::Buffer);
