@@ -156,7 +156,7 @@ fn what_cannot_be_done_is_said_plainly() {
     project.fails("dxc -T cs_6_0 b.hlsl", &["does not produce DXIL"]);
     project.fails("dxc -spirv b.hlsl", &["a profile is needed"]);
     project.fails("dxc -spirv -T cs_6_0 b.hlsl -Qunknown", &["`-Qunknown` is not a flag"]);
-    project.fails("dxc -spirv -T lib_6_3 b.hlsl -exports main", &["`-exports` is not a flag"]);
+    project.fails("dxc -spirv -T cs_6_0 b.hlsl -Gec", &["`-Gec` is not a flag"]);
     project.fails("dxc -spirv -T cs_6_0 b.hlsl -fvk-b-shift 1", &["lacks a value"]);
     project.fails("slangc a.slang -target dxil", &["does not produce `dxil`"]);
     project.fails("slangc a.slang -o a.slang-module", &["precompiled"]);
