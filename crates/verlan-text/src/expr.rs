@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use verlan_base::{Number, Scalar};
 use verlan_ir::Type;
 
 /// How tightly an expression holds together, from the tightest.
@@ -50,6 +51,18 @@ impl Expr {
     pub fn literal(text: String, ty: Type) -> Expr {
         let level = if text.starts_with('-') { Level::Prefix } else { Level::Atom };
         Expr::new(text, ty, level)
+    }
+
+    /// A `bool` or an integer as C, GLSL and HLSL all write it. `name` is its type's.
+    pub fn c_integer(number: Number, name: &str) -> Expr {
+        let (ty, integer) = (Type::scalar(number.scalar), number.to_int());
+        match number.scalar {
+            Scalar::Bool => Expr::literal(number.is_true().to_string(), ty),
+            Scalar::I32 if integer == i32::MIN.into() => Expr::call(name, ["0x80000000u"], ty),
+            Scalar::I32 => Expr::literal(integer.to_string(), ty),
+            Scalar::U32 => Expr::literal(format!("{integer}u"), ty),
+            _ => Expr::call(name, [integer], ty),
+        }
     }
 
     pub fn atom(text: impl Into<String>, ty: Type) -> Expr {

@@ -116,10 +116,8 @@ impl<'a> Lowering<'a, '_> {
         for ty in outputs.chain(treatment.has_differentiable_result.then_some(signature.result)) {
             let ty = self.checker.substitute(ty, function.args);
             if let TyKind::Struct(_) = self.checker.kind(ty) {
-                let zero = self
-                    .lower_type(ty)
-                    .and_then(|lowered| Ok(self.library_instance("__dzero", ty)?.map(|id| (lowered, id))))?;
-                self.differentiation.derivatives.zeros.extend(zero);
+                let (lowered, zero) = (self.lower_type(ty)?, self.library_instance("__dzero", ty)?);
+                self.differentiation.derivatives.zeros.extend(zero.map(|zero| (lowered, zero)));
             }
         }
         Ok(())

@@ -23,7 +23,6 @@ impl Types for Glsl {
         let (ty, name) = (Type::scalar(number.scalar), w.scalar_names(number.scalar).0);
         let (integer, float) = (number.to_int(), number.to_float());
         let text = match number.scalar {
-            Scalar::Bool => number.is_true().to_string(),
             scalar if scalar.is_float() && !float.is_finite() => {
                 let bits = Self::number(w, Number { scalar: Scalar::integer(scalar.bits(), false), bits: number.bits });
                 return w.bitcast(bits, ty);
@@ -31,13 +30,10 @@ impl Types for Glsl {
             Scalar::F16 => format!("{:?}hf", float as f32),
             Scalar::F32 => format!("{:?}", float as f32),
             Scalar::F64 => format!("{float:?}lf"),
-            Scalar::I32 if integer == i32::MIN.into() => return Expr::call(name, ["0x80000000u"], ty),
             Scalar::I64 if integer == i64::MIN.into() => return Expr::call(name, ["0x8000000000000000ul"], ty),
-            Scalar::I32 => integer.to_string(),
-            Scalar::U32 => format!("{integer}u"),
             Scalar::I64 => format!("{integer}l"),
             Scalar::U64 => format!("{integer}ul"),
-            _ => return Expr::call(name, [integer], ty),
+            _ => return Expr::c_integer(number, name),
         };
         Expr::literal(text, ty)
     }

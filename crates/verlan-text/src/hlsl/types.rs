@@ -47,7 +47,6 @@ impl Types for Hlsl {
         let (ty, name) = (Type::scalar(number.scalar), w.scalar_name(number.scalar));
         let (integer, float) = (number.to_int(), number.to_float());
         let text = match number.scalar {
-            Scalar::Bool => number.is_true().to_string(),
             scalar if scalar.is_float() && !float.is_finite() => {
                 let value = Expr::call("asfloat", [format!("{:#x}u", (float as f32).to_bits())], Type::F32);
                 return w.cast(value, scalar);
@@ -55,13 +54,10 @@ impl Types for Hlsl {
             Scalar::F16 => return Expr::call(name, [format!("{:?}", float as f32)], ty),
             Scalar::F32 => format!("{:?}f", float as f32),
             Scalar::F64 => format!("{float:?}L"),
-            Scalar::I32 if integer == i32::MIN.into() => return Expr::call(name, ["0x80000000u"], ty),
             Scalar::I64 if integer == i64::MIN.into() => return Expr::call(name, ["0x8000000000000000ull"], ty),
-            Scalar::I32 => integer.to_string(),
-            Scalar::U32 => format!("{integer}u"),
             Scalar::I64 => format!("{integer}ll"),
             Scalar::U64 => format!("{integer}ull"),
-            _ => return Expr::call(name, [integer], ty),
+            _ => return Expr::c_integer(number, name),
         };
         Expr::literal(text, ty)
     }

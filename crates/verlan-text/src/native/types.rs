@@ -52,7 +52,6 @@ impl Types for Native {
         let (ty, name) = (Type::scalar(number.scalar), scalar_name(number.scalar));
         let (integer, float) = (number.to_int(), number.to_float());
         let text = match number.scalar {
-            Scalar::Bool => number.is_true().to_string(),
             scalar if scalar.is_float() && !float.is_finite() => {
                 let bits = Self::number(w, Number { scalar: Scalar::integer(scalar.bits(), false), bits: number.bits });
                 return w.bitcast(bits, ty);
@@ -60,13 +59,10 @@ impl Types for Native {
             Scalar::F16 => return Expr::call(name, [format!("{:?}f", float as f32)], ty),
             Scalar::F32 => format!("{:?}f", float as f32),
             Scalar::F64 => format!("{float:?}"),
-            Scalar::I32 if integer == i32::MIN.into() => return Expr::call(name, ["0x80000000u"], ty),
             Scalar::I64 if integer == i64::MIN.into() => return Expr::call(name, ["0x8000000000000000ull"], ty),
-            Scalar::I32 => integer.to_string(),
-            Scalar::U32 => format!("{integer}u"),
             // No suffix gives the same type as `uint64_t` on every system.
             Scalar::U64 => return Expr::call(name, [format!("{integer}u")], ty),
-            _ => return Expr::call(name, [integer], ty),
+            _ => return Expr::c_integer(number, name),
         };
         Expr::literal(text, ty)
     }
