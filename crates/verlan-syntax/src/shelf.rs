@@ -129,7 +129,15 @@ impl<'a> OpenShelf<'a> {
         let (traces_before, expansions_before) = (traces(), session.sources().expansions.len());
         let (types_before, templates_before) = (session.type_names.clone(), session.template_names.clone());
         let (tokens, inputs) = preprocessor.tokens_and_inputs();
+        let (mark, anonymous_before) = (session.diagnostics.mark(), session.anonymous_names.get());
         let decls = self.parse(session, |lasting| lasting.parse_tokens(&tokens, language, session.slang_version(file)));
+        if !session.diagnostics.take_since(mark).is_empty() {
+            // To word an error the parser reads the sources and the earlier errors, which only the real session has.
+            session.type_names.swap(&types_before);
+            session.template_names.swap(&templates_before);
+            session.anonymous_names.set(anonymous_before);
+            return session.parse_tokens(&tokens, language, session.slang_version(file));
+        }
         let Some(inputs) = inputs.filter(|_| traces() == traces_before) else { return decls };
         let added = |now: &RefCell<FxHashSet<Name>>, before: RefCell<_>| {
             now.borrow().difference(&before.into_inner()).copied().collect()

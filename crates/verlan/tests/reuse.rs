@@ -37,12 +37,10 @@ fn permutations_are_the_same() {
 
 /// The second compile of each takes its trees from the first. Those with errors count too.
 #[test]
-fn a_sample_of_the_test_shaders_is_the_same() {
+fn the_test_shaders_are_the_same() {
     let (used, options) = (Compiler::new(Disk), Options::new().debug_info(true));
     let mut modules = 0;
-    for shader in
-        entries(in_project("tests/shaders")).into_iter().flat_map(entries).filter(|it| it.is_file()).step_by(6)
-    {
+    for shader in entries(in_project("tests/shaders")).into_iter().flat_map(entries).filter(|it| it.is_file()) {
         let expected = outcome(&Compiler::new(Disk), &shader, &options);
         modules += expected.0.len().min(1);
         for _ in 0..2 {
