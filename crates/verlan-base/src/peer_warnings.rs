@@ -3,7 +3,7 @@
 use crate::Code;
 
 /// A code, with DXC's `-W` names and slangc's numbers for it.
-const PEER_NAMES: [(u16, &[&str]); 12] = [
+const PEER_NAMES: [(u16, &[&str]); 13] = [
     (101, &["nonportable-include-path"]),
     (114, &["macro-redefined", "15400"]),
     (116, &["#warnings", "15901"]),
@@ -15,6 +15,7 @@ const PEER_NAMES: [(u16, &[&str]); 12] = [
     (251, &["unknown-attributes", "ignored-attributes", "attributes", "31000"]),
     (253, &["deprecated", "deprecated-declarations", "31200"]),
     (255, &["unused-result"]),
+    (256, &["41012"]),
     (601, &["39001"]),
 ];
 

@@ -72,6 +72,11 @@ impl Stage {
         NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, stage)| stage)
     }
 
+    #[doc(hidden)]
+    pub fn in_order(index: usize) -> Stage {
+        NAMES[index].1
+    }
+
     /// The name of this stage in `[shader("...")]`.
     pub fn name(self) -> &'static str {
         NAMES[self as usize].0

@@ -99,7 +99,7 @@ namespace linalg {
     enum CoopMatMatrixUse { MatrixA, MatrixB, MatrixAccumulator }
     enum CoopMatMatrixLayout { RowMajor, ColumnMajor }
 
-    __intrinsic_type(spirv, 4456) struct CoopMat<MATRIX_PARAMETERS> : IArithmetic, IArray<T> {
+    [require(cooperative_matrix)] __intrinsic_type(spirv, 4456) struct CoopMat<MATRIX_PARAMETERS> : IArithmetic, IArray<T> {
         __init(T value) { this = __filled(value); }
         __init(int value) { this = __filled(__convert<T>(value)); }
         __init<U : __BuiltinArithmeticType>(CoopMat<U, S, M, N, use> other) { this = __converted(other); }

@@ -43,5 +43,5 @@ T EvaluateAttributeSnapped<T : __Floating>(T attribute, int2 offset) {
 #define INTERLOCK \
     OpExtension "SPV_EXT_fragment_shader_interlock"; OpCapability FragmentShaderPixelInterlockEXT
 
-[__slangOnly] void beginInvocationInterlock() { ASM(INTERLOCK; OpBeginInvocationInterlockEXT) }
-[__slangOnly] void endInvocationInterlock() { ASM(INTERLOCK; OpEndInvocationInterlockEXT) }
+[__slangOnly] [require(GL_ARB_fragment_shader_interlock)] void beginInvocationInterlock() { ASM(INTERLOCK; OpBeginInvocationInterlockEXT) }
+[__slangOnly] [require(GL_ARB_fragment_shader_interlock)] void endInvocationInterlock() { ASM(INTERLOCK; OpEndInvocationInterlockEXT) }

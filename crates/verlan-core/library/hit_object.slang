@@ -1,7 +1,7 @@
 // Shader execution reordering, by SPV_EXT_shader_invocation_reorder. The back end turns this into NVIDIA's extension
 // where that is asked for, or where a module uses an instruction that only it has.
 
-[__slangOnly] __intrinsic_type(spirv, 5313) struct HitObject {}
+[__slangOnly] [require(ser)] __intrinsic_type(spirv, 5313) struct HitObject {}
 
 #define MAKE_HIT_OBJECT(...) HitObject hit; ASM(__VA_ARGS__) return hit;
 
@@ -26,24 +26,24 @@ extension HitObject {
         TRACE_HIT_OBJECT(OpHitObjectTraceRayEXT &hit TRACE_OPERANDS)
     }
 
-    static HitObject TraceMotionRay<Payload>(TRACE_PARAMETERS, float time, inout Payload data) {
+    [require(ser_motion)] static HitObject TraceMotionRay<Payload>(TRACE_PARAMETERS, float time, inout Payload data) {
         TRACE_HIT_OBJECT(MOTION_BLUR; OpHitObjectTraceRayMotionEXT &hit TRACE_OPERANDS $time)
     }
 
-    static HitObject MakeHit<Attributes>(PRIMITIVE, uint hitGroup, uint stride, RayDesc ray, Attributes attributes) {
+    [require(ser_nv)] static HitObject MakeHit<Attributes>(PRIMITIVE, uint hitGroup, uint stride, RayDesc ray, Attributes attributes) {
         RECORD_HIT(OpHitObjectRecordHitNV PRIMITIVE_OPERANDS $hitGroup $stride RAY_OPERANDS)
     }
 
-    static HitObject MakeHit<Attributes>(uint record, PRIMITIVE, RayDesc ray, Attributes attributes) {
+    [require(ser_nv)] static HitObject MakeHit<Attributes>(uint record, PRIMITIVE, RayDesc ray, Attributes attributes) {
         RECORD_HIT(OpHitObjectRecordHitWithIndexNV PRIMITIVE_OPERANDS $record RAY_OPERANDS)
     }
 
-    static HitObject MakeMotionHit<Attributes>(
+    [require(ser_nv_motion)] static HitObject MakeMotionHit<Attributes>(
         PRIMITIVE, uint hitGroup, uint stride, RayDesc ray, float time, Attributes attributes) {
         RECORD_HIT(MOTION_BLUR; OpHitObjectRecordHitMotionNV PRIMITIVE_OPERANDS $hitGroup $stride RAY_OPERANDS $time)
     }
 
-    static HitObject MakeMotionHit<Attributes>(uint record, PRIMITIVE, RayDesc ray, float time, Attributes attributes) {
+    [require(ser_nv_motion)] static HitObject MakeMotionHit<Attributes>(uint record, PRIMITIVE, RayDesc ray, float time, Attributes attributes) {
         RECORD_HIT(MOTION_BLUR; OpHitObjectRecordHitWithIndexMotionNV PRIMITIVE_OPERANDS $record RAY_OPERANDS $time)
     }
 
@@ -53,7 +53,7 @@ extension HitObject {
         MAKE_HIT_OBJECT(OpHitObjectRecordMissEXT &hit $flags $miss RAY_OPERANDS)
     }
 
-    static HitObject MakeMotionMiss(uint miss, RayDesc ray, float time) {
+    [require(ser_motion)] static HitObject MakeMotionMiss(uint miss, RayDesc ray, float time) {
         MAKE_HIT_OBJECT(MOTION_BLUR; OpHitObjectRecordMissMotionEXT &hit $(0u) $miss RAY_OPERANDS $time)
     }
 
@@ -120,20 +120,20 @@ extension HitObject {
         return recorded;
     }
 
-    HIT_QUERY(bool, IsSphereHit, IsSphereHitNV)
-    HIT_QUERY(bool, IsLssHit, IsLSSHitNV)
+    [require(raytracing_lss_ho)] HIT_QUERY(bool, IsSphereHit, IsSphereHitNV)
+    [require(raytracing_lss_ho)] HIT_QUERY(bool, IsLssHit, IsLSSHitNV)
     HIT_QUERY(float3, __centre, GetSpherePositionNV)
     HIT_QUERY(float, __radius, GetSphereRadiusNV)
     HIT_QUERY(__Ends, __ends, GetLSSPositionsNV)
     HIT_QUERY(__Radii, __radii, GetLSSRadiiNV)
-    [constref] float4 GetSpherePositionAndRadius() { return float4(__centre(), __radius()); }
-    [constref] float2x4 GetLssPositionsAndRadii() { return __sweptSphere(__ends(), __radii()); }
+    [require(raytracing_lss_ho)] [constref] float4 GetSpherePositionAndRadius() { return float4(__centre(), __radius()); }
+    [require(raytracing_lss_ho)] [constref] float2x4 GetLssPositionsAndRadii() { return __sweptSphere(__ends(), __radii()); }
 }
 
 #define REORDER(name) \
-    [__slangOnly] void name(uint hint, uint bits) { ASM(OpReorderThreadWithHintEXT $hint $bits) } \
-    [__slangOnly] void name(__constref HitObject hit) { ASM(OpReorderThreadWithHitObjectEXT &hit) } \
-    [__slangOnly] void name(__constref HitObject hit, uint hint, uint bits) { \
+    [__slangOnly] [require(ser)] void name(uint hint, uint bits) { ASM(OpReorderThreadWithHintEXT $hint $bits) } \
+    [__slangOnly] [require(ser)] void name(__constref HitObject hit) { ASM(OpReorderThreadWithHitObjectEXT &hit) } \
+    [__slangOnly] [require(ser)] void name(__constref HitObject hit, uint hint, uint bits) { \
         ASM(OpReorderThreadWithHitObjectEXT &hit $hint $bits) \
     }
 

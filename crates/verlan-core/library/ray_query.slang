@@ -13,7 +13,7 @@ typealias RAYQUERY_FLAG = uint;
 CONSTANT(RAYQUERY_FLAG_NONE, 0)
 CONSTANT(RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS, 1)
 
-__intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFlags : uint = 0> {}
+[require(rayquery)] __intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFlags : uint = 0> {}
 
 #define QUERY(Type, name, instruction, ...) \
     [__ref] Type name() { RETURN_ASM(result : $$Type = OpRayQuery##instruction##KHR &this __VA_ARGS__) }
@@ -32,7 +32,7 @@ __intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFla
     QUERY(float4x3, Prefix##WorldToObject4x3, GetIntersectionWorldToObject, $(which)) \
     QUERY(float2, Prefix##TriangleBarycentrics, GetIntersectionBarycentrics, $(which)) \
     QUERY(bool, Prefix##TriangleFrontFace, GetIntersectionFrontFace, $(which)) \
-    [__slangOnly] QUERY(__Triangle, Prefix##GetIntersectionTriangleVertexPositions, \
+    [__slangOnly] [require(rayquery_position)] QUERY(__Triangle, Prefix##GetIntersectionTriangleVertexPositions, \
         GetIntersectionTriangleVertexPositions, $(which)) \
     [__ref] float3x4 Prefix##ObjectToWorld3x4() { return transpose(Prefix##ObjectToWorld4x3()); } \
     [__ref] float3x4 Prefix##WorldToObject3x4() { return transpose(Prefix##WorldToObject4x3()); }
@@ -65,10 +65,10 @@ __intrinsic_type(rayQuery) struct RayQuery<let rayFlags : uint = 0, let queryFla
     NV_QUERY(float, __radius##Prefix, GetIntersectionSphereRadius, which) \
     NV_QUERY(__Ends, __ends##Prefix, GetIntersectionLSSPositions, which) \
     NV_QUERY(__Radii, __radii##Prefix, GetIntersectionLSSRadii, which) \
-    [__slangOnly] [__ref] float4 Prefix##SphereObjectPositionAndRadiusNV() { \
+    [__slangOnly] [require(rayquery_sphere_nv)] [__ref] float4 Prefix##SphereObjectPositionAndRadiusNV() { \
         return float4(__centre##Prefix(), __radius##Prefix()); \
     } \
-    [__slangOnly] [__ref] float2x4 Prefix##LssObjectPositionsAndRadiiNV() { \
+    [__slangOnly] [require(rayquery_lss_nv)] [__ref] float2x4 Prefix##LssObjectPositionsAndRadiiNV() { \
         return __sweptSphere(__ends##Prefix(), __radii##Prefix()); \
     }
 

@@ -55,7 +55,7 @@ void TraceRay<Payload>(TRACE_PARAMETERS, inout Payload data) {
 
 #define MOTION_BLUR OpExtension "SPV_NV_ray_tracing_motion_blur"; OpCapability RayTracingMotionBlurNV
 
-[__slangOnly] void TraceMotionRay<Payload>(TRACE_PARAMETERS, float time, inout Payload data) {
+[__slangOnly] [require(raytracing_motionblur)] void TraceMotionRay<Payload>(TRACE_PARAMETERS, float time, inout Payload data) {
     WITH_PAYLOAD(__vulkanRayPayload, MOTION_BLUR; OpTraceRayMotionNV TRACE_OPERANDS $time)
 }
 
@@ -96,14 +96,14 @@ float3x4 WorldToObject3x4() { return transpose(WorldToObject4x3()); }
 float3x4 ObjectToWorld() { return ObjectToWorld3x4(); }
 float3x4 WorldToObject() { return WorldToObject3x4(); }
 
-[__slangOnly] float RayCurrentTime() {
+[__slangOnly] [require(raytracing_motionblur)] float RayCurrentTime() {
     RETURN_ASM(MOTION_BLUR; result : $$float = OpLoad builtin(CurrentRayTimeNV : float))
 }
 
 typealias __Triangle = Array<float3, 3>;
 
 SYSTEM_VALUE(__Triangle, __hitTriangle, HitTriangleVertexPositionsKHR)
-[__slangOnly] float3 HitTriangleVertexPosition(uint corner) { return __hitTriangle()[corner]; }
+[__slangOnly] [require(raytracing_position)] float3 HitTriangleVertexPosition(uint corner) { return __hitTriangle()[corner]; }
 
 // NVIDIA's spheres and swept spheres. A row of the result is a centre and a radius.
 typealias __Ends = Array<float3, 2>;
@@ -115,8 +115,8 @@ SYSTEM_VALUE(float3, __sphereCentre, HitSpherePositionNV)
 SYSTEM_VALUE(float, __sphereRadius, HitSphereRadiusNV)
 SYSTEM_VALUE(__Ends, __sweptEnds, HitLSSPositionsNV)
 SYSTEM_VALUE(__Radii, __sweptRadii, HitLSSRadiiNV)
-[__slangOnly] SYSTEM_VALUE(bool, IsSphereHit, HitIsSphereNV)
-[__slangOnly] SYSTEM_VALUE(bool, IsLssHit, HitIsLSSNV)
-[__slangOnly] float4 GetSpherePositionAndRadius() { return float4(__sphereCentre(), __sphereRadius()); }
-[__slangOnly] float2x4 GetLssPositionsAndRadii() { return __sweptSphere(__sweptEnds(), __sweptRadii()); }
-[__slangOnly] SYSTEM_VALUE(int, GetClusterID, ClusterIDNV)
+[__slangOnly] [require(raytracing_lss)] SYSTEM_VALUE(bool, IsSphereHit, HitIsSphereNV)
+[__slangOnly] [require(raytracing_lss)] SYSTEM_VALUE(bool, IsLssHit, HitIsLSSNV)
+[__slangOnly] [require(raytracing_lss)] float4 GetSpherePositionAndRadius() { return float4(__sphereCentre(), __sphereRadius()); }
+[__slangOnly] [require(raytracing_lss)] float2x4 GetLssPositionsAndRadii() { return __sweptSphere(__sweptEnds(), __sweptRadii()); }
+[__slangOnly] [require(GL_NV_cluster_acceleration_structure)] SYSTEM_VALUE(int, GetClusterID, ClusterIDNV)

@@ -33,7 +33,7 @@
 namespace linalg {
     enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored }
 
-    __intrinsic_type(spirv, 5370) struct TensorLayout<let dimensions : uint,
+    [require(tensor_addressing)] __intrinsic_type(spirv, 5370) struct TensorLayout<let dimensions : uint,
         let mode : CoopMatClampMode = CoopMatClampMode.Undefined> {
         __init() { this = __created(); }
         static This __created() { RETURN_ASM(TENSOR; result : $$This = OpCreateTensorLayoutNV) }

@@ -63,8 +63,8 @@ T __readClock<T>(constexpr uint scope) {
     RETURN_ASM(OpExtension "SPV_KHR_shader_clock"; OpCapability ShaderClockKHR; result : $$T = OpReadClockKHR $scope)
 }
 
-[__slangOnly] uint2 getRealtimeClock() { return __readClock<uint2>(uint(MemoryScope.Device)); }
-[__slangOnly] uint getRealtimeClockLow() { return getRealtimeClock().x; }
+[__slangOnly] [require(shaderclock)] uint2 getRealtimeClock() { return __readClock<uint2>(uint(MemoryScope.Device)); }
+[__slangOnly] [require(shaderclock)] uint getRealtimeClockLow() { return getRealtimeClock().x; }
 [__slangOnly] uint2 clock2x32ARB() { return __readClock<uint2>(uint(MemoryScope.Subgroup)); }
 [__slangOnly] uint64_t clockARB() { return __readClock<uint64_t>(uint(MemoryScope.Subgroup)); }
 

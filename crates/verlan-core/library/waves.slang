@@ -3,8 +3,8 @@
 #define WAVE(Result, instruction, ...) \
     RETURN_ASM(result : $$Result = OpGroupNonUniform##instruction Subgroup __VA_ARGS__)
 
-uint WaveGetLaneCount() { RETURN_BUILTIN(SubgroupSize, uint) }
-uint WaveGetLaneIndex() { RETURN_BUILTIN(SubgroupLocalInvocationId, uint) }
+[require(subgroup_basic)] uint WaveGetLaneCount() { RETURN_BUILTIN(SubgroupSize, uint) }
+[require(subgroup_basic)] uint WaveGetLaneIndex() { RETURN_BUILTIN(SubgroupLocalInvocationId, uint) }
 [__slangOnly] uint WaveGetNumWaves() { RETURN_BUILTIN(NumSubgroups, uint) }
 [__slangOnly] uint WaveGetWaveIndex() { RETURN_BUILTIN(SubgroupId, uint) }
 [__hlslOnly] uint GetGroupWaveCount() { RETURN_BUILTIN(NumSubgroups, uint) }
@@ -14,12 +14,12 @@ uint WaveGetLaneIndex() { RETURN_BUILTIN(SubgroupLocalInvocationId, uint) }
     [__slangOnly] uint4 WaveGetLane##relation##Mask() { RETURN_BUILTIN(Subgroup##relation##Mask, uint4) }
 LANE_MASK(Eq) LANE_MASK(Ge) LANE_MASK(Gt) LANE_MASK(Le) LANE_MASK(Lt)
 
-bool WaveIsFirstLane() { WAVE(bool, Elect) }
-bool WaveActiveAnyTrue(bool condition) { WAVE(bool, Any, $condition) }
-bool WaveActiveAllTrue(bool condition) { WAVE(bool, All, $condition) }
-uint4 WaveActiveBallot(bool condition) { WAVE(uint4, Ballot, $condition) }
-uint WaveActiveCountBits(bool condition) { WAVE(uint, BallotBitCount, Reduce $(WaveActiveBallot(condition))) }
-uint WavePrefixCountBits(bool condition) { WAVE(uint, BallotBitCount, ExclusiveScan $(WaveActiveBallot(condition))) }
+[require(subgroup_basic)] bool WaveIsFirstLane() { WAVE(bool, Elect) }
+[require(subgroup_vote)] bool WaveActiveAnyTrue(bool condition) { WAVE(bool, Any, $condition) }
+[require(subgroup_vote)] bool WaveActiveAllTrue(bool condition) { WAVE(bool, All, $condition) }
+[require(subgroup_ballot)] uint4 WaveActiveBallot(bool condition) { WAVE(uint4, Ballot, $condition) }
+[require(subgroup_ballot)] uint WaveActiveCountBits(bool condition) { WAVE(uint, BallotBitCount, Reduce $(WaveActiveBallot(condition))) }
+[require(subgroup_ballot)] uint WavePrefixCountBits(bool condition) { WAVE(uint, BallotBitCount, ExclusiveScan $(WaveActiveBallot(condition))) }
 
 [__slangOnly] uint _WaveCountBits(uint4 mask) { WAVE(uint, BallotBitCount, Reduce $mask) }
 
@@ -27,7 +27,7 @@ uint WavePrefixCountBits(bool condition) { WAVE(uint, BallotBitCount, ExclusiveS
 [__perRow] WITH(T, bool) __rowsAllEqual<T : __Numeric>(T x) { return CONVERT(T, bool, __allEqual(x)); }
 bool __allEqual<T>(T x) { WAVE(bool, AllEqual, $x) }
 
-[__slangOnly] bool WaveActiveAllEqual<T : __Numeric>(T x) { return all(__rowsAllEqual(x)); }
+[__slangOnly] [require(subgroup_vote)] bool WaveActiveAllEqual<T : __Numeric>(T x) { return all(__rowsAllEqual(x)); }
 
 [__hlslOnly] [__perRow] WITH(T, bool) WaveActiveAllEqual<T : __Numeric>(T x) {
     typealias Element = __ElementOf<T>;
@@ -59,25 +59,25 @@ bool __allEqual<T>(T x) { WAVE(bool, AllEqual, $x) }
     DEFINE(BitXor, __Numeric, WAVE_BITWISE, Xor)
 
 #define WHOLE_WAVE(name, Interface, BODY, op) \
-    [__perRow] T WaveActive##name<T : Interface>(T x) { BODY(op, Reduce $x) } \
-    [__perRow] T WavePrefix##name<T : Interface>(T x) { BODY(op, ExclusiveScan $x) }
+    [require(subgroup_arithmetic)] [__perRow] T WaveActive##name<T : Interface>(T x) { BODY(op, Reduce $x) } \
+    [require(subgroup_arithmetic)] [__perRow] T WavePrefix##name<T : Interface>(T x) { BODY(op, ExclusiveScan $x) }
 
 EACH_REDUCTION(WHOLE_WAVE)
 
 #define EXCHANGE(name, instruction, operand, ...) \
     [__perRow] T name<T : __Numeric>(T x __VA_ARGS__) { WAVE(T, instruction, $x operand) }
 
-EXCHANGE(WaveReadLaneFirst, BroadcastFirst, )
-EXCHANGE(WaveReadLaneAt, Shuffle, $lane, , uint lane)
-[__slangOnly] EXCHANGE(WaveShuffle, Shuffle, $lane, , uint lane)
-[__slangOnly] EXCHANGE(WaveBroadcastLaneAt, Broadcast, $lane, , constexpr uint lane)
-[__slangOnly] EXCHANGE(WaveRotate, RotateKHR, $delta, , uint delta)
-EXCHANGE(QuadReadAcrossX, QuadSwap, $(0u))
-EXCHANGE(QuadReadAcrossY, QuadSwap, $(1u))
-EXCHANGE(QuadReadAcrossDiagonal, QuadSwap, $(2u))
-EXCHANGE(QuadReadLaneAt, QuadBroadcast, $lane, , uint lane)
+[require(subgroup_ballot)] EXCHANGE(WaveReadLaneFirst, BroadcastFirst, )
+[require(subgroup_shuffle)] EXCHANGE(WaveReadLaneAt, Shuffle, $lane, , uint lane)
+[__slangOnly] [require(subgroup_shuffle)] EXCHANGE(WaveShuffle, Shuffle, $lane, , uint lane)
+[__slangOnly] [require(subgroup_ballot)] EXCHANGE(WaveBroadcastLaneAt, Broadcast, $lane, , constexpr uint lane)
+[__slangOnly] [require(subgroup_rotate)] EXCHANGE(WaveRotate, RotateKHR, $delta, , uint delta)
+[require(subgroup_quad)] EXCHANGE(QuadReadAcrossX, QuadSwap, $(0u))
+[require(subgroup_quad)] EXCHANGE(QuadReadAcrossY, QuadSwap, $(1u))
+[require(subgroup_quad)] EXCHANGE(QuadReadAcrossDiagonal, QuadSwap, $(2u))
+[require(subgroup_quad)] EXCHANGE(QuadReadLaneAt, QuadBroadcast, $lane, , uint lane)
 
-[__slangOnly] [__perRow] T WaveClusteredRotate<T : __Numeric>(T x, uint delta, constexpr uint size) {
+[__slangOnly] [require(subgroup_rotate)] [__perRow] T WaveClusteredRotate<T : __Numeric>(T x, uint delta, constexpr uint size) {
     static_assert(countbits(size) == 1, "the size of a cluster must be a power of two");
     WAVE(T, RotateKHR, $x $delta $size)
 }
@@ -88,7 +88,7 @@ EXCHANGE(QuadReadLaneAt, QuadBroadcast, $lane, , uint lane)
         bool pair = condition operation QuadReadAcrossX(condition); \
         return pair operation QuadReadAcrossY(pair); \
     } \
-    [__slangOnly] bool name(bool condition) { \
+    [__slangOnly] [require(quad_control)] bool name(bool condition) { \
         RETURN_ASM(OpExecutionMode __entryPoint MaximallyReconvergesKHR; \
             OpExecutionMode __entryPoint QuadDerivativesKHR; \
                    result : $$bool = OpGroupNonUniform##name##KHR $condition) \

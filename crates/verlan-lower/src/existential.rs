@@ -3,6 +3,7 @@
 //! Those types are known only when the whole program has been lowered. Until then the value is a struct with no fields,
 //! and code touches it only through helper functions with no code. Both are defined last.
 
+mod bytes;
 mod derivatives;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,6 +12,7 @@ use verlan_ir::types::{Struct, StructId};
 use verlan_ir::{FunctionId, Op, Space, Type, TypeKind, Value};
 use verlan_sema::ty::{Ty, TyKind};
 
+pub(crate) use self::bytes::OfBytes;
 use crate::dispatch::Dispatchers;
 use crate::packing::Packing;
 use crate::report::Lowered;
@@ -25,6 +27,7 @@ pub(crate) struct Existentials<'a> {
     helpers: FxHashMap<(ExistentialId, Helper), FunctionId>,
     /// Types whose values the shader makes from bytes.
     pub from_bytes: Vec<Type>,
+    of_bytes: Vec<(FunctionId, OfBytes, Span)>,
     pub dispatchers: Dispatchers<'a>,
 }
 
@@ -211,6 +214,9 @@ impl Lowering<'_, '_> {
         helpers.sort_by_key(|&(_, function)| function);
         for ((id, helper), function) in helpers {
             self.build(function, |this| this.helper_result(id, helper).map(|result| this.return_value(result)))?;
+        }
+        for (function, work, span) in std::mem::take(&mut self.existentials.of_bytes) {
+            self.define_with_bytes(function, work, span)?;
         }
         self.define_dispatchers()
     }

@@ -123,11 +123,9 @@ impl<'a> Lowering<'a, '_> {
                 self.write(&place, value).map(|()| value)
             }
 
-            ExprKind::SizeOf(of) => self.extent(of, None, false).and_then(|size| self.count(size, expr.ty)),
-            ExprKind::AlignOf(of) => self.extent(of, None, true).and_then(|size| self.count(size, expr.ty)),
-            ExprKind::ExtentIn { of, layout, is_alignment } => {
-                self.extent(of, Some(layout), is_alignment).and_then(|size| self.count(size, expr.ty))
-            }
+            ExprKind::SizeOf(of) => self.extent_as(expr, of, None, false),
+            ExprKind::AlignOf(of) => self.extent_as(expr, of, None, true),
+            ExprKind::ExtentIn { of, layout, is_alignment } => self.extent_as(expr, of, Some(layout), is_alignment),
             ExprKind::Length(array) => {
                 self.place(array, Access::Read).and_then(|array| self.length_of(&array, Type::I32))
             }
@@ -158,8 +156,9 @@ impl<'a> Lowering<'a, '_> {
         Ok(self.frame.builder.splat(&mut self.module, ty, scalar.into()))
     }
 
-    fn count(&mut self, count: u32, ty: Ty) -> Lowered<Value> {
-        self.number(Number::from_int(Scalar::U32, count.into()), ty)
+    fn extent_as(&mut self, expr: &'a Expr<'a>, of: Ty, layout: Option<Ty>, is_alignment: bool) -> Lowered<Value> {
+        let (extent, scalar) = (self.extent_value(of, layout, is_alignment)?, self.shape_of(expr)?.scalar);
+        Ok(self.with_scalar(extent, scalar))
     }
 
     /// All zeros, but for resources, which are undefined.

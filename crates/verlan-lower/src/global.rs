@@ -173,7 +173,7 @@ impl<'a> Lowering<'a, '_> {
                 Ok(self.with_scalar(value, scalar))
             }
             TyKind::Extent { of, is_alignment } => {
-                self.extent(of, None, is_alignment).map(|size| self.int(scalar, size.into()))
+                self.extent_value(of, None, is_alignment).map(|size| self.with_scalar(size, scalar))
             }
             _ => Ok(self.int(scalar, self.known_int(term)?.into())),
         }

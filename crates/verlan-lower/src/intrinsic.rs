@@ -7,6 +7,7 @@ use verlan_ir::{MathOp, Op, Space, Type, TypeKind, Value};
 use verlan_sema::ty::{DeclRef, Ty};
 
 use crate::call::Argument;
+use crate::existential::OfBytes;
 use crate::place::{Place, Step};
 use crate::report::Lowered;
 use crate::{Lowering, codes};
@@ -86,8 +87,11 @@ impl<'a> Lowering<'a, '_> {
 
     fn intrinsic_value(&mut self, name: &str, values: &[Value], result: Ty, ty: Type) -> Lowered<Value> {
         let op = match (name, values) {
-            ("bitcast", &[value]) => return self.bit_cast(value, ty),
-            ("reinterpret", &[value]) => return self.reinterpret(value, ty),
+            ("bitcast" | "reinterpret", &[value]) => {
+                let (cast, from) =
+                    (if name == "bitcast" { OfBytes::BitCast } else { OfBytes::Reinterpret }, self.type_of(value));
+                return if from == ty { Ok(value) } else { self.of_bytes(cast(from), from, ty, values) };
+            }
             ("select", &[condition, then, otherwise]) => return self.select(condition, then, otherwise),
             ("createDynamicObject", &[tag, data]) => return self.create_interface_value(result, tag, data),
             ("undefined", _) => return Ok(self.undefined(ty)),

@@ -26,7 +26,7 @@ pub struct Checker<'a> {
     pub(crate) core: CoreLibrary,
     pub(crate) types: TypeTable<'a>,
     pub(crate) decls: IdVec<DeclId, DeclData<'a>>,
-    pub(crate) modules: IdVec<ModuleId, Module>,
+    pub(crate) modules: IdVec<ModuleId, Module<'a>>,
     pub(crate) module_of_file: FxHashMap<FileId, ModuleId>,
     pub(crate) tables: Tables<'a>,
     pub(crate) memos: Memos<'a>,
@@ -39,8 +39,7 @@ pub struct Checker<'a> {
     pub(crate) pending_instances: Vec<DeclId>,
     /// A user-defined conversion is being chosen.
     pub(crate) is_converting: bool,
-    /// What each Slang declaration calls or reads, and where.
-    pub(crate) uses: FxHashMap<DeclId, Vec<(DeclId, Span)>>,
+    pub(crate) capabilities: crate::capabilities::State,
     /// Slang functions that can end without a value.
     pub(crate) falls_off_end: Vec<DeclId>,
     depth: u32,
@@ -55,7 +54,6 @@ pub(crate) struct Tables<'a> {
     /// The latest declaration of a name in a scope; the others follow through `DeclData::previous`.
     pub scopes: FxHashMap<(DeclId, Name), DeclId>,
     pub has_user_operators: bool,
-    pub has_requirements: bool,
     pub core_loaded: FxHashSet<(Name, Name)>,
     pub extension_members: FxHashMap<Name, Vec<DeclId>>,
     pub conforming_extensions: Vec<DeclId>,
@@ -120,7 +118,7 @@ impl<'a> Checker<'a> {
             partial_supertypes: Vec::new(),
             is_converting: false,
             pending_instances: Vec::new(),
-            uses: FxHashMap::default(),
+            capabilities: Default::default(),
             falls_off_end: Vec::new(),
             depth: 0,
             speculating: false,

@@ -70,6 +70,8 @@ pub const DEPRECATED: Code = Code(253);
 pub const UNAVAILABLE: Code = Code(254);
 /// A discarded result of a `[NoDiscard]` function.
 pub const DISCARDED_RESULT: Code = Code(255);
+/// An entry point that needs a capability which the profile lacks.
+pub const BEYOND_PROFILE: Code = Code(256);
 /// An entry point that is missing, or whose stage is not known.
 pub const ENTRY_POINT: Code = Code(260);
 /// A derivative of a function that has none.

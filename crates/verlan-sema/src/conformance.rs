@@ -296,7 +296,7 @@ impl<'a> Checker<'a> {
                     let meant = self.declared(decl, self.decls[member].name.name);
                     self.report_missing(member, ty, if let [only] = meant[..] { self.span(only) } else { span });
                 } else if let [only] = self.declared(decl, self.decls[member].name.name)[..] {
-                    self.check_same_availability(member, only);
+                    self.check_meets_capabilities(member, only);
                 }
             }
         }

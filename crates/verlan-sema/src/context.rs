@@ -25,6 +25,7 @@ pub(crate) struct Context<'a> {
     /// The statements around the current one that a `break` or `continue` can name.
     pub jumps: Vec<Jump>,
     pub label_count: u32,
+    pub guard: crate::capabilities::Guard,
     /// The name being looked up must be a type or a namespace.
     pub wants_scope: bool,
     /// Inside `decltype` or `sizeof`, where nothing is really written.
@@ -97,6 +98,7 @@ impl<'a> Context<'a> {
             returns_ref: false,
             jumps: Vec::new(),
             label_count: 0,
+            guard: Default::default(),
             wants_scope: false,
             is_unevaluated: false,
             has_unset_local: false,

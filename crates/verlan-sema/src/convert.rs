@@ -40,6 +40,8 @@ enum Plan<'a> {
     List,
     Items,
     ToInterface,
+    /// Of a lambda: its call, and the result that is wanted.
+    Adapt(crate::ty::DeclId, Ty),
     HasValue,
     /// These three take a step and then convert what is left.
     Content,
@@ -162,6 +164,9 @@ impl<'a> Checker<'a> {
             }
             (_, TyKind::Interface(_) | TyKind::Conjunction(_)) if self.is_subtype(from, to) => {
                 Some((Plan::ToInterface, cost::UPCAST))
+            }
+            _ if let Some((call, result)) = self.call_to_adapt(from, to) => {
+                Some((Plan::Adapt(call, result), cost::TO_FLOAT))
             }
             _ if to == Ty::BOOL && self.optional_payload(from).is_some() => Some((Plan::HasValue, cost::TO_FLOAT)),
             _ => None,
@@ -384,6 +389,10 @@ impl<'a> Checker<'a> {
                 let value = self.settle(value);
                 let value = self.for_interface(value, to);
                 ExprKind::ToInterface(self.alloc(value))
+            }
+            Plan::Adapt(call, result) => {
+                let adapted = self.adapted(value, call, result);
+                return finish(self, adapted);
             }
             Plan::HasValue => return self.has_value(value),
             Plan::Content => return finish(self, self.look_through_buffer(value)),

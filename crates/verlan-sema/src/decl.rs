@@ -268,7 +268,7 @@ impl<'a> Checker<'a> {
         let (kind, members) = if is_template { (Kind::Template, &[][..]) } else { kind_and_members(syntax) };
         let decl = self.add_decl(kind, syntax.name, parent, module);
         self.decls[decl].syntax = syntax;
-        self.tables.has_requirements |= module != ModuleId::CORE && self.has(decl, Attr::Require);
+        self.capabilities.is_in_use |= module != ModuleId::CORE && self.has(decl, Attr::Require);
         let generics = syntax.generics.filter(|generics| generics.is_template == is_template);
         self.declare_generic_params(decl, generics.map_or(&[], |generics| generics.params));
         let owner =

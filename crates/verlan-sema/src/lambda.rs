@@ -67,6 +67,8 @@ impl<'a> Checker<'a> {
         let body = self.finish_body(&stmts);
         self.cx = outer;
         let captured: Vec<LocalId> = captured.iter().map(|copy| LocalId::new(copy.index() - first_outer)).collect();
+        let captured: Vec<_> =
+            captured.iter().map(|&it| (self.cx.locals[it].local.name, self.local_expr(it, span))).collect();
         self.define_closure(closure, &captured, signature, body, span)
     }
 
@@ -100,12 +102,52 @@ impl<'a> Checker<'a> {
         let called = self.substituted_signature(function);
         let closure = self.declare_closure(overloads.name, self.param_syntax(function.decl));
         let (signature, outer) = self.enter_closure(closure, called.params, span);
-        let args: Values<'a> =
-            (1..signature.params.len()).map(|index| self.local_expr(LocalId::new(index), span)).collect();
-        let call = self.finish_call(function, None, &args, span);
+        let call = self.forward_params(function, None, signature, span);
         let body = self.body_of_value(call);
         self.cx = outer;
         Some(self.define_closure(closure, &[], Signature { result: called.result, ..signature }, body, span))
+    }
+
+    /// The call of a lambda that fits the `functype` `to` once its result is converted, and the type that it needs.
+    pub(crate) fn call_to_adapt(&mut self, from: Ty, to: Ty) -> Option<(DeclId, Ty)> {
+        let (TyKind::Struct(it), TyKind::Interface(DeclRef { args: &[result, _], .. })) =
+            (self.kind(from), self.kind(to))
+        else {
+            return None;
+        };
+        let name = self.word("operator()");
+        let call =
+            *self.declared(it.decl, name).first().filter(|&&it| matches!(self.decls[it].kind, Kind::Synthetic))?;
+        let signature = self.substituted_signature(DeclRef { decl: call, args: it.args });
+        let params: SmallVec<[Ty; 4]> = signature.explicit_params().iter().map(|param| param.ty).collect();
+        (self.function_type(&params, result) == to && self.is_convertible(signature.result, result, true))
+            .then_some((call, result))
+    }
+
+    /// A lambda that makes `call` on `inner`, and converts what it gives.
+    pub(crate) fn adapted(&mut self, inner: Expr<'a>, call: DeclId, result: Ty) -> Expr<'a> {
+        let (TyKind::Struct(DeclRef { args, .. }), span) = (self.kind(inner.ty), inner.span) else { return inner };
+        let call = DeclRef { decl: call, args };
+        let called = self.substituted_signature(call);
+        let closure = self.declare_closure(Ident { name: self.word("lambda"), span }, self.param_syntax(call.decl));
+        let (signature, outer) = self.enter_closure(closure, called.explicit_params(), span);
+        let this = Expr { kind: ExprKind::Field(self.alloc(self.local_expr(LocalId(0), span)), 0), ..inner };
+        let value = self.forward_params(call, Some(self.alloc(this)), signature, span);
+        let value = self.coerce(value, result);
+        let body = self.body_of_value(value);
+        self.cx = outer;
+        self.define_closure(closure, &[("inner", inner)], Signature { result, ..signature }, body, span)
+    }
+
+    fn forward_params(
+        &mut self,
+        to: DeclRef<'a>,
+        this: Option<&'a Expr<'a>>,
+        own: Signature<'a>,
+        span: Span,
+    ) -> Expr<'a> {
+        let args: Values<'a> = (1..own.params.len()).map(|index| self.local_expr(LocalId::new(index), span)).collect();
+        self.finish_call(to, this, &args, span)
     }
 
     fn declare_closure(&mut self, name: Ident, params: &'a [ast::Decl<'a>]) -> Closure {
@@ -142,21 +184,26 @@ impl<'a> Checker<'a> {
     fn define_closure(
         &mut self,
         closure: Closure,
-        captured: &[LocalId],
+        captured: &[(&'a str, Expr<'a>)],
         signature: Signature<'a>,
         body: Body<'a>,
         span: Span,
     ) -> Expr<'a> {
-        let locals = captured.iter().map(|&local| self.cx.locals[local].local);
-        let fields: Vec<_> =
-            locals.map(|it| Field { name: it.name, ty: it.ty, decl: None, is_base: false, order: None }).collect();
+        let field = |&(name, value): &(&'a str, Expr<'a>)| Field {
+            name,
+            ty: value.ty,
+            decl: None,
+            is_base: false,
+            order: None,
+        };
+        let fields: Vec<_> = captured.iter().map(field).collect();
         let layout = StructLayout { fields: self.slice(&fields), members: &[] };
         self.memos.layouts.insert(closure.decl, Some(layout));
         self.define_synthetic(closure.call, signature, body);
         let params: SmallVec<[Ty; 4]> = signature.explicit_params().iter().map(|param| param.ty).collect();
         let conformance = self.function_type(&params, signature.result);
         self.memos.bases.insert(closure.decl, Some(self.slice(&[conformance])));
-        let values: Values<'a> = captured.iter().map(|&local| self.local_expr(local, span)).collect();
+        let values: Values<'a> = captured.iter().map(|it| it.1).collect();
         let ty = if conformance == Ty::ERROR { Ty::ERROR } else { closure.ty };
         Expr { kind: ExprKind::Aggregate(self.slice(&values)), ty, span }
     }

@@ -45,7 +45,6 @@ mod places;
 mod pointers;
 mod program;
 mod redefinition;
-mod requirements;
 mod rules;
 mod signature;
 mod stmt;

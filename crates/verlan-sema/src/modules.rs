@@ -17,8 +17,10 @@ impl ModuleId {
     pub const CORE: ModuleId = ModuleId(0);
 }
 
-pub(crate) struct Module {
+pub(crate) struct Module<'a> {
     pub rules: Rules,
+    /// Those of its `module` line.
+    pub modifiers: &'a [ast::Modifier<'a>],
     /// Its declarations at namespace level, in order.
     pub decls: Vec<DeclId>,
     /// The modules whose public declarations it sees.
@@ -30,8 +32,8 @@ pub(crate) struct Module {
     pub is_input: bool,
 }
 
-impl Module {
-    pub fn core(options: &Options) -> Module {
+impl Module<'_> {
+    pub fn core(options: &Options) -> Self {
         Module::new(Rules::new(
             Language::Slang,
             2018,
@@ -42,9 +44,17 @@ impl Module {
         ))
     }
 
-    fn new(rules: Rules) -> Module {
+    fn new(rules: Rules) -> Self {
         let (visible, reexports) = Default::default();
-        Module { rules, decls: Vec::new(), visible, reexports, has_access_control: false, is_input: false }
+        Module {
+            rules,
+            modifiers: &[],
+            decls: Vec::new(),
+            visible,
+            reexports,
+            has_access_control: false,
+            is_input: false,
+        }
     }
 }
 
@@ -64,6 +74,10 @@ impl<'a> Checker<'a> {
     pub(crate) fn follow_directive(&mut self, syntax: &'a ast::Decl<'a>, module: ModuleId) {
         if matches!(syntax.kind, DeclKind::Module | DeclKind::Implementing) {
             self.modules[module].has_access_control = true;
+            if syntax.modifiers.iter().any(|modifier| modifier.attr == Attr::Require) {
+                self.check_require_attributes(syntax.modifiers);
+                (self.modules[module].modifiers, self.capabilities.is_in_use) = (syntax.modifiers, true);
+            }
             return;
         }
         let path = self.text(syntax.name.name);

@@ -15,6 +15,7 @@ use crate::{Checker, codes};
 impl<'a> Checker<'a> {
     pub fn check_program(&mut self, files: &[FileId]) {
         let errors = self.diagnostics().error_count();
+        self.check_capability_options();
         for &file in files {
             let module = self.load_module(file, self.session.language_of(file));
             self.modules[module].is_input = true;

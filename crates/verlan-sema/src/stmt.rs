@@ -89,7 +89,10 @@ impl<'a> Checker<'a> {
                 None => return,
             },
             Syntax::Return(value) => self.return_statement(value, span),
-            Syntax::Discard => StmtKind::Discard,
+            Syntax::Discard => {
+                self.record(crate::capabilities::Used::Discard, span);
+                StmtKind::Discard
+            }
             Syntax::Defer(inner) => {
                 let outer = self.cx.defer_floor.replace(self.cx.jumps.len());
                 let handlers = std::mem::take(&mut self.cx.handlers);

@@ -1,5 +1,6 @@
 //! `switch`, `__target_switch` and `__stage_switch`.
 
+use crate::capabilities::{Guard, Used};
 use crate::context::{JumpKind, plain};
 use crate::tree::{Case, Stmt, StmtKind};
 use crate::ty::Ty;
@@ -77,10 +78,9 @@ impl<'a> Checker<'a> {
         (preamble, self.slice(&cases))
     }
 
-    /// Only the chosen arm is checked. One that names a capability wins over one that names just the target.
+    /// Only the chosen arm is checked. Of those whose capabilities the profile has, it is the one that names most.
     pub(crate) fn target_switch(&mut self, arms: &'a [ast::TargetArm<'a>]) -> StmtKind<'a> {
-        let options = self.options();
-        let target = options.target.name();
+        let target = self.options().target.name();
         // The text back ends translate the core library's inline SPIR-V.
         let is_core = arms.first().and_then(|arm| arm.labels.first()).is_some_and(|label| !label.span.is_user());
         for label in
@@ -88,32 +88,43 @@ impl<'a> Checker<'a> {
         {
             self.check_capability_name(self.text(label.name), label.span);
         }
-        let rank = |label: &str| match label.trim_start_matches('_') {
+        let rank = |label: &str| match label {
             "default" => Some(0),
             "spirv" if is_core && target != "spirv" && arms.len() == 1 => Some(0),
             name if name == target => Some(1),
-            name if options.capabilities.iter().any(|capability| capability == name) => Some(2),
-            name => {
-                let (major, minor) = name.strip_prefix("spirv_").filter(|_| target == "spirv")?.split_once('_')?;
-                let version: (u8, u8) = (major.parse().ok()?, minor.parse().ok()?);
-                (version <= options.spirv.version).then_some(2 + version.1)
-            }
+            name if is_core => self.options().capabilities.iter().any(|named| named == name).then_some(2),
+            name => self.features_of_label(name).map(|count| 1 + count),
         };
         let ranked = arms
             .iter()
             .rev()
             .filter_map(|arm| Some((arm.labels.iter().filter_map(|label| rank(self.text(label.name))).max()?, arm)));
-        let Some((_, arm)) = ranked.max_by_key(|&(rank, _)| rank) else { return StmtKind::NoTargetCase };
-        self.arm_body(arm)
+        let chosen = ranked.max_by_key(|&(rank, _)| rank);
+        self.record_labels(arms);
+        let Some((_, arm)) = chosen else { return StmtKind::NoTargetCase };
+        let guard = self.guard_of_target();
+        self.arm_body(arm, guard)
     }
 
-    fn arm_body(&mut self, arm: &'a ast::TargetArm<'a>) -> StmtKind<'a> {
+    fn record_labels(&mut self, arms: &'a [ast::TargetArm<'a>]) {
+        let labels = arms.iter().flat_map(|arm| arm.labels);
+        if let Some(first) = labels.clone().next() {
+            let labels = self.guard_of_labels(labels);
+            self.record(Used::Arms(labels), first.span);
+        }
+    }
+
+    fn arm_body(&mut self, arm: &'a ast::TargetArm<'a>, guard: Guard) -> StmtKind<'a> {
+        let outer = std::mem::replace(&mut self.cx.guard, guard);
         let (jump, body) = self.jump_target(JumpKind::Switch, None, |checker| checker.block(arm.body));
+        self.cx.guard = outer;
         StmtKind::Block(crate::body::breaks(body, jump.label).then_some(jump.label), body)
     }
 
     pub(crate) fn stage_switch(&mut self, arms: &'a [ast::TargetArm<'a>]) -> StmtKind<'a> {
         let mut checked: Vec<(&'a [Stage], &'a [Stmt<'a>])> = Vec::new();
+        let labels = arms.iter().flat_map(|arm| arm.labels);
+        let named: Vec<Stage> = labels.filter_map(|label| Stage::from_name(self.text(label.name))).collect();
         for arm in arms {
             let is_default = arm.labels.iter().any(|label| self.text(label.name) == "default");
             let stages: Vec<Stage> = arm
@@ -122,7 +133,8 @@ impl<'a> Checker<'a> {
                 .filter(|_| !is_default)
                 .filter_map(|label| self.stage_named(self.text(label.name), label.span))
                 .collect();
-            let body = plain(self.arm_body(arm), arm.labels.first().map_or(Span::NONE, |label| label.span));
+            let guard = self.guard_of_stages(if is_default { &named } else { &stages }, is_default);
+            let body = plain(self.arm_body(arm, guard), arm.labels.first().map_or(Span::NONE, |label| label.span));
             checked.push((self.slice(&stages), self.slice(&[body])));
         }
         checked.sort_by_key(|(stages, _)| stages.is_empty());

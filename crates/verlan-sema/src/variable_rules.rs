@@ -199,9 +199,7 @@ impl<'a> Checker<'a> {
             } else if !matches!(self.variable(decl).storage, Storage::Constant | Storage::Specialization) {
                 return true;
             }
-            pending.extend(
-                self.uses.get(&decl).into_iter().flatten().map(|&(used, _)| used).filter(|&used| seen.insert(used)),
-            );
+            pending.extend(self.uses_of(decl).iter().filter_map(|it| it.decl()).filter(|&used| seen.insert(used)));
         }
         false
     }

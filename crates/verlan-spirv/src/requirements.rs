@@ -66,36 +66,10 @@ impl Emitter<'_> {
                 format!("this needs the capability `{}`, which Vulkan does not have", entry.name()),
             );
         }
-        self.check_target_has(entry);
         self.require_version(first_version(capability), entry.name());
         self.require_an_extension_of(entry);
         for implied in entry.capabilities().iter().filter_map(|&implied| Kind::Capability.by_value(implied)) {
             self.require_an_extension_of(implied);
-        }
-    }
-
-    /// With `-restrictive-capability-check`, one vendor's capability must be named, since no profile implies it.
-    fn check_target_has(&mut self, capability: &Entry) {
-        let source = &self.options.source;
-        if !source.restrictive_capability_check || source.ignore_capabilities {
-            return;
-        }
-        let Some(extension) =
-            capability.extensions().next().filter(|_| capability.extensions().all(|it| it.starts_with("SPV_NV_")))
-        else {
-            return;
-        };
-        // An alias, such as `ser_nv`, may stand for it.
-        let is_alias = |name: &str| {
-            !name.to_ascii_lowercase().starts_with("spv") && !name.ends_with(|last: char| last.is_ascii_digit())
-        };
-        let gives =
-            |name: &String| name == extension || is_alias(name) || (name.starts_with("spv") && name.ends_with("NV"));
-        if !self.options.capabilities.iter().any(gives) {
-            let message =
-                format!("this needs the capability `{}`, which the target is not said to have", capability.name());
-            let error = Diagnostic::error(codes::EXTENSION_NOT_ALLOWED, self.entry_span.or(self.span), message);
-            self.report(error.note(self.span, "it is used here").help(format!("add `-capability {extension}`")));
         }
     }
 

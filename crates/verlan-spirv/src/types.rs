@@ -262,6 +262,10 @@ impl Emitter<'_> {
                 self.pointer_to(self.storage_class(pointer.space), pointee)
             }
             TypeKind::Texture(texture) if texture.is_combined => self.sampled_image_type(texture),
+            TypeKind::RayQuery if layout.is_some() => {
+                self.error(codes::NOT_REPRESENTABLE, "a `RayQuery` has no bytes, so a buffer cannot hold one");
+                self.scalar_type(Scalar::U32)
+            }
             TypeKind::Texture(texture) => self.image_type(texture),
             TypeKind::Sampler { .. } => self.declare_type(Op::TypeSampler, &[]),
             TypeKind::AccelerationStructure => self.declare_type(Op::TypeAccelerationStructureKHR, &[]),
