@@ -25,6 +25,7 @@ mod enums;
 mod expansion;
 mod expr;
 mod generics;
+mod hlsl_ranking;
 mod infer;
 mod init_list;
 mod lambda;

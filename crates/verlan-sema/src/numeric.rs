@@ -195,6 +195,11 @@ impl<'a> Checker<'a> {
                 _ => (a == b).then_some(a),
             };
         };
+        if self.cx.rules.is_hlsl()
+            && let Some(common) = self.hlsl_common_element((first, first_flavor), (second, second_flavor))
+        {
+            return Some(common);
+        }
         let rank = |scalar: Scalar, flavor: Flavor| {
             let family = u8::from(scalar != Scalar::Bool) + u8::from(scalar.is_float());
             let width = match flavor {

@@ -18,6 +18,8 @@ use crate::ty::{DeclId, DeclRef, Ty};
 pub(crate) struct Choice<'a> {
     pub callee: DeclRef<'a>,
     pub cost: u32,
+    /// Where DXC's ranking applies, it comes before the cost.
+    score: u64,
     member: Member<'a>,
 }
 
@@ -43,14 +45,18 @@ impl<'a> Checker<'a> {
     ) -> Result<Choice<'a>, Failure<'a>> {
         let mut best: SmallVec<[Choice<'a>; 2]> = SmallVec::new();
         let mut misfits = Vec::new();
+        let is_scored = self.cx.rules.is_hlsl()
+            && overloads.candidates.len() > 1
+            && overloads.candidates.iter().any(|member| !self.is_core(member.reference.decl));
+        let key = |choice: &Choice<'a>| (choice.score, choice.cost);
         for &member in overloads.candidates {
             if self.is_hidden_by_language(member.reference.decl) {
                 continue;
             }
-            match self.try_candidate(member, overloads, args) {
-                Ok(choice) if best.first().is_some_and(|first| choice.cost > first.cost) => {}
+            match self.try_candidate(member, overloads, args, is_scored) {
+                Ok(choice) if best.first().is_some_and(|first| key(&choice) > key(first)) => {}
                 Ok(choice) => {
-                    best.retain(|other| other.cost == choice.cost);
+                    best.retain(|other| key(other) == key(&choice));
                     best.push(choice);
                 }
                 Err(misfit) if best.is_empty() => misfits.push((member.reference, misfit)),
@@ -69,6 +75,7 @@ impl<'a> Checker<'a> {
         member: Member<'a>,
         overloads: Overloads<'a>,
         args: &[Expr<'a>],
+        is_scored: bool,
     ) -> Result<Choice<'a>, Misfit> {
         let decl = member.reference.decl;
         let (grouped, last_written) = (self.group_arguments(decl, args), args.len().checked_sub(1));
@@ -84,12 +91,17 @@ impl<'a> Checker<'a> {
             _ => self.infer_callee(member.reference, overloads.explicit.unwrap_or_default(), args)?,
         };
         let signature = self.signature(callee.decl);
-        let mut cost = 0;
+        let (mut cost, mut score) = (0, 0);
         for (index, (param, arg)) in signature.explicit_params().iter().zip(args).enumerate() {
             let wanted = self.substitute(param.ty, callee.args);
             cost += self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(
                 last_written.map_or(Misfit::Arity, |last| Misfit::Argument { index: index.min(last), wanted }),
             )?;
+            if is_scored {
+                score += if param.mode == Mode::Out { 0 } else { self.hlsl_score(arg.ty, wanted) };
+                score +=
+                    if matches!(param.mode, Mode::Out | Mode::InOut) { self.hlsl_score(wanted, arg.ty) } else { 0 };
+            }
         }
         // Of a `const` method and its twin, a writable object takes the one that may write.
         if let Some(this) = overloads.this.filter(|_| {
@@ -97,7 +109,7 @@ impl<'a> Checker<'a> {
         }) {
             cost += u32::from((signature.params[0].mode == Mode::In) == self.why_not_writable(this).is_none());
         }
-        Ok(Choice { callee, cost, member })
+        Ok(Choice { callee, cost, score, member })
     }
 
     fn argument_cost(&mut self, param: Param<'a>, arg: &Expr<'a>) -> Option<u32> {
