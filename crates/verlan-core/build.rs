@@ -26,6 +26,35 @@ fn main() -> io::Result<()> {
     index.write(&PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")))
 }
 
+fn collect_bodies(decl: &Decl, bodies: &mut Vec<Span>) {
+    match decl.kind {
+        DeclKind::Function(function) | DeclKind::Constructor(function) | DeclKind::Accessor(function) => {
+            bodies.extend(function.body.map(|body| body.span));
+        }
+        DeclKind::Struct { members: Some(members), .. }
+        | DeclKind::Interface { members, .. }
+        | DeclKind::Subscript { accessors: members, .. }
+        | DeclKind::Property { accessors: members, .. } => members.iter().for_each(|it| collect_bodies(it, bodies)),
+        _ => {}
+    }
+}
+
+/// Without the blanks beside separators, outside strings.
+fn compact(body: &str) -> String {
+    let separates = |side: Option<char>| side.is_some_and(|it| "{};,".contains(it));
+    let (mut text, mut is_quoted) = (String::new(), false);
+    for (at, character) in body.char_indices() {
+        is_quoted ^= character == '"';
+        if is_quoted
+            || character != ' '
+            || !(separates(text.chars().next_back()) || separates(body[at + 1..].chars().next()))
+        {
+            text.push(character);
+        }
+    }
+    text
+}
+
 struct Disk;
 
 impl FileSystem for Disk {
@@ -88,8 +117,20 @@ impl<'a> Index<'a> {
     fn add_to(&mut self, key: String, head: Option<&'a str>, decl: &Decl) {
         // A variable's span ends with its declarator, since others may follow it.
         let ending = if matches!(decl.kind, DeclKind::Variable(_)) { ";" } else { "" };
-        let source = [self.source(decl.span), ending].concat();
+        let source = self.measured(decl) + ending;
         self.group(key, head).decls.push(source);
+    }
+
+    /// A declaration with each function body in it as `@LENGTH{..}`, so that parsing it need not lex those.
+    fn measured(&self, decl: &Decl) -> String {
+        let (mut bodies, mut text, mut start) = (Vec::new(), String::new(), decl.span.start);
+        collect_bodies(decl, &mut bodies);
+        for body in bodies {
+            let compact = compact(self.source(body));
+            _ = write!(text, "{}@{}{compact}", self.source(Span { start, end: body.start }), compact.len());
+            start = body.end;
+        }
+        text + self.source(Span { start, ..decl.span })
     }
 
     fn group(&mut self, key: String, head: Option<&'a str>) -> &mut Group<'a> {

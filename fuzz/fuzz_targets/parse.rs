@@ -28,7 +28,7 @@ fn parse_bodies<'a>(session: &Session<'a>, decls: &[Decl<'a>]) {
         match decl.kind {
             DeclKind::Function(function) | DeclKind::Constructor(function) | DeclKind::Accessor(function) => {
                 if let Some(body) = function.body {
-                    session.parse_body(body, &mut |name| guess(session.names.text(name)));
+                    session.parse_body(body, "", &mut |name| guess(session.names.text(name)));
                 }
             }
             DeclKind::Struct { members: Some(members), .. }

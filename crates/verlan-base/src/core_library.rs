@@ -10,6 +10,7 @@
 ///
 /// `Owner` is the head of the extended type as written, and is empty where that is one of the extension's own
 /// generic parameters. Members are named as the parser names them: `__init`, `__subscript`, `operator+`.
+/// A function's body is written `@LENGTH{..}`, so that it can be passed over.
 #[derive(Clone, Copy, Debug)]
 pub struct CoreLibrary {
     pub text: &'static str,

@@ -37,6 +37,9 @@ impl<State> Flag<State> {
     fn matches(&self, word: &str) -> Option<usize> {
         // Every word meets every row, and few spellings start as it does.
         let (row, initial) = (self.0.as_bytes(), *word.as_bytes().first()?);
+        if row[1] != initial && !row.contains(&b'|') {
+            return None;
+        }
         let mut longest = None;
         for start in 1..row.len() {
             if row[start] == initial && (start == 1 || row[start - 2] == b'|') && !row[..start].contains(&b' ') {

@@ -13,15 +13,17 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
 const HUGE_PAGE: usize = 2 << 20;
 /// Of address space. It also bounds what free blocks of the wrong size can waste.
 const REGION_BYTES: usize = 256 << 20;
-const LARGEST_BLOCK: usize = 4 << 20;
+/// The part that comes first, on small pages. A small compile touches only some of it, which costs less than clearing a huge page.
+const SMALL_START: usize = 384 << 10;
+const LARGEST_BLOCK: usize = 16 << 20;
 /// The smallest block, and the alignment of all.
 const GRAIN: usize = 16;
 const CLASSES: usize = class_of(LARGEST_BLOCK) + 1;
 
 /// The start of the region, or null.
 static REGION: AtomicPtr<u8> = AtomicPtr::new(null_mut());
-/// How much of the region threads have taken.
-static TAKEN: AtomicUsize = AtomicUsize::new(0);
+/// How much of the region threads have taken. The first huge page's worth is for the thread that starts the heap.
+static TAKEN: AtomicUsize = AtomicUsize::new(HUGE_PAGE);
 
 thread_local! {
     static BLOCKS: Blocks = const {
@@ -55,8 +57,10 @@ pub fn start() {
         }
         let region = mapping.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
         // A kernel that has no huge pages gives small ones.
-        libc::madvise(region, REGION_BYTES, libc::MADV_HUGEPAGE);
-        _ = REGION.compare_exchange(null_mut(), region.cast(), Relaxed, Relaxed);
+        libc::madvise(region.add(HUGE_PAGE), REGION_BYTES - HUGE_PAGE, libc::MADV_HUGEPAGE);
+        if REGION.compare_exchange(null_mut(), region.cast(), Relaxed, Relaxed).is_ok() {
+            BLOCKS.with(|blocks| (blocks.next.set(HUGE_PAGE - SMALL_START), blocks.end.set(HUGE_PAGE)));
+        }
     }
 }
 

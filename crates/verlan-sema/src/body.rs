@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
         }
         let session = self.session;
         let errors = self.diagnostics().error_count();
-        let block = session.parse_body(tokens, &mut |name| self.classify(name));
+        let block = session.parse_body(tokens, self.core.text, &mut |name| self.classify(name));
         self.cx.has_syntax_error = self.diagnostics().error_count() > errors;
         let ast::StmtKind::Block(statements) = block.kind else { return self.finish_body(&stmts) };
         let mut check_all =
@@ -102,7 +102,7 @@ impl<'a> Checker<'a> {
         let trial = |checker: &mut Self| {
             checker.declare_params(signature, tokens.span);
             checker.cx.lambda_result = Some(None);
-            let body = checker.session.parse_body(tokens, &mut |name| checker.classify(name));
+            let body = checker.session.parse_body(tokens, checker.core.text, &mut |name| checker.classify(name));
             checker.nested(body);
             checker.cx.lambda_result.flatten().unwrap_or(Ty::VOID)
         };

@@ -11,6 +11,7 @@ use crate::decl::{DeclData, ROOT};
 use crate::entity::Entity;
 use crate::generics::Constraint;
 use crate::members::Member;
+use crate::memo::{Memo, NameTable};
 use crate::modules::{Module, ModuleId};
 use crate::structs::StructLayout;
 use crate::tree::{Attribute, Body, Expr, ExprKind, Signature, Variable};
@@ -30,7 +31,10 @@ pub struct Checker<'a> {
     pub(crate) module_of_file: FxHashMap<FileId, ModuleId>,
     pub(crate) tables: Tables<'a>,
     pub(crate) memos: Memos<'a>,
-    pub(crate) cx: Context<'a>,
+    pub(crate) cx: Box<Context<'a>>,
+    /// Contexts that have been left, kept for the room in their tables.
+    #[expect(clippy::vec_box)]
+    spare_contexts: Vec<Box<Context<'a>>>,
     /// Generic applications whose constraints are checked once every declaration's bases are known.
     pub(crate) pending_constraints: Vec<(DeclRef<'a>, Span, DeclId)>,
     /// Types whose supertypes are being collected, with those found so far.
@@ -54,7 +58,11 @@ pub(crate) struct Tables<'a> {
     /// The latest declaration of a name in a scope; the others follow through `DeclData::previous`.
     pub scopes: FxHashMap<(DeclId, Name), DeclId>,
     pub has_user_operators: bool,
-    pub core_loaded: FxHashSet<(Name, Name)>,
+    /// Some operator of the users' is no method, so it may apply to built-in types.
+    pub has_free_operators: bool,
+    pub names: NameTable,
+    /// By owner and name.
+    pub core_members_loaded: FxHashSet<(Name, Name)>,
     pub extension_members: FxHashMap<Name, Vec<DeclId>>,
     pub conforming_extensions: Vec<DeclId>,
     pub usings: FxHashMap<DeclId, Vec<DeclId>>,
@@ -72,9 +80,6 @@ pub(crate) struct Tables<'a> {
     /// The declaration that first asked for each scope of template arguments.
     pub requesters: FxHashMap<DeclId, DeclId>,
 }
-
-/// `None` while the answer is being computed.
-pub(crate) type Memo<T> = FxHashMap<DeclId, Option<T>>;
 
 #[derive(Default)]
 pub(crate) struct Memos<'a> {
@@ -109,7 +114,8 @@ impl<'a> Checker<'a> {
             types: TypeTable::default(),
             // Room for a small shader and what it reaches of the core library.
             decls: Vec::with_capacity(256).into(),
-            cx: Context::new(ROOT, ModuleId::CORE, core_module.rules),
+            cx: Box::new(Context::new(ROOT, ModuleId::CORE, core_module.rules)),
+            spare_contexts: Vec::new(),
             modules: vec![core_module].into(),
             module_of_file: FxHashMap::default(),
             tables: Tables::default(),
@@ -172,13 +178,26 @@ impl<'a> Checker<'a> {
 
     /// Runs `work` where names mean what they do inside `decl`, with no local variables.
     pub(crate) fn within<T>(&mut self, decl: DeclId, work: impl FnOnce(&mut Self) -> T) -> T {
-        let module = self.decls[decl].module;
-        let outer = std::mem::replace(&mut self.cx, Context::new(decl, module, self.modules[module].rules));
-        self.depth += 1;
+        let outer = self.enter_context(decl);
         let result = work(self);
-        self.depth -= 1;
-        self.cx = outer;
+        self.leave_context(outer);
         result
+    }
+
+    #[inline(never)]
+    fn enter_context(&mut self, decl: DeclId) -> Box<Context<'a>> {
+        let module = self.decls[decl].module;
+        let rules = self.modules[module].rules;
+        let mut inner = self.spare_contexts.pop().unwrap_or_else(|| Box::new(Context::new(decl, module, rules)));
+        inner.reset(decl, module, rules);
+        self.depth += 1;
+        std::mem::replace(&mut self.cx, inner)
+    }
+
+    #[inline(never)]
+    fn leave_context(&mut self, outer: Box<Context<'a>>) {
+        self.depth -= 1;
+        self.spare_contexts.push(std::mem::replace(&mut self.cx, outer));
     }
 
     /// Whether queries nest too deeply to start another; reports it if so.
@@ -197,23 +216,38 @@ impl<'a> Checker<'a> {
     }
 
     /// Computes a fact about `decl` once, within it. `fallback` stands in where the fact depends on itself.
+    #[inline]
     pub(crate) fn memoised<T: Copy>(
         &mut self,
         decl: DeclId,
-        table: for<'m> fn(&'m mut Memos<'a>) -> &'m mut Memo<T>,
+        table: impl for<'m> Fn(&'m mut Memos<'a>) -> &'m mut Memo<T>,
         fallback: T,
         compute: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let known = table(&mut self.memos).get(&decl).copied();
-        if let Some(Some(answer)) = known {
-            return answer;
+        match table(&mut self.memos).get(&decl) {
+            Some(&Some(answer)) => answer,
+            Some(None) => {
+                self.report_cycle(decl);
+                fallback
+            }
+            None => self.compute_once(decl, table, compute).unwrap_or(fallback),
         }
-        if known.is_some() {
-            self.error(codes::CYCLE, self.span(decl), format!("`{}` depends on itself", self.name(decl)));
-            return fallback;
-        }
+    }
+
+    #[cold]
+    fn report_cycle(&self, decl: DeclId) {
+        self.error(codes::CYCLE, self.span(decl), format!("`{}` depends on itself", self.name(decl)));
+    }
+
+    #[inline(never)]
+    fn compute_once<T: Copy>(
+        &mut self,
+        decl: DeclId,
+        table: impl for<'m> Fn(&'m mut Memos<'a>) -> &'m mut Memo<T>,
+        compute: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         if self.is_too_deep(self.span(decl)) {
-            return fallback;
+            return None;
         }
         table(&mut self.memos).insert(decl, None);
         let mark = self.diagnostics().mark();
@@ -222,7 +256,7 @@ impl<'a> Checker<'a> {
             self.held.extend(self.diagnostics().take_since(mark));
         }
         table(&mut self.memos).insert(decl, Some(answer));
-        answer
+        Some(answer)
     }
 
     /// Runs `work` and discards its diagnostics. Gives its result, and whether it had no error.

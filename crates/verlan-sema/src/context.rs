@@ -1,6 +1,7 @@
 //! The state of the one body or header that is being checked.
 
 use std::cell::Cell;
+use std::mem::take;
 
 use rustc_hash::FxHashMap;
 use verlan_base::{IdVec, Span};
@@ -13,6 +14,8 @@ use crate::rules::Rules;
 use crate::tree::{Body, Expr, ExprKind, LabelId, Local, LocalId, Stmt, StmtKind};
 use crate::ty::{DeclId, Ty};
 use crate::{Checker, codes};
+
+const MOST_KEPT_BINDINGS: usize = 256;
 
 pub(crate) struct Context<'a> {
     pub decl: DeclId,
@@ -116,6 +119,19 @@ impl<'a> Context<'a> {
             hidden: Vec::new(),
             scope_depth: 0,
         }
+    }
+
+    /// As [`new`](Self::new), but the tables that most bodies fill keep their room.
+    pub fn reset(&mut self, decl: DeclId, module: ModuleId, rules: Rules) {
+        self.locals.items_mut().clear();
+        self.hidden.clear();
+        self.bindings.clear();
+        // One huge body must not make every later one slow to clear.
+        if self.bindings.capacity() > MOST_KEPT_BINDINGS {
+            self.bindings = FxHashMap::default();
+        }
+        let (locals, hidden, bindings) = (take(&mut self.locals), take(&mut self.hidden), take(&mut self.bindings));
+        *self = Context { locals, hidden, bindings, ..Context::new(decl, module, rules) };
     }
 
     pub fn binding(&self, name: Name) -> Option<Binding> {

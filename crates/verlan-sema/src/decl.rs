@@ -137,13 +137,16 @@ impl<'a> Checker<'a> {
     }
 
     /// Every declaration of a name in one scope, earliest first.
+    #[inline]
     pub(crate) fn declared(&self, scope: DeclId, name: Name) -> SmallVec<[DeclId; 4]> {
         let (mut found, mut next) = (SmallVec::new(), self.tables.scopes.get(&(scope, name)).copied());
         while let Some(decl) = next {
             found.push(decl);
             next = self.decls[decl].previous;
         }
-        found.reverse();
+        if found.len() > 1 {
+            found.reverse();
+        }
         found
     }
 
@@ -186,6 +189,7 @@ impl<'a> Checker<'a> {
     /// Makes a declaration findable by its name in `scope`.
     pub(crate) fn enter(&mut self, scope: DeclId, decl: DeclId) {
         let name = self.decls[decl].name.name;
+        self.tables.names.edit(name).is_declared = true;
         self.decls[decl].previous = self.tables.scopes.insert((scope, name), decl);
         if matches!(self.decls[scope].kind, Kind::Extension) {
             self.tables.extension_members.entry(name).or_default().push(decl);
@@ -217,7 +221,10 @@ impl<'a> Checker<'a> {
         let is_template = syntax.generics.is_some_and(|generics| generics.is_template);
         let decl = self.declare_unnamed(syntax, parent, module, is_template);
         let name = syntax.name.name;
-        self.tables.has_user_operators |= module != ModuleId::CORE && self.text(name).starts_with("operator");
+        if module != ModuleId::CORE && self.text(name).starts_with("operator") {
+            self.tables.has_user_operators = true;
+            self.tables.has_free_operators |= !self.is_type_scope(self.container(decl)) || self.has(decl, Attr::Static);
+        }
         if syntax.qualifier.is_some() {
             self.tables.out_of_line.entry(name).or_default().push(decl);
         } else if is_specialization(syntax) {
@@ -273,7 +280,8 @@ impl<'a> Checker<'a> {
         self.declare_generic_params(decl, generics.map_or(&[], |generics| generics.params));
         let owner =
             if matches!(kind, Kind::Block) { self.add_decl(Kind::Struct, syntax.name, parent, module) } else { decl };
-        let children: Vec<DeclId> = members.iter().filter_map(|member| self.declare(member, owner, module)).collect();
+        let children: SmallVec<[DeclId; 16]> =
+            members.iter().filter_map(|member| self.declare(member, owner, module)).collect();
         self.decls[owner].children = self.slice(&children);
         if owner != decl {
             self.decls[decl].children = self.slice(&[owner]);
@@ -322,6 +330,7 @@ impl<'a> Checker<'a> {
         for syntax in params.iter().map(Some).chain(has_this.then_some(None)) {
             let name = syntax.map_or_else(|| Ident { name: self.word("This"), span: name.span }, |param| param.name);
             let param = self.add_decl(Kind::GenericParam { index: identity.len() as u32, syntax }, name, owner, module);
+            self.tables.names.edit(name.name).is_declared = true;
             identity.push(self.intern(TyKind::Param(param)));
             own.extend(syntax.map(|_| param));
         }

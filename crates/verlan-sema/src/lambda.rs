@@ -169,12 +169,17 @@ impl<'a> Checker<'a> {
     }
 
     /// Starts the body of `operator()`, in which names mean what they do here. Gives back the context that it replaces.
-    fn enter_closure(&mut self, closure: Closure, params: &[Param<'a>], span: Span) -> (Signature<'a>, Context<'a>) {
+    fn enter_closure(
+        &mut self,
+        closure: Closure,
+        params: &[Param<'a>],
+        span: Span,
+    ) -> (Signature<'a>, Box<Context<'a>>) {
         let this =
             Param { name: "", ty: closure.ty, mode: Mode::In, is_constexpr: false, has_default: false, decl: None };
         let params = self.slice(&[&[this], params].concat());
         let signature = Signature { params, has_this: true, result: Ty::VOID, returns_ref: false, throws: None };
-        let inner = Context::new(self.cx.decl, self.cx.module, self.cx.rules);
+        let inner = Box::new(Context::new(self.cx.decl, self.cx.module, self.cx.rules));
         let outer = std::mem::replace(&mut self.cx, inner);
         self.declare_params(signature, span);
         self.cx.lambda_result = Some(None);

@@ -32,6 +32,7 @@ mod lambda;
 mod locals;
 mod lookup;
 mod members;
+mod memo;
 mod misfit;
 mod modifiers;
 mod modules;

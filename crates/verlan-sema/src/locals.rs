@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
                 let kind = Kind::Bound { argument, ty: Some(value.ty) };
                 let constant = self.add_decl(kind, ast::Ident { name, span: value.span }, self.cx.decl, self.cx.module);
                 self.tables.scopes.insert((self.cx.decl, name), constant);
+                self.tables.names.edit(name).is_declared = true;
             }
         }
     }
@@ -85,7 +86,8 @@ impl<'a> Checker<'a> {
         let done = self.add_decl(Kind::Variable, name, self.cx.decl, self.cx.module);
         let unset = self.within(done, |checker| checker.body_of_value(boolean(false, span)));
         self.memos.variables.insert(done, Some(Variable { ty: Ty::BOOL, storage: Storage::Static, order: None }));
-        self.memos.initializers.extend([(done, Some(Some(unset))), (decl, Some(None))]);
+        self.memos.initializers.insert(done, Some(Some(unset)));
+        self.memos.initializers.insert(decl, Some(None));
         let [variable, done] = [decl, done].map(|it| self.variable_expr(self.identity_ref(it), None, span));
         let value = self.initialize(Some(variable.ty), init);
         let stores = [(variable, value), (done, boolean(true, span))].map(|(place, value)| {

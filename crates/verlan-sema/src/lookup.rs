@@ -39,6 +39,9 @@ impl<'a> Checker<'a> {
             Some(Binding::Decl(decl)) => return Some(self.entity_of(&[self.lexical(decl, 0)], None, name)),
             None => {}
         }
+        if let Some(ty) = self.known_builtin_type(name.name) {
+            return Some(Entity::Type(ty));
+        }
         let text = self.text(name.name);
         if text == "This"
             && let Some(scope) = self.enclosing_type_scope()
@@ -47,11 +50,27 @@ impl<'a> Checker<'a> {
         }
         let found = self.find_in_scopes(name.name);
         if found.is_empty() {
-            return self.builtin(text, name.span);
+            return self.find_builtin(name);
         }
         let this = self.cx.this.filter(|_| self.is_type_scope(self.container(found[0].reference.decl)));
         let this = this.map(|this| self.alloc(self.local_expr(this, name.span)));
         Some(self.entity_of(&found, this, name))
+    }
+
+    /// Built-in type names are by far the commonest, and few programs declare one of their own.
+    #[inline]
+    fn known_builtin_type(&self, name: Name) -> Option<Ty> {
+        let facts = self.tables.names.get(name);
+        facts.builtin.filter(|it| !facts.is_declared && it.1 == self.cx.rules.naming()).map(|it| it.0)
+    }
+
+    /// For a name that no scope has.
+    fn find_builtin(&mut self, name: Ident) -> Option<Entity<'a>> {
+        let entity = self.builtin(self.text(name.name), name.span);
+        if let Some(Entity::Type(ty)) = entity {
+            self.tables.names.edit(name.name).builtin = Some((ty, self.cx.rules.naming()));
+        }
+        entity
     }
 
     pub(crate) fn enclosing_type_scope(&self) -> Option<DeclId> {
@@ -129,18 +148,22 @@ impl<'a> Checker<'a> {
     /// A name where a type or a namespace belongs: variables and functions of that name do not hide it.
     pub(crate) fn resolve_scope_name(&mut self, name: Ident) -> Entity<'a> {
         let is_local = matches!(self.cx.binding(name.name), Some(Binding::Decl(_)));
+        if let Some(ty) = self.known_builtin_type(name.name).filter(|_| !is_local) {
+            return Entity::Type(ty);
+        }
         self.cx.wants_scope = true;
         let found = if is_local { Found::new() } else { self.find_in_scopes(name.name) };
         self.cx.wants_scope = false;
         if !found.is_empty() {
             return self.entity_of(&found, None, name);
         }
-        let builtin = if is_local { None } else { self.builtin(self.text(name.name), name.span) };
+        let builtin = if is_local { None } else { self.find_builtin(name) };
         builtin.unwrap_or_else(|| self.resolve_name(name))
     }
 
     fn find_in_scope(&mut self, scope: DeclId, name: Name, found: &mut Found<'a>) {
-        let data = self.decls[scope];
+        let data = &self.decls[scope];
+        let is_extension = matches!(data.kind, Kind::Extension);
         if let Some(&param) = data.params.iter().find(|&&param| self.decls[param].name.name == name) {
             return found.push(self.lexical(param, 0));
         }
@@ -152,13 +175,13 @@ impl<'a> Checker<'a> {
             let ty = self.self_type(scope);
             return found.extend_from_slice(self.members_named(ty, name));
         }
-        if scope != self.cx.decl || !matches!(data.kind, Kind::Extension) {
+        if (scope != self.cx.decl || !is_extension) && self.tables.scopes.contains_key(&(scope, name)) {
             found.extend(self.declared(scope, name).into_iter().map(|decl| self.lexical(decl, 0)));
         }
         self.find_through_usings(scope, name, found);
     }
 
-    /// Built-in type names are by far the commonest, and no member hides them.
+    /// No member hides the name of a built-in type.
     fn may_be_member(&mut self, scope: DeclId, name: Name) -> bool {
         let is_block = self.decls[scope].syntax.span == Span::NONE;
         !is_block
@@ -193,9 +216,13 @@ impl<'a> Checker<'a> {
     }
 
     fn find_through_usings(&mut self, scope: DeclId, name: Name, found: &mut Found<'a>) {
-        if !self.tables.usings.contains_key(&scope) {
-            return;
+        if self.tables.usings.contains_key(&scope) {
+            self.find_in_opened_scopes(scope, name, found);
         }
+    }
+
+    #[inline(never)]
+    fn find_in_opened_scopes(&mut self, scope: DeclId, name: Name, found: &mut Found<'a>) {
         let mut opened: SmallVec<[(Entity<'a>, u16); 4]> = SmallVec::new();
         let mut scopes: SmallVec<[DeclId; 4]> = SmallVec::from_slice(&[scope]);
         let mut next = 0;

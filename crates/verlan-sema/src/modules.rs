@@ -120,12 +120,20 @@ impl<'a> Checker<'a> {
     }
 
     /// Declares what the core library has for `name`: at the top level if there is no `owner`, and else as a member.
+    #[inline]
     pub(crate) fn load_core(&mut self, owner: Option<Name>, name: Name) {
-        if !self.tables.core_loaded.insert((owner.unwrap_or(Name(u32::MAX)), name)) {
-            return;
+        let is_new = match owner {
+            Some(owner) => self.tables.core_members_loaded.insert((owner, name)),
+            None => !std::mem::replace(&mut self.tables.names.edit(name).is_core_loaded, true),
+        };
+        if is_new {
+            self.declare_core_piece(owner, name);
         }
+    }
+
+    fn declare_core_piece(&mut self, owner: Option<Name>, name: Name) {
         let piece = match owner {
-            Some(owner) => self.core.piece(&[self.text(owner), self.text(name)].join(".")),
+            Some(owner) => self.core.piece(&[self.text(owner), ".", self.text(name)].concat()),
             None => self.core.piece(self.text(name)),
         };
         if let Some((text, offset)) = piece {

@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
 
     /// Slang lets users overload an operator on built-in types; theirs wins where it needs no conversion.
     fn exact_user_operator(&mut self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Option<Expr<'a>> {
-        if !self.tables.has_user_operators || self.is_core(self.cx.decl) {
+        if !self.tables.has_free_operators || self.is_core(self.cx.decl) {
             return None;
         }
         let mut overloads = self.free_operators(symbol, span);

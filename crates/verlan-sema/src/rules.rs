@@ -67,6 +67,11 @@ impl Rules {
         }
     }
 
+    /// Rules that give the same number give the same types to built-in names.
+    pub fn naming(self) -> u8 {
+        u8::from(self.is_hlsl()) | u8::from(self.narrow_half) << 1
+    }
+
     pub fn is_hlsl(self) -> bool {
         self.language == Language::Hlsl
     }

@@ -67,6 +67,20 @@ impl<'s, 'a> Lexer<'s, 'a> {
         self.token()
     }
 
+    /// The core library's index writes a function's body as `@LENGTH{..}`. After that `@`, gives only the two braces.
+    #[inline]
+    pub fn skip_measured_body(&mut self, token: Token) -> Option<[Token; 2]> {
+        if token.kind != TokenKind::Stray || token.span.is_user() {
+            return None;
+        }
+        let (digits, _) = self.text[self.position..].split_once('{')?;
+        let end = self.position + digits.len() + digits.parse::<usize>().ok()?;
+        self.position += digits.len();
+        let open = self.next();
+        self.position = end - 1;
+        Some([open, self.next()])
+    }
+
     /// Makes the token that was just read the next.
     pub fn put_back(&mut self, token: Token) {
         (self.position, self.flags) = ((token.span.start - self.base) as usize, token.flags);

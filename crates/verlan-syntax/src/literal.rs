@@ -7,10 +7,14 @@ use crate::lexer::splice_length;
 
 /// An `Int` or a `Float`, or what is wrong with the text.
 pub(crate) fn number(text: &str) -> Result<ExprKind<'static>, String> {
-    if text.contains('_') {
+    if let [digit @ b'0'..=b'9'] = *text.as_bytes() {
+        return Ok(ExprKind::Int { value: (digit - b'0').into(), suffix: None, is_decimal: true });
+    }
+    if text.bytes().any(|byte| byte == b'_') {
         return number(&text.replace('_', ""));
     }
-    if let Some((_, suffix)) = text.split_once('#').filter(|(_, rest)| rest.starts_with("INF")) {
+    let hash = text.bytes().position(|byte| byte == b'#');
+    if let Some(suffix) = hash.map(|at| &text[at + 1..]).filter(|rest| rest.starts_with("INF")) {
         return Ok(ExprKind::Float {
             value: f64::INFINITY,
             suffix: float_suffix(&suffix[3..]).ok_or_else(|| invalid(text))?.1,

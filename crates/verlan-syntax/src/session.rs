@@ -1,13 +1,14 @@
 //! What all the steps of one compile share, and the ways into the preprocessor and the parser.
 
 use std::cell::{Cell, Ref, RefCell};
+use std::hash::BuildHasher;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
 use bumpalo::Bump;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use verlan_base::options::Language;
 use verlan_base::{Diagnostic, Diagnostics, Options, Severity, Span};
 
@@ -91,7 +92,7 @@ impl<'a> Session<'a> {
         }
         let loaded = self.file_system.read(path).and_then(|bytes| {
             let text = encoding_rs::UTF_8.decode(&bytes).0;
-            let identity = sources.by_text.get(&*text).map(|&twin| {
+            let identity = sources.by_text.get(&fingerprint(&text)).map(|&twin| {
                 sources.by_identity.entry(self.file_system.identity(&sources.files[twin].path)).or_insert(twin);
                 self.file_system.identity(path)
             });
@@ -102,7 +103,7 @@ impl<'a> Session<'a> {
             let file = sources.add(path.to_owned(), text, included_at).ok_or(io::ErrorKind::FileTooLarge)?;
             match identity {
                 Some(identity) => sources.by_identity.insert(identity, file),
-                None => sources.by_text.insert(text, file),
+                None => sources.by_text.insert(fingerprint(text), file),
             };
             Ok(file)
         });
@@ -187,7 +188,19 @@ impl<'a> Session<'a> {
     }
 
     /// Gives a block. `classify` knows parameters, members and globals; the parser tracks the body's own declarations.
-    pub fn parse_body(&self, body: LateBody<'a>, classify: &mut dyn FnMut(Name) -> NameKind) -> &'a Stmt<'a> {
+    /// `core` is the core library's text, whose bodies are not even lexed before now.
+    pub fn parse_body(
+        &self,
+        body: LateBody<'a>,
+        core: &'a str,
+        classify: &mut dyn FnMut(Name) -> NameKind,
+    ) -> &'a Stmt<'a> {
+        if !body.span.is_user() && body.tokens.len() == 2 {
+            let Span { start, end } = body.span;
+            let mut tokens = Vec::with_capacity((end - start) as usize / 2);
+            lex_all(Lexer::new(self, &core[start as usize..end as usize], start), &mut tokens);
+            return Parser::new(self, &tokens, body.language, Some(classify)).body();
+        }
         Parser::new(self, body.tokens, body.language, Some(classify)).body()
     }
 
@@ -199,6 +212,12 @@ impl<'a> Session<'a> {
     }
 }
 
+/// Equal for equal texts, and seldom for others.
+fn fingerprint(text: &str) -> u64 {
+    let bytes = text.as_bytes();
+    FxBuildHasher.hash_one((bytes.len(), &bytes[bytes.len().saturating_sub(512)..]))
+}
+
 fn lex_all(mut lexer: Lexer, tokens: &mut Vec<Token>) {
     tokens.clear();
     loop {
@@ -206,7 +225,10 @@ fn lex_all(mut lexer: Lexer, tokens: &mut Vec<Token>) {
         if token.is_end() {
             return;
         }
-        token.push_split(tokens);
+        match lexer.skip_measured_body(token) {
+            Some(braces) => tokens.extend(braces),
+            None => token.push_split(tokens),
+        }
     }
 }
 

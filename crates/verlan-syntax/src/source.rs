@@ -22,8 +22,8 @@ pub struct Sources<'a> {
     pub(crate) files: IdVec<FileId, SourceFile<'a>>,
     /// By each path that was tried. `None` if nothing is there.
     pub(crate) by_path: FxHashMap<OsString, Option<FileId>>,
-    /// The first file with each text. Finding a path's identity is slow, and needed only once a text comes again.
-    pub(crate) by_text: FxHashMap<&'a str, FileId>,
+    /// The first file with each fingerprint of a text. Finding a path's identity is slow, and needed only once one comes again.
+    pub(crate) by_text: FxHashMap<u64, FileId>,
     pub(crate) by_identity: FxHashMap<PathBuf, FileId>,
     pub(crate) expansions: Vec<Expansion>,
     /// Stretches of text in which pragmas change warnings.

@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use bumpalo::Bump;
 use verlan_syntax::{FileSystem, Session, Shelf};
 
-/// Only the pages that are used cost memory.
-const ARENA_BYTES: usize = 1 << 19;
+/// Enough for a small shader.
+const ARENA_BYTES: usize = 60 << 10;
 
 /// As many scratches as there have been compiles at once.
 #[derive(Default)]

@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 use verlan_base::{Attr, Diagnostic, Span};
 use verlan_syntax::ast::{self, DeclKind};
 
-use crate::checker::Memo;
 use crate::decl::{DeclData, Kind};
 use crate::entity::{Entity, Overloads};
 use crate::members::Member;
+use crate::memo::Memo;
 use crate::tree::{Expr, ExprKind, Mode, Param, Signature};
 use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 use crate::{Checker, codes};

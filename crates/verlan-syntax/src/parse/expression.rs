@@ -64,6 +64,20 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn binary(&mut self, lowest: u8) -> Parsed<Expr<'a>> {
+        // Most operands are a lone name or number.
+        let ends = matches!(self.ahead(1).text, words::COMMA | words::CLOSE_PAREN | words::SEMICOLON);
+        match self.peek() {
+            Token { kind: TokenKind::Word, text, span, .. } if ends && text.0 as usize >= words::TEXTS.len() => {
+                self.position += 1;
+                Ok(Expr { kind: ExprKind::Name(text), span })
+            }
+            Token { kind: TokenKind::Number, span, .. } if ends => Ok(Expr { kind: self.number()?, span }),
+            _ => self.operators(lowest),
+        }
+    }
+
+    #[inline(never)]
+    fn operators(&mut self, lowest: u8) -> Parsed<Expr<'a>> {
         let mut left = self.unary()?;
         while let Some((infix, precedence, length)) = self.infix().filter(|found| found.1 >= lowest) {
             self.position += length;

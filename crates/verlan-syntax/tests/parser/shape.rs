@@ -36,7 +36,7 @@ impl<'a> Shape<'_, 'a> {
             }
             DeclKind::Function(function) => {
                 let body =
-                    function.body.map(|body| self.stmt(self.0.parse_body(body, &mut |name| self.classify(name))));
+                    function.body.map(|body| self.stmt(self.0.parse_body(body, "", &mut |name| self.classify(name))));
                 ("fn", vec![group([self.decls(function.params)]), optional(function.result), body.unwrap_or_default()])
             }
             DeclKind::Struct { members, .. } => ("struct", vec![self.decls(members.unwrap_or_default())]),
