@@ -21,6 +21,9 @@
     DEFINE((, E, L : IBufferDataLayout), UNWRAP(StructuredBuffer<E, L> memory), __bufferElement<E>(memory, at)) \
     EACH_WRITABLE_MEMORY(DEFINE)
 
+#define HOLDS_NUMBERS(E) static_assert(E is __BuiltinArithmeticType || E is __AnyVector && !IS_BOOL(E), \
+    "a cooperative matrix needs memory whose elements are numbers or vectors");
+
 #define LOAD_METHOD(generics, parameter, element) \
     static This Load<LAYOUT UNWRAP generics>(parameter, uint at, uint stride) { \
         return __load<layout>(element, stride); \
@@ -226,10 +229,12 @@ namespace linalg {
 
         // The stride is in elements of the memory.
         static This __load<LAYOUT, E>(__constref E first, uint stride) {
+            HOLDS_NUMBERS(E)
             COOPERATIVE_RESULT(This, OpCooperativeMatrixLoadKHR &first $(int(layout)) $stride Aligned 16)
         }
 
         void __store<LAYOUT, E>(__ref E first, uint stride) {
+            HOLDS_NUMBERS(E)
             ASM(COOPERATIVE; OpCooperativeMatrixStoreKHR &first $this $(int(layout)) $stride Aligned 16)
         }
 

@@ -36,6 +36,10 @@ impl Emitter<'_> {
             return;
         }
         match Op::from_u32(opcode) {
+            Some(Op::Decorate) if operands.len() > 2 && !self.out.is_first(opcode, &operands[..2]) => {
+                let name = crate::disassemble::enumerant(Kind::Decoration, operands[1]);
+                self.error(codes::BAD_DECORATION, format!("`{name}` is given two different values"));
+            }
             Some(Op::DecorateId) => self.require_id_operands("OpDecorateId"),
             Some(Op::DecorateString | Op::MemberDecorateString) => self.require_extension("SPV_GOOGLE_decorate_string"),
             _ => {}

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use verlan_base::options::Convention;
 use verlan_base::{Diagnostic, Diagnostics, Options, Stage};
 use verlan_ir::{Builder, FunctionId, GlobalId, Inst, Module, Op, Space, Type, Value};
 
@@ -51,14 +50,13 @@ pub fn place(
             .rewrite(function, &mut |module, builder, inst, operands| placer.rewrite(module, builder, inst, operands));
         verlan_ir::remove_dead_code(module, function);
     }
-    report_mesh_reads(module, options, diagnostics);
+    report_mesh_reads(module, diagnostics);
 }
 
-/// Vulkan does not define what a mesh shader reads from its outputs. DXC lets it try.
-fn report_mesh_reads(module: &Module, options: &Options, diagnostics: &Diagnostics) {
+/// Vulkan does not define what a mesh shader reads from its outputs.
+fn report_mesh_reads(module: &Module, diagnostics: &Diagnostics) {
     let roots: Vec<FunctionId> =
         module.entry_points.iter().filter(|entry| entry.stage == Stage::Mesh).map(|entry| entry.function).collect();
-    let report = if options.convention == Convention::Dxc { Diagnostic::warning } else { Diagnostic::error };
     for function in module.reachable_from(&roots) {
         let function = &module.functions[function];
         for inst in function.walk().filter(|&inst| function.insts[inst].op == Op::Load) {
@@ -66,7 +64,7 @@ fn report_mesh_reads(module: &Module, options: &Options, diagnostics: &Diagnosti
             if pointer.is_some_and(|pointer| pointer.space == Space::Output) {
                 let message = "a mesh shader cannot read its outputs";
                 diagnostics.report(
-                    report(codes::MESH_OUTPUT_READ, function.insts[inst].span, message)
+                    Diagnostic::error(codes::MESH_OUTPUT_READ, function.insts[inst].span, message)
                         .help("work on a local variable, and then assign it"),
                 );
             }

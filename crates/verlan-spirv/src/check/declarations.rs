@@ -1,6 +1,6 @@
 //! Types, constants, variables and decorations.
 
-use spirv::{Decoration, Op, StorageClass};
+use spirv::{Decoration, Op, Scope, StorageClass};
 
 use super::definitions::{Element, Form};
 use super::rules::{BOOL, Family, INT, Size, Want};
@@ -38,6 +38,13 @@ impl Checker<'_> {
             }
             TypeRuntimeArray | TypeStruct | TypePointer | TypeImage | TypeSampledImage => {
                 ensure(self.values.iter().all(holds_data), "an operand is not the type of a value")
+            }
+            TypeCooperativeMatrixKHR => {
+                let scope = self.words_of(Kind::IdScope).next().and_then(|it| self.module.integer(it));
+                let is_group = scope.is_none_or(|it| it == Scope::Workgroup as u32 || it == Scope::Subgroup as u32);
+                ensure(is_group, "the scope must be a workgroup or a subgroup").and_then(|()| {
+                    self.want("the element", inner, Want::Numbers(Family::Anything, Size::Exactly(1), Size::Any))
+                })
             }
             ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => {
                 self.want("the result", self.result, BOOL)
