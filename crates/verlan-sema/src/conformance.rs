@@ -318,7 +318,10 @@ impl<'a> Checker<'a> {
             }),
             Kind::Variable => self.satisfy(requirement, ty).is_some_and(|found| {
                 let [required, given] = [requirement.decl, found.decl].map(|decl| self.variable(decl));
-                given.storage == Storage::Constant && (self.is_discrete(given.ty) || self.is_dependent(required.ty))
+                let (wanted, actual) = (self.substitute(required.ty, args), self.substitute(given.ty, found.args));
+                given.storage == Storage::Constant
+                    && (self.is_discrete(given.ty) || self.is_dependent(required.ty))
+                    && self.is_same_type(actual, wanted)
             }),
             Kind::Subscript | Kind::Property => {
                 data.children.iter().all(|&accessor| self.meets(conformer, DeclRef { decl: accessor, args }, ty))
