@@ -7,12 +7,13 @@ use verlan_base::Attr;
 use verlan_syntax::ast::{DeclKind, ExprKind as Syntax};
 
 use crate::Checker;
+use crate::convert::cost;
 use crate::decl::Kind;
 use crate::entity::Overloads;
 use crate::infer::{Bindings, InferenceError, Slot};
 use crate::members::Member;
 use crate::tree::{Expr, ExprKind, Mode, Param};
-use crate::ty::{DeclId, DeclRef, Ty};
+use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
@@ -121,7 +122,13 @@ impl<'a> Checker<'a> {
             return Some(0);
         }
         if arg.ty == param.ty || matches!(param.mode, Mode::In | Mode::ConstRef) {
-            return self.conversion_cost(arg, param.ty);
+            // An intrinsic such as `mul` would sooner truncate a vector than take a `float2x2` for one.
+            let reshapes = matches!(
+                (self.kind(arg.ty), self.kind(param.ty)),
+                (TyKind::Matrix(..), TyKind::Vector(..)) | (TyKind::Vector(..), TyKind::Matrix(..))
+            );
+            let penalty = if reshapes && self.is_core_param(param) { 2 * cost::TRUNCATION } else { 0 };
+            return self.conversion_cost(arg, param.ty).map(|cost| cost + penalty);
         }
         let is_numeric = self.numeric(arg.ty).is_some() && self.numeric(param.ty).is_some();
         match param.mode {
@@ -136,9 +143,7 @@ impl<'a> Checker<'a> {
             {
                 None
             }
-            _ if !is_numeric => {
-                self.conversion_cost(arg, param.ty).filter(|&cost| cost < crate::convert::cost::PROMOTION)
-            }
+            _ if !is_numeric => self.conversion_cost(arg, param.ty).filter(|&cost| cost < cost::PROMOTION),
             Mode::Ref => None,
             _ => self.conversion_cost(&Expr { ty: param.ty, ..*arg }, arg.ty),
         }
@@ -267,9 +272,10 @@ impl<'a> Checker<'a> {
             let ty = self.self_type(container);
             return self.within(container, |checker| match checker.decls[other_container].kind {
                 Kind::Extension => checker.match_extension(other_container, ty).is_some(),
-                _ => checker.supertypes(ty).iter().any(
-                    |&it| matches!(checker.kind(it), crate::ty::TyKind::Interface(it) if it.decl == other_container),
-                ),
+                _ => checker
+                    .supertypes(ty)
+                    .iter()
+                    .any(|&it| matches!(checker.kind(it), TyKind::Interface(it) if it.decl == other_container)),
             });
         }
         let (params, general_params) =

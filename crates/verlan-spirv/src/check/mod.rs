@@ -20,6 +20,14 @@ use crate::writer::{Id, words_to_string};
 use definitions::{Definitions, Form};
 use rules::{INT32, Want};
 
+/// Instruction sets, and how many functions each has.
+const VENDORS_SETS: [(&str, u32); 4] = [
+    ("SPV_AMD_gcn_shader", 3),
+    ("SPV_AMD_shader_ballot", 4),
+    ("SPV_AMD_shader_explicit_vertex_parameter", 1),
+    ("SPV_AMD_shader_trinary_minmax", 9),
+];
+
 /// An instruction that the source gives, with the first word of each operand.
 pub struct Written {
     pub opcode: u32,
@@ -141,10 +149,14 @@ impl Checker<'_> {
         let Some((Op::ExtInstImport, [_, name @ ..])) = set else {
             return Err("the first operand must be an instruction set, such as `glsl450`".into());
         };
-        if words_to_string(name) != GLSL_SET {
-            return Ok(());
+        let (name, number) = (words_to_string(name), self.words_of(Kind::LiteralExtInstInteger).next().unwrap_or(0));
+        if name != GLSL_SET {
+            let count = VENDORS_SETS.iter().find(|set| set.0 == name).map(|set| set.1);
+            return ensure(
+                count.is_none_or(|count| (1..=count).contains(&number)),
+                &format!("{name} has no function {number}"),
+            );
         }
-        let number = self.words_of(Kind::LiteralExtInstInteger).next().unwrap_or(0);
         let function = spirv::GlslStd450Op::from_u32(number).ok_or(format!("{GLSL_SET} has no function {number}"))?;
         self.all_are_values()?;
         self.apply(rules::of_function(function))
