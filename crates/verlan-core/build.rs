@@ -40,15 +40,15 @@ fn collect_bodies(decl: &Decl, bodies: &mut Vec<Span>) {
 }
 
 /// Without the blanks beside separators, outside strings.
-fn compact(body: &str) -> String {
-    let separates = |side: Option<char>| side.is_some_and(|it| "{};,".contains(it));
+fn compact(source: &str) -> String {
     let (mut text, mut is_quoted) = (String::new(), false);
-    for (at, character) in body.char_indices() {
+    for (at, character) in source.char_indices() {
         is_quoted ^= character == '"';
-        if is_quoted
-            || character != ' '
-            || !(separates(text.chars().next_back()) || separates(body[at + 1..].chars().next()))
-        {
+        let sides = || [text.chars().next_back(), source[at + 1..].chars().next()];
+        let is_spare = |sides: [Option<char>; 2]| {
+            sides != [Some(':'); 2] && sides.into_iter().flatten().any(|side| "{}();,:".contains(side))
+        };
+        if is_quoted || character != ' ' || !is_spare(sides()) {
             text.push(character);
         }
     }
@@ -126,8 +126,9 @@ impl<'a> Index<'a> {
         let (mut bodies, mut text, mut start) = (Vec::new(), String::new(), decl.span.start);
         collect_bodies(decl, &mut bodies);
         for body in bodies {
-            let compact = compact(self.source(body));
-            _ = write!(text, "{}@{}{compact}", self.source(Span { start, end: body.start }), compact.len());
+            let code = compact(self.source(body));
+            let head = self.source(Span { start, end: body.start });
+            _ = write!(text, "{}@{}{code}", compact(head), code.len());
             start = body.end;
         }
         text + self.source(Span { start, ..decl.span })
@@ -167,7 +168,9 @@ impl<'a> Index<'a> {
             keys.push_str(key);
             for Group { head, decls } in groups {
                 let decls = decls.join("\n");
-                text.push_str(&head.map_or_else(|| format!("{decls}\n"), |head| format!("{head} {{\n{decls}\n}}\n")));
+                text.push_str(
+                    &head.map_or_else(|| format!("{decls}\n"), |head| format!("{}{{\n{decls}\n}}\n", compact(head))),
+                );
             }
             let (key, piece) = ([starts.0, keys.len()], [starts.1, text.len()]);
             _ = writeln!(entries, "CoreEntry {{ key: {key:?}, text: {piece:?} }},");

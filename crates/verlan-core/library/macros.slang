@@ -1,8 +1,8 @@
 // Shorthand for the whole library. No macro is visible to users.
 
-// A body that exists only as SPIR-V.
-#define ASM(...) __target_switch { case spirv: spirv_asm { __VA_ARGS__ }; }
-#define RETURN_ASM(...) __target_switch { case spirv: return spirv_asm { __VA_ARGS__ }; }
+// A body in SPIR-V, which the text targets translate.
+#define ASM(...) spirv_asm { __VA_ARGS__ };
+#define RETURN_ASM(...) return spirv_asm { __VA_ARGS__ };
 #define RETURN_BUILTIN(name, Type) RETURN_ASM(result : $$Type = OpLoad builtin(name : Type))
 #define RETURN_GLSL(Type, ...) RETURN_ASM(result : $$Type = OpExtInst glsl450 __VA_ARGS__)
 
