@@ -39,15 +39,16 @@ impl<'a> Lowering<'a, '_> {
     /// Adds the parameters, which the host sees whether or not they are used, and the statics, whose initialisers may
     /// have effects.
     pub(crate) fn declare_globals(&mut self) {
-        let mut statics = Vec::new();
+        let (mut parameters, mut statics) = (Vec::new(), Vec::new());
         for decl in self.checker.globals() {
             match self.checker.variable(decl).storage {
-                Storage::Parameter | Storage::Block | Storage::Specialization => self.declare_global(decl),
+                Storage::Parameter | Storage::Block | Storage::Specialization => parameters.push(decl),
                 Storage::Static => statics.push(decl),
                 Storage::Constant | Storage::GroupShared => {}
             }
         }
-        statics.into_iter().for_each(|decl| self.declare_global(decl));
+        self.checker.sort_as_bound(&mut parameters);
+        parameters.into_iter().chain(statics).for_each(|decl| self.declare_global(decl));
     }
 
     fn declare_global(&mut self, decl: DeclId) {

@@ -42,6 +42,7 @@ mod optional;
 mod out_of_line;
 mod overload;
 mod packs;
+mod parameter_order;
 mod placement;
 mod places;
 mod pointers;

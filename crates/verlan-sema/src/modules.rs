@@ -1,6 +1,6 @@
 //! Loads users' modules whole, and the core library a name at a time.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::options::Language;
 use verlan_base::{Attr, Diagnostic, Options, define_id};
 use verlan_syntax::ast::{self, DeclKind};
@@ -23,6 +23,12 @@ pub(crate) struct Module<'a> {
     pub modifiers: &'a [ast::Modifier<'a>],
     /// Its declarations at namespace level, in order.
     pub decls: Vec<DeclId>,
+    /// What its first file holds.
+    pub syntax: &'a [ast::Decl<'a>],
+    /// What each file that `__include` adds holds.
+    pub included: FxHashMap<FileId, &'a [ast::Decl<'a>]>,
+    /// The file that each `import` and `__include` names, by where it starts.
+    pub named_files: FxHashMap<u32, FileId>,
     /// The modules whose public declarations it sees.
     pub visible: FxHashSet<ModuleId>,
     pub reexports: Vec<ModuleId>,
@@ -45,11 +51,14 @@ impl Module<'_> {
     }
 
     fn new(rules: Rules) -> Self {
-        let (visible, reexports) = Default::default();
+        let (included, named_files, visible, reexports) = Default::default();
         Module {
             rules,
             modifiers: &[],
             decls: Vec::new(),
+            syntax: &[],
+            included,
+            named_files,
             visible,
             reexports,
             has_access_control: false,
@@ -67,6 +76,7 @@ impl<'a> Checker<'a> {
         let rules = Rules::new(language, self.session.slang_version(file), &self.options().source);
         let module = self.modules.push(Module::new(rules));
         self.module_of_file.insert(file, module);
+        self.modules[module].syntax = decls;
         self.declare_top_level(decls, ROOT, module);
         module
     }
@@ -96,10 +106,12 @@ impl<'a> Checker<'a> {
             }
             return;
         };
+        self.modules[module].named_files.insert(syntax.span.start, file);
         if matches!(syntax.kind, DeclKind::Include) {
             if let std::collections::hash_map::Entry::Vacant(entry) = self.module_of_file.entry(file) {
                 entry.insert(module);
                 let decls = self.session.parse_file(file, Language::Slang);
+                self.modules[module].included.insert(file, decls);
                 self.declare_top_level(decls, ROOT, module);
             }
             return;

@@ -74,8 +74,8 @@ impl<'a> Checker<'a> {
         self.within(viewpoint, work)
     }
 
-    /// The users' variables that are not local and not generic, in the order that slangc binds them: the inputs'
-    /// first, and then each imported module's before those of the modules that import it.
+    /// The users' variables that are not local and not generic, in the order of declaration: the inputs' first,
+    /// and then each imported module's before those of the modules that import it.
     pub fn globals(&mut self) -> Vec<DeclId> {
         let is_global = |decl: DeclId| {
             let data = &self.decls[decl];

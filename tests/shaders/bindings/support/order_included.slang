@@ -1,0 +1,3 @@
+implementing order_first;
+
+public StructuredBuffer<uint> included;

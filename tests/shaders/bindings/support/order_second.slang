@@ -1,0 +1,1 @@
+StructuredBuffer<uint> second;
