@@ -241,7 +241,8 @@ impl<'a> Checker<'a> {
         }
         self.check_enum_arguments(base, syntax);
         let is_buffer = matches!(base, Entity::Generic(it) if self.is_core(it.decl) && self.name(it.decl).ends_with("Buffer") || self.name(it.decl) == "ParameterBlock");
-        let Some((element, rest)) = syntax.split_first().filter(|_| is_buffer) else {
+        let is_array = matches!(base, Entity::BuiltinType(BuiltinType::Array));
+        let Some((element, rest)) = syntax.split_first().filter(|_| is_buffer || is_array) else {
             let args = self.generic_arguments(syntax);
             return self.apply(base, &args, span);
         };

@@ -134,7 +134,7 @@ impl<'a> Checker<'a> {
             Some(ty) => self.ordered_type(ty),
             None => self.fail(codes::EXPECTED_TYPE, syntax.name.span, "a parameter needs a type").ty,
         };
-        let ordered = self.with_order(ordered, syntax.modifiers);
+        let ordered = self.with_variable_order(ordered, decl);
         self.memos.types.insert(decl, Some(ordered));
         let ty = self.split_order(ordered).0;
         if ty == Ty::VOID {

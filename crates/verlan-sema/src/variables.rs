@@ -1,6 +1,6 @@
 //! Globals, fields and static locals: their types, storage and initialisers.
 
-use verlan_base::{Attr, Span};
+use verlan_base::{Attr, Code, Diagnostic, Span};
 use verlan_syntax::ast::{self, DeclKind};
 
 use crate::checker::error_expr;
@@ -24,9 +24,11 @@ impl<'a> Checker<'a> {
             return self.within(self.decls[decl].parent, |checker| checker.resolve_type(ty));
         }
         match syntax.kind {
-            DeclKind::Variable(ast::Variable { ty: Some(ty), .. })
-            | DeclKind::Alias { ty }
-            | DeclKind::Struct { alias: Some(ty), .. } => {
+            DeclKind::Variable(ast::Variable { ty: Some(ty), .. }) => {
+                let ty = self.ordered_type(ty);
+                self.with_variable_order(ty, decl)
+            }
+            DeclKind::Alias { ty } | DeclKind::Struct { alias: Some(ty), .. } => {
                 let ty = self.ordered_type(ty);
                 self.with_order(ty, syntax.modifiers)
             }
@@ -34,6 +36,30 @@ impl<'a> Checker<'a> {
 
             _ => Ty::ERROR,
         }
+    }
+
+    /// slangc heeds `row_major` and `column_major` on a matrix, but not on an array or a buffer of them. It has no
+    /// `#pragma pack_matrix`, so a header that uses that keeps HLSL's rule.
+    pub(crate) fn with_variable_order(&mut self, ty: Ty, decl: DeclId) -> Ty {
+        let ordered = self.with_order(ty, self.decls[decl].syntax.modifiers);
+        let (plain, order) = self.split_order(ty);
+        if ordered == ty
+            || self.cx.rules.is_hlsl()
+            || !matches!(self.kind(plain), TyKind::Array(..) | TyKind::Struct(_))
+            || self.variable_syntax(decl).is_some_and(|variable| variable.pack_matrix.is_some())
+        {
+            return ordered;
+        }
+        let is_laid_out = match self.decls[self.decls[decl].parent].kind {
+            Kind::Namespace | Kind::Struct => !self.has(decl, Attr::Static) && !self.has(decl, Attr::GroupShared),
+            _ => self.has(decl, Attr::Uniform),
+        };
+        if is_laid_out && self.split_order(ordered).1 != order.or(Some(self.options().layout.matrix_order)) {
+            let message = "the matrix order of a variable that is not itself a matrix is ignored, as in slangc";
+            let warning = Diagnostic::warning(Code::UNSUPPORTED, self.span(decl), message);
+            self.report(warning.help("give the order to the matrix type, as in `typedef row_major float4x4 Rows;`"));
+        }
+        ty
     }
 
     pub fn variable(&mut self, decl: DeclId) -> Variable {
