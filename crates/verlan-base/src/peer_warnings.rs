@@ -3,7 +3,7 @@
 use crate::Code;
 
 /// A code, with DXC's `-W` names and slangc's numbers for it.
-const PEER_NAMES: [(u16, &[&str]); 13] = [
+const PEER_NAMES: [(u16, &[&str]); 14] = [
     (101, &["nonportable-include-path"]),
     (114, &["macro-redefined", "15400"]),
     (116, &["#warnings", "15901"]),
@@ -17,6 +17,7 @@ const PEER_NAMES: [(u16, &[&str]); 13] = [
     (255, &["unused-result"]),
     (256, &["41012"]),
     (601, &["39001"]),
+    (613, &["39013", "39029"]),
 ];
 
 impl Code {

@@ -28,6 +28,8 @@ pub const BAD_BUFFER_CONTENT: Code = Code(610);
 pub const WRONG_REGISTER_CLASS: Code = Code(611);
 /// Register shifts put resources of two classes at one binding. A warning, since one may go unused.
 pub const SHIFT_CONFLICT: Code = Code(612);
+/// A register gives no Vulkan binding under slangc's rules. A warning.
+pub const IGNORED_REGISTER: Code = Code(613);
 
 /// A stage input or output has no semantic.
 pub const MISSING_SEMANTIC: Code = Code(620);

@@ -96,9 +96,8 @@ fn check_dxc_attributes(module: &Module, node: &Node, diagnostics: &Diagnostics)
 
 fn check_slangc_registers<'a>(module: &Module, nodes: &'a Nodes, mut node: &'a Node, diagnostics: &Diagnostics) {
     let declared = &node.declared;
-    let takes_only_sets = node.size[Kind::Set] > 0 && !node.size.has_bindings();
     if let Some(binding) =
-        declared.annotations.find(Attr::VkBinding).filter(|it| takes_only_sets && it.int(0) != Some(0))
+        declared.annotations.find(Attr::VkBinding).filter(|it| node.size.is_only_sets() && it.int(0) != Some(0))
     {
         let message = format!("`{}` takes whole sets, so its binding must be 0", declared.name);
         diagnostics.error(codes::BAD_NUMBER, binding.span, message);

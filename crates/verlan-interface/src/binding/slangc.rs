@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 use verlan_base::options::{Slot, Target};
 use verlan_base::{Attr, Diagnostic, Diagnostics, Options};
-use verlan_ir::Module;
+use verlan_ir::{Module, TypeKind};
 
-use super::tree::{Binding, Node, Nodes, Shape};
+use super::tree::{Binding, Declared, Node, Nodes, Shape, special_space};
 use super::usage::{Kind, PerKind, Position, Usage};
-use super::{Bindings, Scope, explicit_number, explicit_slot, registers, settle};
+use super::{Bindings, Register, Scope, explicit_number, explicit_slot, registers, settle};
 use crate::codes;
 use crate::ranges::Ranges;
+use crate::target::is_vulkan;
 
 /// The starts that the source gives.
 type Explicit = PerKind<Option<Slot>>;
@@ -23,15 +24,17 @@ struct Allocator {
 pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagnostics: &Diagnostics) {
     let Bindings { nodes, globals, entries, .. } = bindings;
     let mut allocator = Allocator::default();
-    let reserve = |allocator: &mut Allocator, scope: &Scope| -> Vec<Explicit> {
-        scope
-            .parameters
-            .iter()
-            .map(|parameter| allocator.reserve(&nodes[parameter.node], options, diagnostics))
+    let mut reserve = |scope: &Scope, is_global: bool| -> Vec<Explicit> {
+        let parameters = scope.parameters.iter().map(|parameter| &nodes[parameter.node]);
+        parameters
+            .map(|node| {
+                let registers = heeded_registers(module, node, is_global, options, diagnostics);
+                allocator.reserve(node, &registers, options, diagnostics)
+            })
             .collect()
     };
-    let explicit = reserve(&mut allocator, globals);
-    let explicit_in_entries: Vec<_> = entries.iter().map(|scope| reserve(&mut allocator, scope)).collect();
+    let explicit = reserve(globals, true);
+    let explicit_in_entries: Vec<_> = entries.iter().map(|scope| reserve(scope, false)).collect();
 
     let mut block_start = Explicit::default();
     if let (Some(block), Some(slot)) = (globals.block, options.bindings.globals) {
@@ -79,6 +82,40 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
             }
         }
     }
+}
+
+/// For Vulkan, slangc takes a register as a binding only in the plainest cases.
+fn heeded_registers(
+    module: &Module,
+    node: &Node,
+    is_global: bool,
+    options: &Options,
+    diagnostics: &Diagnostics,
+) -> Vec<Register> {
+    let Declared { annotations, name, span, ty, .. } = &node.declared;
+    let mut registers: Vec<Register> = registers(annotations).collect();
+    if !is_vulkan(options.target) || annotations.has(Attr::VkBinding) || special_space(annotations).is_some() {
+        return registers;
+    }
+    let Some(&first) = registers.first() else { return registers };
+    let shifts = &options.bindings.shifts;
+    let space = first.space.unwrap_or(0);
+    let is_shifted = shifts.iter().any(|it| Some(it.class) == first.class && it.space.is_none_or(|it| it == space));
+    let (heeded, reason) = match first.class {
+        _ if !is_global => (0, "it is a parameter of an entry point"),
+        _ if matches!(module.types[*ty], TypeKind::Texture(texture) if texture.is_combined) => {
+            (0, "a combined sampler is in no class of registers")
+        }
+        None => (0, "it has no number"),
+        Some(_) if !shifts.is_empty() && node.size.is_only_sets() => (0, "registers are shifted"),
+        Some(_) if !shifts.is_empty() && !is_shifted => (0, "there are shifts, but none for its class and space"),
+        Some(_) if registers.len() > 1 => (1, "only the first counts"),
+        Some(_) => return registers,
+    };
+    let message = format!("a register of `{name}` is ignored, as in slangc: {reason}");
+    diagnostics.report(Diagnostic::warning(codes::IGNORED_REGISTER, *span, message).help("use `[[vk::binding]]`"));
+    registers.truncate(heeded);
+    registers
 }
 
 /// Classes of registers are numbered apart, so too small a shift makes them meet.
@@ -142,7 +179,13 @@ impl Allocator {
     }
 
     /// Takes what the source gives a parameter.
-    fn reserve(&mut self, node: &Node, options: &Options, diagnostics: &Diagnostics) -> Explicit {
+    fn reserve(
+        &mut self,
+        node: &Node,
+        registers: &[Register],
+        options: &Options,
+        diagnostics: &Diagnostics,
+    ) -> Explicit {
         let annotations = &node.declared.annotations;
         let mut explicit = Explicit::default();
         let mut set = None;
@@ -150,9 +193,9 @@ impl Allocator {
             explicit[Kind::Binding] = Some(slot);
             set = Some(slot.set).filter(|_| node.size[Kind::Binding] == 0);
         } else {
-            for register in registers(annotations) {
+            for register in registers {
                 let space = register.space.unwrap_or(0);
-                let Some(binding) = register.number else {
+                let Some(binding) = register.number.filter(|_| space == 0 || !node.size.is_only_sets()) else {
                     set = Some(space);
                     continue;
                 };

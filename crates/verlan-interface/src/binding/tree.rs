@@ -353,13 +353,19 @@ impl<'a> TreeBuilder<'a> {
                 BufferKind::Texture => Space::Storage,
                 _ => special_space(&declared.annotations).unwrap_or(Space::Uniform),
             };
+            // A set of its own has no registers to shift.
+            let separates_classes = self.separates_classes;
+            self.separates_classes &= buffer.kind != BufferKind::ParameterBlock;
             let content = self.build(module, Declared { ty: buffer.element, order: buffer.order, ..declared.clone() });
-            if space == Space::PushConstant && self.is_in_entry_point {
+            let block = if space == Space::PushConstant && self.is_in_entry_point {
                 // slangc binds it as any other constant buffer, but lays it out as it is marked.
                 let rules = buffer.rules.unwrap_or_else(|| default_rules(self.options, space, buffer.kind));
-                return self.block(declared, content, buffer.kind, Space::Uniform, Some(rules));
-            }
-            return self.block(declared, content, buffer.kind, space, buffer.rules);
+                self.block(declared, content, buffer.kind, Space::Uniform, Some(rules))
+            } else {
+                self.block(declared, content, buffer.kind, space, buffer.rules)
+            };
+            self.separates_classes = separates_classes;
+            return block;
         }
         let rules = buffer.rules.unwrap_or_else(|| default_rules(self.options, Space::Storage, buffer.kind));
         let layout = MemoryLayout { rules, order: buffer.order };

@@ -81,6 +81,10 @@ impl Usage {
     pub fn has_bindings(self) -> bool {
         self.kinds().any(Kind::is_binding)
     }
+
+    pub fn is_only_sets(self) -> bool {
+        self[Kind::Set] > 0 && !self.has_bindings()
+    }
 }
 
 impl Add for Usage {
