@@ -21,7 +21,7 @@ To __realCast<To : __BuiltinType, From : __BuiltinType>(From value) { return __c
 __intrinsic_op(select) T __select<Condition, T>(Condition condition, T a, T b);
 
 T select<T>(bool condition, T a, T b) { return condition ? a : b; }
-[__hlslOnly] T select<T, B : __BuiltinArithmeticType>(B condition, T a, T b) { return condition != B(0) ? a : b; }
+T select<T, B : __BuiltinArithmeticType>(B condition, T a, T b) { return condition != B(0) ? a : b; }
 
 vector<__ElementOf<T>, N> select<T : __Numeric, B : __BuiltinType, let N : int>(vector<B, N> condition, T a, T b) {
     typealias Result = vector<__ElementOf<T>, N>;

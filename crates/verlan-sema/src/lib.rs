@@ -50,6 +50,7 @@ mod program;
 mod redefinition;
 mod rules;
 mod signature;
+mod slang_ranking;
 mod stmt;
 mod structs;
 mod subtyping;

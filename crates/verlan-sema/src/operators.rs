@@ -35,6 +35,9 @@ impl<'a> Checker<'a> {
             (UnaryOp::BitNot, Some(scalar)) if scalar.is_float() => {
                 return self.operand_error(symbol, &[operand], span);
             }
+            (UnaryOp::BitNot, Some(Scalar::Bool)) if self.cx.rules.logical_complement && base == operand.ty => {
+                return self.unary(UnaryOp::Not, operand, span);
+            }
             (_, Some(Scalar::Bool)) => Ty::INT,
             _ => element,
         };

@@ -19,7 +19,7 @@ use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 pub(crate) struct Choice<'a> {
     pub callee: DeclRef<'a>,
     pub cost: u32,
-    /// Where DXC's ranking applies, it comes before the cost.
+    /// Where a peer's ranking applies, it comes before the cost.
     score: u64,
     member: Member<'a>,
 }
@@ -46,8 +46,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Choice<'a>, Failure<'a>> {
         let mut best: SmallVec<[Choice<'a>; 2]> = SmallVec::new();
         let mut misfits = Vec::new();
-        let is_scored = self.cx.rules.is_hlsl()
-            && overloads.candidates.len() > 1
+        let is_scored = overloads.candidates.len() > 1
             && overloads.candidates.iter().any(|member| !self.is_core(member.reference.decl));
         let key = |choice: &Choice<'a>| (choice.score, choice.cost);
         for &member in overloads.candidates {
@@ -95,10 +94,14 @@ impl<'a> Checker<'a> {
         let (mut cost, mut score) = (0, 0);
         for (index, (param, arg)) in signature.explicit_params().iter().zip(args).enumerate() {
             let wanted = self.substitute(param.ty, callee.args);
-            cost += self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(
+            let own_cost = self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(
                 last_written.map_or(Misfit::Arity, |last| Misfit::Argument { index: index.min(last), wanted }),
             )?;
-            if is_scored {
+            cost += own_cost;
+            if is_scored && !self.cx.rules.is_hlsl() {
+                let is_input = matches!(param.mode, Mode::In | Mode::ConstRef);
+                score += u64::from(self.slang_score(arg, wanted).filter(|_| is_input).unwrap_or(own_cost));
+            } else if is_scored {
                 score += if param.mode == Mode::Out { 0 } else { self.hlsl_score(arg.ty, wanted) };
                 score +=
                     if matches!(param.mode, Mode::Out | Mode::InOut) { self.hlsl_score(wanted, arg.ty) } else { 0 };

@@ -15,6 +15,8 @@ pub(crate) struct Rules {
     pub short_circuit: bool,
     /// `&&`, `||` and `?:` accept vectors.
     pub vector_logic: bool,
+    /// `~` of a `bool` is `!`, rather than the complement of an `int`.
+    pub logical_complement: bool,
     /// Initialiser lists and casts go leaf by leaf, whatever the nesting.
     pub flat_initializers: bool,
     /// A vector or matrix converts implicitly to a smaller one.
@@ -51,6 +53,7 @@ impl Rules {
             mutable_this: hlsl,
             short_circuit: !before_2021 && !options.no_short_circuit,
             vector_logic: !hlsl || before_2021,
+            logical_complement: !hlsl,
             flat_initializers: hlsl,
             truncation: hlsl,
             narrow_half: !hlsl || options.enable_16bit_types,
