@@ -262,7 +262,7 @@ impl Lowering<'_, '_> {
                 separate.push(index);
                 continue;
             }
-            let needed = self.packed_size(member.lowered, Packing::Tight)?;
+            let needed = self.packed_size(member.lowered, Packing::AsDeclared)?;
             if let Some(limit) = limit.filter(|&limit| needed > limit) {
                 let (name, interface) = (self.checker.type_name(member.ty), self.checker.type_name(interface));
                 let message = format!("`{name}` takes {needed} bytes, but `{interface}` allows {limit}");
@@ -305,7 +305,7 @@ impl Lowering<'_, '_> {
             Helper::Wrap(held) => {
                 let Some(Member { lowered, tag, field, .. }) = member(held) else { return self.fail_again() };
                 let (value, tag) = (self.frame.builder.add_param(lowered), self.uint(tag.unwrap_or(0)));
-                let words = if field.is_some() { Vec::new() } else { self.pack(value, Packing::Tight)? };
+                let words = if field.is_some() { Vec::new() } else { self.pack(value, Packing::AsDeclared)? };
                 let mut parts = self.existential_parts(id, tag, &words, word_count);
                 if let Some(field) = field {
                     parts[field as usize] = value;
@@ -314,7 +314,7 @@ impl Lowering<'_, '_> {
             }
             Helper::Create(data) => {
                 let (tag, data) = (self.frame.builder.add_param(Type::U32), self.frame.builder.add_param(data));
-                let words = self.pack(data, Packing::Tight)?;
+                let words = self.pack(data, Packing::AsDeclared)?;
                 let parts = self.existential_parts(id, tag, &words, word_count);
                 Ok(self.emit(Op::Construct, ty, &parts))
             }
@@ -326,7 +326,7 @@ impl Lowering<'_, '_> {
                     Some(Member { lowered, .. }) => {
                         let words: Vec<_> =
                             (0..word_count).map(|word| self.extract(value, first_word + word)).collect();
-                        self.unpack(&words, lowered, Packing::Tight)
+                        self.unpack(&words, lowered, Packing::AsDeclared)
                     }
                     None => Ok(self.undefined(self.frame.builder.function.result)),
                 }

@@ -14,13 +14,12 @@ const NATURAL: MemoryLayout = MemoryLayout { rules: LayoutRules::Scalar, order: 
 /// The size of the largest value that can be seen as bytes.
 const MAX_BYTES: u32 = 1 << 20;
 
-/// Where the leaves of a value lie.
+/// Values lie in the scalar layout. This says how their matrices do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Packing {
-    /// By the scalar layout.
-    Natural,
-    /// One after another, each aligned to its own size, whatever struct it is in.
-    Tight,
+    ByRows,
+    /// In the order that they have in a buffer.
+    AsDeclared,
 }
 
 /// A leaf's offset in bytes, and the type of its bits.
@@ -65,7 +64,7 @@ impl Lowering<'_, '_> {
         if from == to {
             return Ok(value);
         }
-        let (from_size, to_size) = (self.packed_size(from, Packing::Natural)?, self.packed_size(to, Packing::Natural)?);
+        let (from_size, to_size) = (self.packed_size(from, Packing::ByRows)?, self.packed_size(to, Packing::ByRows)?);
         if from_size != to_size {
             return self.fail(codes::BAD_BIT_CAST, format!("cannot cast the bits of {from_size} bytes to {to_size}"));
         }
@@ -82,8 +81,8 @@ impl Lowering<'_, '_> {
         if (is_direct(from) && is_direct(to)) || (is_address(from) && is_address(to)) {
             return Ok(self.emit(Op::Bitcast, to, &[value]));
         }
-        let words = self.pack(value, Packing::Natural)?;
-        self.unpack(&words, to, Packing::Natural)
+        let words = self.pack(value, Packing::ByRows)?;
+        self.unpack(&words, to, Packing::ByRows)
     }
 
     /// As a bit cast, but the sizes may differ: missing bytes are zero.
@@ -91,8 +90,8 @@ impl Lowering<'_, '_> {
         if self.type_of(value) == to {
             return Ok(value);
         }
-        let words = self.pack(value, Packing::Tight)?;
-        self.unpack(&words, to, Packing::Tight)
+        let words = self.pack(value, Packing::AsDeclared)?;
+        self.unpack(&words, to, Packing::AsDeclared)
     }
 
     pub(crate) fn packed_size(&mut self, ty: Type, packing: Packing) -> Lowered<u32> {
@@ -107,28 +106,33 @@ impl Lowering<'_, '_> {
             return self.fail(verlan_base::Code::LIMIT, format!("at most {MAX_BYTES} bytes can be cast at once"));
         }
         let mut slots = Vec::new();
-        self.add_slots(ty, 0, &mut slots);
-        if packing == Packing::Tight {
-            let mut end = 0u32;
-            for (offset, scalar) in &mut slots {
-                *offset = end.next_multiple_of(scalar.bits() / 8);
-                end = *offset + scalar.bits() / 8;
-            }
-        }
+        let order = (packing == Packing::AsDeclared).then_some(self.options.layout.matrix_order);
+        self.add_slots(ty, 0, order, &mut slots);
         Ok(slots)
     }
 
-    fn add_slots(&mut self, ty: Type, offset: u32, slots: &mut Vec<Slot>) {
+    /// With no `order`, every matrix lies by rows.
+    fn add_slots(&mut self, ty: Type, offset: u32, order: Option<MatrixOrder>, slots: &mut Vec<Slot>) {
+        if let (TypeKind::Matrix { scalar, rows, columns }, Some(MatrixOrder::ColumnMajor)) =
+            (self.module.types[ty], order)
+        {
+            let (scalar, rows, columns) = (NATURAL.rules.stored(scalar), u32::from(rows), u32::from(columns));
+            let places = (0..rows).flat_map(|row| (0..columns).map(move |column| column * rows + row));
+            return slots.extend(places.map(|place| (offset + place * scalar.bits() / 8, scalar)));
+        }
         let Some(count) = self.module.types.part_count(ty) else {
             return slots.push((offset, NATURAL.rules.stored(self.module.types.scalar_of(ty).unwrap_or(Scalar::U64))));
         };
         for index in 0..count {
-            let within = match self.module.types[ty] {
-                TypeKind::Struct(id) => self.layouts.of_struct(&self.module, id, NATURAL.rules).offsets[index as usize],
-                _ => index * self.layouts.extent(&self.module, ty, NATURAL).stride,
+            let (within, order) = match self.module.types[ty] {
+                TypeKind::Struct(id) => (
+                    self.layouts.of_struct(&self.module, id, NATURAL.rules).offsets[index as usize],
+                    order.and(Some(self.module.types.structs[id].fields[index as usize].order)),
+                ),
+                _ => (index * self.layouts.extent(&self.module, ty, NATURAL).stride, order),
             };
             let part = self.module.types.part(ty, index);
-            self.add_slots(part, offset + within, slots);
+            self.add_slots(part, offset + within, order, slots);
         }
     }
 
