@@ -92,6 +92,9 @@ impl<'a> Checker<'a> {
         };
         let signature = self.signature(callee.decl);
         let (mut cost, mut score) = (0, 0);
+        if is_scored && !self.cx.rules.is_hlsl() {
+            score = self.slang_inference_score(decl, overloads.explicit.map_or(0, <[Ty]>::len)).into();
+        }
         for (index, (param, arg)) in signature.explicit_params().iter().zip(args).enumerate() {
             let wanted = self.substitute(param.ty, callee.args);
             let own_cost = self.argument_cost(Param { ty: wanted, ..*param }, arg).ok_or(

@@ -8,15 +8,34 @@ use crate::Checker;
 use crate::convert::cost;
 use crate::numeric::Shape;
 use crate::tree::{Expr, ExprKind};
-use crate::ty::Ty;
+use crate::ty::{DeclId, Ty, TyKind};
 
 const LITERAL_OF_SAME_SIGN: u32 = 23;
 const LITERAL_TO_UNSIGNED: u32 = 32;
 const LITERAL_TO_SIGNED: u32 = 81;
+const UNCONSTRAINED: u32 = 20;
+const PACK: u32 = 500;
 const SPLAT_TO_VECTOR: u32 = 2;
 const SPLAT_TO_MATRIX: u32 = 10;
 
 impl Checker<'_> {
+    /// What it costs to infer a function's type parameters, past the first `explicit` ones.
+    pub(crate) fn slang_inference_score(&mut self, function: DeclId, explicit: usize) -> u32 {
+        if self.is_core(function) || self.is_template(function) {
+            return 0;
+        }
+        let constraints = self.constraints(function);
+        let score = |&param: &DeclId| {
+            let is_free = constraints.iter().all(|it| self.kind(it.subject) != TyKind::Param(param));
+            match () {
+                _ if self.is_pack_param(param) => PACK,
+                _ if is_free && !self.is_value_param(param) => UNCONSTRAINED,
+                _ => 0,
+            }
+        };
+        self.decls[function].params.iter().skip(explicit).map(score).sum()
+    }
+
     /// Lower is better. It is `None` unless both types are numbers with known elements.
     pub(crate) fn slang_score(&mut self, argument: &Expr<'_>, parameter: Ty) -> Option<u32> {
         let (from, to) = (self.numeric(argument.ty)?, self.numeric(parameter)?);
