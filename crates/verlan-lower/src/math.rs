@@ -4,9 +4,9 @@ use verlan_base::{BinaryOp, Scalar};
 use verlan_ir::{MathOp, Op, Type, Value};
 use verlan_sema::ty::Ty;
 
-use crate::Lowering;
 use crate::report::Lowered;
 use crate::types::Shape;
+use crate::{Lowering, codes};
 
 impl Lowering<'_, '_> {
     pub(crate) fn math(&mut self, op: MathOp, values: &[Value], types: &[Ty], result: Ty) -> Lowered<Value> {
@@ -14,6 +14,9 @@ impl Lowering<'_, '_> {
             return self.malformed_intrinsic(op.name());
         };
         let (shape, result) = (self.numeric_shape(first)?, self.numeric_shape(result)?);
+        if shape.has_rows() && needs_vectors(op) {
+            return self.fail(codes::BAD_OPERAND, format!("`{}` takes vectors, and this is a matrix", op.name()));
+        }
         let ty = self.shape_type(Shape { scalar: shape.scalar, ..result });
         let value = match op {
             MathOp::Any | MathOp::All => self.verdict(op, values[0]),
@@ -108,6 +111,11 @@ impl Lowering<'_, '_> {
 /// The columns of a matrix whose elements are given in row order.
 fn columns(elements: &[Value], count: u8) -> Vec<Vec<Value>> {
     (0..count.into()).map(|column| elements.iter().skip(column).step_by(count.into()).copied().collect()).collect()
+}
+
+fn needs_vectors(op: MathOp) -> bool {
+    use MathOp::*;
+    matches!(op, Dot | Length | Distance | Normalize | Reflect | Refract)
 }
 
 fn operand_count(op: MathOp) -> usize {

@@ -4,7 +4,8 @@ use verlan_syntax::ast::{self, DeclKind};
 
 use crate::decl::{Kind, is_specialization};
 use crate::entity::Entity;
-use crate::ty::{DeclId, TyKind};
+use crate::tree::Body;
+use crate::ty::{DeclId, Ty, TyKind};
 use crate::{Checker, codes};
 
 impl<'a> Checker<'a> {
@@ -72,6 +73,31 @@ impl<'a> Checker<'a> {
     pub(crate) fn member_definition(&mut self, member: DeclId) -> Option<DeclId> {
         self.tables.origins.get(&self.container(member))?;
         self.tables.replacements.get(&member).copied().or_else(|| self.template_definition(member))
+    }
+
+    /// The value that a static member's definition gives it.
+    pub(crate) fn defined_value(&mut self, member: DeclId, definition: DeclId) -> Option<Body<'a>> {
+        let value = self.initializer(definition)?;
+        self.check_defined_type(member, definition).then_some(value)
+    }
+
+    /// Either may leave out the length of an array.
+    fn check_defined_type(&mut self, member: DeclId, definition: DeclId) -> bool {
+        let [declared, defined] = [member, definition].map(|decl| {
+            let ty = self.declared_type(decl);
+            self.split_order(ty).0
+        });
+        let agrees = match (self.kind(declared), self.kind(defined)) {
+            (TyKind::Array(element, None), TyKind::Array(other, _))
+            | (TyKind::Array(element, _), TyKind::Array(other, None)) => element == other,
+            _ => declared == defined || declared == Ty::ERROR || defined == Ty::ERROR,
+        };
+        if !agrees {
+            let (name, declared, defined) = (self.name(member), self.type_name(declared), self.type_name(defined));
+            let message = format!("`{name}` is declared as `{declared}`, but defined as `{defined}`");
+            self.error(codes::TYPE_MISMATCH, self.span(definition), message);
+        }
+        agrees
     }
 
     /// The definition of a function template's prototype, or of a member defined outside its class template.

@@ -136,7 +136,7 @@ impl<'a> Checker<'a> {
         if syntax.init.is_none()
             && let Some(definition) = self.member_definition(decl)
         {
-            let initializer = self.initializer(definition);
+            let initializer = self.defined_value(decl, definition);
             self.memos.initializers.insert(decl, Some(initializer));
             return initializer;
         }

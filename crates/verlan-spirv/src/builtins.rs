@@ -1,14 +1,31 @@
-//! The types of the built-in variables that inline SPIR-V declares.
+//! Checks the built-in variables that inline SPIR-V declares.
 
 use spirv::BuiltIn;
-use verlan_base::Scalar;
+use verlan_base::{Diagnostic, Scalar};
 use verlan_ir::{Space, Type};
 
 use crate::codes;
+use crate::disassemble::enumerant;
 use crate::emitter::Emitter;
+use crate::globals::Variable;
+use crate::grammar::Kind;
 use crate::stages::builtin_restriction;
 
 impl Emitter<'_> {
+    /// An entry point may have one input and one output for each built-in.
+    pub fn check_repeated_builtins(&mut self, used: &[Variable]) {
+        let mut seen = Vec::new();
+        for (id, builtin, span) in self.builtin_variables.clone() {
+            let Some(variable) = used.iter().find(|variable| variable.id == id) else { continue };
+            if seen.contains(&(builtin, variable.class)) {
+                let name = enumerant(Kind::BuiltIn, builtin);
+                let message = format!("the entry point already has another variable for the built-in `{name}`");
+                self.report(Diagnostic::error(codes::BAD_DECORATION, span, message));
+            }
+            seen.push((builtin, variable.class));
+        }
+    }
+
     pub fn check_written_builtin(&mut self, builtin: u32, ty: Type, space: Space) {
         let Some(known) = BuiltIn::from_u32(builtin) else { return };
         if matches!(known, BuiltIn::VertexId) {

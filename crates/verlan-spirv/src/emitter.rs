@@ -79,6 +79,8 @@ pub struct Emitter<'a> {
     pub writable_blocks: FxHashSet<Type>,
     /// Input variables by their built-in.
     pub builtins: Vec<(u32, crate::globals::BuiltinInput)>,
+    /// Every variable that is a built-in, with its number and place.
+    pub builtin_variables: Vec<(Id, u32, Span)>,
     /// Zero until something refers to the function.
     pub function_ids: IdVec<FunctionId, Id>,
     pub unwritten: Vec<FunctionId>,
@@ -119,6 +121,7 @@ impl<'a> Emitter<'a> {
             specializations: FxHashMap::default(),
             writable_blocks: FxHashSet::default(),
             builtins: Vec::new(),
+            builtin_variables: Vec::new(),
             function_ids: IdVec::filled(0, module.functions.len()),
             unwritten: Vec::new(),
             usages: FxHashMap::default(),

@@ -77,6 +77,7 @@ impl Emitter<'_> {
                 usage.variables.push(self.global(global));
             }
         }
+        self.check_repeated_builtins(&usage.variables);
 
         let id = self.function_id(entry.function);
         let is_stage_variable = |class| class == StorageClass::Input as u32 || class == StorageClass::Output as u32;

@@ -210,6 +210,7 @@ impl Emitter<'_> {
 
     fn decorate_builtin(&mut self, id: Id, builtin: u32) {
         self.decorate(id, Decoration::BuiltIn, &[builtin]);
+        self.builtin_variables.push((id, builtin, self.span));
         let stages = self.body.stages;
         let known = BuiltIn::from_u32(builtin);
         if self.is_volatile_builtin(builtin) && !self.uses_vulkan_memory_model() {

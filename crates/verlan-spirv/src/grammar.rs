@@ -111,7 +111,8 @@ impl Kind {
 }
 
 pub fn is_known_extension(name: &str) -> bool {
-    EXTENSIONS.iter().any(|range| TEXT[range.indices()] == *name)
+    // This one adds no enumerant, so the tables do not have it.
+    name == "SPV_KHR_non_semantic_info" || EXTENSIONS.iter().any(|range| TEXT[range.indices()] == *name)
 }
 
 /// The operands that an instruction has yet to be given.

@@ -172,7 +172,9 @@ impl Describer<'_> {
                 let parameter = scope.parameters.iter().find(|parameter| parameter.global == *global);
                 return parameter.map_or(Json::Null, |parameter| self.parameter(scope, parameter));
             }
-            Port::Memory(global) => return self.payload(param, space_of(self.module, *global)),
+            Port::Memory(global) | Port::Field(global, _) => {
+                return self.payload(param, space_of(self.module, *global));
+            }
             Port::Invalid => Vec::new(),
         };
         let bindings = varyings

@@ -2,6 +2,7 @@
 
 mod locations;
 mod modes;
+mod payloads;
 mod ports;
 mod queries;
 pub mod signature;
@@ -226,6 +227,7 @@ fn call(
             _ => splitter.port(module, param, hull.and_then(|hull| hull.result.as_ref())),
         });
     }
+    splitter.join_payloads(module, &signature.params, &mut ports);
     if !is_result_first {
         result = split_result(module, splitter, function, annotations, result_rate);
     }

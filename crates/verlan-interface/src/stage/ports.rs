@@ -25,6 +25,8 @@ pub enum Port {
     Uniform(GlobalId),
     /// A payload, or the attributes of a hit.
     Memory(GlobalId),
+    /// One of several payloads, as a field of the struct that holds them all.
+    Field(GlobalId, u32),
     /// The code uses `stand_in` until the parameters are placed.
     Stream {
         stand_in: GlobalId,
@@ -45,7 +47,7 @@ impl Port {
         match *self {
             Port::Uniform(global) | Port::Memory(global) => Some(global),
             Port::Stream { stand_in, .. } | Port::MeshArray { stand_in, .. } => Some(stand_in),
-            Port::Varying { .. } | Port::Vertices(_) | Port::Invalid => None,
+            Port::Varying { .. } | Port::Vertices(_) | Port::Field(..) | Port::Invalid => None,
         }
     }
 }

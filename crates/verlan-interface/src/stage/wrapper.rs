@@ -100,6 +100,10 @@ fn argument(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, 
         module.types.as_pointer(ty).filter(|it| it.space != Space::Device).map_or(ty, |pointer| pointer.pointee);
     let value = match (port, port.global()) {
         (_, Some(global)) => return pass_global(module, builder, global, ty),
+        (&Port::Field(global, index), _) => {
+            let payloads = module.address_of(global);
+            return builder.field(module, payloads, index);
+        }
         (Port::Varying { input: Some(input), .. }, _) => transfer.read(module, builder, input, None),
         (Port::Vertices(vertex), _) => transfer.read_all(module, builder, vertex, value_type),
         _ => return builder.local(module, value_type),

@@ -45,6 +45,12 @@ impl Checker<'_> {
                 let differs = matches!(self.form(second), Form::Pointer(_, source) if source != pointee);
                 ensure(self.op == Store || !differs, "the operands must point to one type")
             }
+            CooperativeMatrixLoadKHR | CooperativeMatrixStoreKHR => match self.form(first) {
+                Form::Pointer(_, element) => {
+                    self.want("the memory's element", element, Want::Numbers(Family::Anything, Size::Any, Size::Any))
+                }
+                _ => Ok(()),
+            },
             _ if self.written.operands.iter().any(|it| it.0 == Kind::IdMemorySemantics) && self.result != 0 => {
                 self.want("the result", self.result, Want::Pointee)
             }

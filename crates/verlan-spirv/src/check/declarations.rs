@@ -46,6 +46,7 @@ impl Checker<'_> {
                     self.want("the element", inner, Want::Numbers(Family::Anything, Size::Exactly(1), Size::Any))
                 })
             }
+            TypeTensorLayoutNV | TypeTensorViewNV => self.tensor_type(),
             ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => {
                 self.want("the result", self.result, BOOL)
             }
@@ -68,6 +69,17 @@ impl Checker<'_> {
             _ if Kind::Opcode.by_value(self.written.opcode)?.name().starts_with("OpType") => Ok(()),
             _ => return None,
         })
+    }
+
+    fn tensor_type(&self) -> Verdict {
+        let number = |index: usize| self.values.get(index).and_then(|&id| self.module.integer(id));
+        let rank = number(0).filter(|rank| (1..=5).contains(rank)).ok_or("there must be 1 to 5 dimensions")?;
+        if self.op == Op::TypeTensorLayoutNV {
+            let mode = number(1).and_then(spirv::TensorClampMode::from_u32);
+            return ensure(mode.is_some(), "there is no such mode of clamping");
+        }
+        let is_permutation = (0..rank).all(|dimension| (2..self.values.len()).any(|it| number(it) == Some(dimension)));
+        ensure(is_permutation, "the permutation must name each dimension once")
     }
 
     fn variable(&self) -> Verdict {
