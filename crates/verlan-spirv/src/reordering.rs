@@ -18,6 +18,11 @@ fn stem(opcode: u32, vendor: &str) -> Option<&'static str> {
     name.strip_suffix(vendor).filter(|stem| stem.contains("HitObject") || stem.starts_with("OpReorderThread"))
 }
 
+/// The name without its vendor, if this is one of these instructions.
+pub fn reordering_stem(opcode: u32) -> Option<&'static str> {
+    stem(opcode, "EXT").or_else(|| stem(opcode, "NV"))
+}
+
 /// Whether NVIDIA's is asked for, or the module has one of its instructions.
 pub fn uses_nv_reordering(module: &Module, options: &Options) -> bool {
     let mut insts = module.asm_blocks.items().iter().flat_map(|block| &block.insts);

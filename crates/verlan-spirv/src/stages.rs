@@ -3,6 +3,8 @@
 use spirv::{BuiltIn, ExecutionMode, Op};
 use verlan_base::Stage;
 
+use crate::reordering::reordering_stem;
+
 /// A set of stages.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Stages(u32);
@@ -78,6 +80,10 @@ pub fn restriction(op: Op) -> Option<(Stages, &'static str)> {
         Op::ReportIntersectionKHR => (&[Intersection], "`ReportHit`"),
         Op::IgnoreIntersectionKHR | Op::IgnoreIntersectionNV => (&[AnyHit], "`IgnoreHit`"),
         Op::TerminateRayKHR | Op::TerminateRayNV => (&[AnyHit], "`AcceptHitAndEndSearch`"),
+        _ if let Some(name) = reordering_stem(op as u32) => match name.contains("Reorder") {
+            true => (&[RayGeneration], "reordering threads"),
+            false => (&[RayGeneration, ClosestHit, Miss], "a `HitObject`"),
+        },
         _ => return None,
     };
     Some((Stages::of(stages), what))
@@ -125,7 +131,9 @@ pub fn has_mode(stage: Stage, mode: ExecutionMode) -> bool {
         | PixelInterlockOrderedEXT
         | PixelInterlockUnorderedEXT
         | SampleInterlockOrderedEXT
-        | SampleInterlockUnorderedEXT => &[Fragment],
+        | SampleInterlockUnorderedEXT
+        | RequireFullQuadsKHR => &[Fragment],
+        QuadDerivativesKHR => &[Fragment, Compute],
         LocalSize | LocalSizeId | DerivativeGroupQuadsKHR | DerivativeGroupLinearKHR => {
             return Stages::COMPUTE.contains(stage);
         }
