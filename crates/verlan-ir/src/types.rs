@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::options::MatrixOrder;
 use verlan_base::{IdVec, Scalar, Span, define_id};
 
@@ -284,6 +284,25 @@ impl Types {
     pub fn add_struct(&mut self, definition: Struct) -> Type {
         let id = self.structs.push(definition);
         self.intern(TypeKind::Struct(id))
+    }
+
+    /// Whether any part is a resource, or something else that has no bytes.
+    pub fn holds_handle(&self, ty: Type) -> bool {
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            match self[ty] {
+                TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Matrix { .. } => {}
+                TypeKind::Pointer(_) | TypeKind::Void => {}
+                TypeKind::Array(element, _) => pending.push(element),
+                TypeKind::Struct(id) if seen.insert(id) => {
+                    pending.extend(self.structs[id].fields.iter().map(|it| it.ty))
+                }
+                TypeKind::Struct(_) => {}
+                TypeKind::Spirv(id) if self.spirv[id].layout.is_some() => {}
+                _ => return true,
+            }
+        }
+        false
     }
 
     /// A vector, or a scalar if `count` is one.

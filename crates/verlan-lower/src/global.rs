@@ -97,6 +97,11 @@ impl<'a> Lowering<'a, '_> {
             Storage::Parameter | Storage::Block => Space::Parameter,
             Storage::Specialization => Space::Specialization,
         });
+        let is_passed_on = matches!(space, Space::RayPayload | Space::CallableData | Space::HitAttribute)
+            || space == Space::Spirv(HIT_OBJECT_ATTRIBUTE);
+        if is_passed_on && self.module.types.holds_handle(ty) {
+            return self.fail(codes::BAD_OPERAND, "a resource cannot pass between stages");
+        }
         let initializer = match space {
             Space::Parameter | Space::Workgroup | Space::Input => None,
             _ => self.checked(|this| this.checker.initializer(variable.decl))?,

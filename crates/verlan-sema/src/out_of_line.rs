@@ -63,9 +63,18 @@ impl<'a> Checker<'a> {
         let own = self.declare_unnamed(data.syntax, instance, data.module, false);
         self.decls[own].position = data.position;
         let mut members = self.declared(instance, data.name.name).into_iter();
-        match members.find(|&member| !self.is_function(member) || self.has_same_params(member, own)) {
+        match members.find(|&member| self.is_same_member(member, own)) {
             Some(member) => _ = self.tables.replacements.insert(member, own),
             None => self.error(codes::NO_MEMBER, data.name.span, "the template has no such member to specialise"),
+        }
+    }
+
+    fn is_same_member(&mut self, member: DeclId, other: DeclId) -> bool {
+        match (self.is_function(member), self.is_function(other)) {
+            (true, true) => {
+                self.has_same_params(member, other) && self.signature(member).result == self.signature(other).result
+            }
+            (is_function, other_is_function) => is_function == other_is_function,
         }
     }
 

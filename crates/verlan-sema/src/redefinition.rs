@@ -26,11 +26,12 @@ impl Checker<'_> {
     }
 
     fn conflicts(&mut self, decl: DeclId, other: DeclId) -> bool {
+        let can_be_linked = self.is_function(decl) == self.is_function(other);
         let is_definition = |checker: &Self, decl: DeclId| match checker.decls[decl].syntax.kind {
             DeclKind::Struct { .. } | DeclKind::Enum { .. } => !checker.is_forward(decl),
             _ => {
                 checker.function_syntax(decl).is_none_or(|function| function.body.is_some())
-                    && !checker.has(decl, Attr::Extern)
+                    && !(can_be_linked && checker.has(decl, Attr::Extern))
             }
         };
         let is_plain_function = |it: DeclId| {

@@ -1,7 +1,7 @@
 //! Checks the built-in variables that inline SPIR-V declares.
 
 use spirv::BuiltIn;
-use verlan_base::{Diagnostic, Scalar};
+use verlan_base::{Diagnostic, Scalar, Stage};
 use verlan_ir::{Space, Type};
 
 use crate::codes;
@@ -9,7 +9,7 @@ use crate::disassemble::enumerant;
 use crate::emitter::Emitter;
 use crate::globals::Variable;
 use crate::grammar::Kind;
-use crate::stages::builtin_restriction;
+use crate::stages::{Stages, builtin_restriction};
 
 impl Emitter<'_> {
     /// An entry point may have one input and one output for each built-in.
@@ -26,17 +26,22 @@ impl Emitter<'_> {
         }
     }
 
+    /// Notes that the current function suits only the stages that have this built-in.
+    pub fn restrict_to_builtin(&mut self, builtin: u32, is_input: bool) {
+        let passing = BuiltIn::from_u32(builtin).and_then(stages_passing);
+        let allowed = passing.map(|(inputs, outputs)| Stages::of(if is_input { inputs } else { outputs }));
+        if let Some(allowed) = allowed.or(builtin_restriction(builtin).filter(|_| is_input)) {
+            self.restrict(allowed, "this system value");
+        }
+    }
+
     pub fn check_written_builtin(&mut self, builtin: u32, ty: Type, space: Space) {
         let Some(known) = BuiltIn::from_u32(builtin) else { return };
         if matches!(known, BuiltIn::VertexId) {
             self.error(codes::BAD_DECORATION, "`VertexId` is OpenGL's; Vulkan has `VertexIndex`");
         }
-        match builtin_restriction(builtin) {
-            Some(allowed) if space == Space::Input => self.restrict(allowed, "this system value"),
-            Some(_) if known != BuiltIn::PrimitiveId => {
-                self.error(codes::BAD_DECORATION, format!("`{known:?}` can only be an input"))
-            }
-            _ => {}
+        if space != Space::Input && builtin_restriction(builtin).is_some() && known != BuiltIn::PrimitiveId {
+            self.error(codes::BAD_DECORATION, format!("`{known:?}` can only be an input"));
         }
         let Some((scalar, count)) = shape_of(known) else { return };
         let signless = |(scalar, count)| (if scalar == Scalar::I32 { Scalar::U32 } else { scalar }, count);
@@ -45,6 +50,33 @@ impl Emitter<'_> {
             self.error(codes::BAD_DECORATION, format!("`{known:?}` holds `{}{count}`", scalar.name()));
         }
     }
+}
+
+/// The stages that can read a built-in, and those that can write it, if `builtin_restriction` does not say.
+fn stages_passing(builtin: BuiltIn) -> Option<(&'static [Stage], &'static [Stage])> {
+    use BuiltIn::*;
+    use Stage::*;
+    const BEFORE_RASTER: &[Stage] = &[Vertex, Hull, Domain, Geometry, Mesh];
+    Some(match builtin {
+        Position | PointSize => (&[Hull, Domain, Geometry], BEFORE_RASTER),
+        ClipDistance | CullDistance => (&[Hull, Domain, Geometry, Fragment], BEFORE_RASTER),
+        Layer | ViewportIndex => (&[Fragment], &[Vertex, Domain, Geometry, Mesh]),
+        InvocationId => (&[Hull, Geometry], &[]),
+        TessLevelOuter | TessLevelInner => (&[Domain], &[Hull]),
+        TessCoord => (&[Domain], &[]),
+        PatchVertices => (&[Hull, Domain], &[]),
+        SampleMask => (&[Fragment], &[Fragment]),
+        FragDepth | FragStencilRefEXT => (&[], &[Fragment]),
+        FullyCoveredEXT
+        | FragSizeEXT
+        | FragInvocationCountEXT
+        | ShadingRateKHR
+        | BaryCoordKHR
+        | BaryCoordNoPerspKHR => (&[Fragment], &[]),
+        PrimitiveShadingRateKHR => (&[], &[Vertex, Geometry, Mesh]),
+        DrawIndex => (&[Vertex, Amplification, Mesh], &[]),
+        _ => return None,
+    })
 }
 
 /// Under any arrays. Integers may have either sign.

@@ -10,7 +10,7 @@ use crate::codes;
 use crate::decorations::Target;
 use crate::emitter::Emitter;
 use crate::grammar::Kind;
-use crate::stages::{self, Stages};
+use crate::stages::Stages;
 use crate::writer::Id;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,6 +34,9 @@ impl Emitter<'_> {
         self.body.usage.variables.push(variable);
         if variable.class == StorageClass::Workgroup as u32 {
             self.restrict(Stages::COMPUTE, "a `groupshared` variable");
+        }
+        if let Some(builtin) = written_builtin(&self.module.globals[global]) {
+            self.restrict_to_builtin(builtin, variable.class == StorageClass::Input as u32);
         }
         variable.id
     }
@@ -265,9 +268,7 @@ impl Emitter<'_> {
 
     /// The input variable that inline SPIR-V names. Its type may differ from `ty` in sign.
     pub fn builtin_input(&mut self, builtin: u32, ty: Type) -> BuiltinInput {
-        if let Some(allowed) = stages::builtin_restriction(builtin) {
-            self.restrict(allowed, "this system value");
-        }
+        self.restrict_to_builtin(builtin, true);
         let is_flat = self.needs_flat(ty);
         let suits = |(number, known): &&(u32, BuiltinInput)| *number == builtin && known.is_flat == is_flat;
         let input = match self.builtins.iter().rfind(suits) {

@@ -5,4 +5,4 @@
 struct Record { float weights[2]; }
 
 [shader("callable")] void call(inout float weight, inout Record record) { weight = record.weights[1]; }
-[shader("miss")] void miss(out float depth, inout int bounces) { depth = float(bounces++); }
+[shader("miss")] void miss(out float depth, inout int bounces, float far) { depth = far * bounces++; }

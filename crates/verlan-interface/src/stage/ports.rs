@@ -1,6 +1,5 @@
 //! Decides what feeds each parameter of an entry point, and where its value goes.
 
-use rustc_hash::FxHashSet;
 use verlan_base::options::Convention;
 use verlan_base::{Attr, Stage};
 use verlan_ir::module::{ParamRole, StageParam};
@@ -81,7 +80,7 @@ impl Splitter<'_> {
             if param.role == ParamRole::In && space == Space::IncomingCallableData {
                 return self.invalid(param, "its data must be `inout`");
             }
-            if holds_handle(module, ty, &mut FxHashSet::default()) {
+            if module.types.holds_handle(ty) {
                 return self.invalid(param, "a resource cannot pass between stages");
             }
             return Port::Memory(global(module, param, space));
@@ -218,20 +217,4 @@ pub fn input_primitive(module: &Module, param: &StageParam) -> Option<(&'static 
 pub fn global(module: &mut Module, param: &StageParam, space: Space) -> GlobalId {
     let global = Global::new(param.name.clone(), module.types.pointer(param.ty, space), param.span);
     module.globals.push(Global { order: param.order, annotations: param.annotations.clone(), ..global })
-}
-
-fn holds_handle(module: &Module, ty: Type, seen: &mut FxHashSet<Type>) -> bool {
-    match module.types[ty] {
-        TypeKind::Scalar(_)
-        | TypeKind::Vector(..)
-        | TypeKind::Matrix { .. }
-        | TypeKind::Pointer(_)
-        | TypeKind::Void => false,
-        TypeKind::Array(element, _) => holds_handle(module, element, seen),
-        TypeKind::Struct(id) => {
-            seen.insert(ty) && module.types.structs[id].fields.iter().any(|it| holds_handle(module, it.ty, seen))
-        }
-        TypeKind::Spirv(id) => module.types.spirv[id].layout.is_none(),
-        _ => true,
-    }
 }

@@ -102,7 +102,8 @@ fn argument(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, 
         (_, Some(global)) => return pass_global(module, builder, global, ty),
         (&Port::Field(global, index), _) => {
             let payloads = module.address_of(global);
-            return builder.field(module, payloads, index);
+            let address = builder.field(module, payloads, index);
+            return pass_memory(module, builder, address, ty);
         }
         (Port::Varying { input: Some(input), .. }, _) => transfer.read(module, builder, input, None),
         (Port::Vertices(vertex), _) => transfer.read_all(module, builder, vertex, value_type),
@@ -114,7 +115,11 @@ fn argument(module: &mut Module, builder: &mut Builder, transfer: Transfer<'_>, 
 /// A global as an argument of type `ty`: its address, its value, or the address of a copy.
 pub fn pass_global(module: &mut Module, builder: &mut Builder, global: GlobalId, ty: Type) -> Value {
     let address = module.address_of(global);
-    if module.globals[global].pointer == ty {
+    pass_memory(module, builder, address, ty)
+}
+
+fn pass_memory(module: &mut Module, builder: &mut Builder, address: Value, ty: Type) -> Value {
+    if builder.type_of(module, address) == ty {
         return address;
     }
     let value = builder.load(module, address);

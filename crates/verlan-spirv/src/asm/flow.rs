@@ -78,6 +78,14 @@ fn check_paths(insts: &[AsmInst], count: usize, has_loop: bool) -> Outcome<()> {
         dominators.push(earlier.fold(Parts::MAX, |all, source| all & dominators[source]) | 1 << part);
     }
 
+    // A loop or a switch gives a selection other ways out.
+    let has_breaks = has_loop || insts.iter().any(|inst| op_of(inst) == Op::Switch);
+    for (header, inst) in parts().filter(|(_, inst)| op_of(inst) == Op::SelectionMerge && !has_breaks) {
+        if labels(inst).any(|merge| !is_closed(header, merge, &sources, &dominators)) {
+            return fault(codes::BAD_SPIRV_ID, inst.opcode.span, "every path from here must meet at this label");
+        }
+    }
+
     let is_out_of_reach =
         |(home, op): (usize, Op), part: usize| Class::of(op as u32) == Class::Code && dominators[part] >> home & 1 == 0;
     for (part, inst) in parts() {
@@ -100,6 +108,16 @@ fn check_paths(insts: &[AsmInst], count: usize, has_loop: bool) -> Outcome<()> {
         return fault(codes::BAD_SPIRV_ID, inst.opcode.span, problem);
     }
     Ok(())
+}
+
+/// Whether a selection is entered only at its header, and left only for its merge.
+fn is_closed(header: usize, merge: usize, sources: &[Parts], dominators: &[Parts]) -> bool {
+    let is_reached = |part: usize| dominators[part] != Parts::MAX;
+    let is_inside = |part: usize| dominators[part] >> header & 1 == 1 && dominators[part] >> merge & 1 == 0;
+    (0..sources.len()).filter(|&target| target != header && target != merge).all(|target| {
+        let mut earlier = (0..target).filter(|&source| sources[target] >> source & 1 == 1 && is_reached(source));
+        earlier.all(|source| is_inside(source) == is_inside(target))
+    })
 }
 
 fn result_of(inst: &AsmInst) -> Option<&verlan_ir::asm::AsmOperand> {
