@@ -189,6 +189,7 @@ impl<'a> Lowering<'a, '_> {
     pub(crate) fn specialized_global(&mut self, term: Ty) -> Lowered<GlobalId> {
         if let TyKind::Specialized(variable) = self.checker.kind(term)
             && self.checker.variable(variable.decl).storage == Storage::Specialization
+            && self.checker.variable(variable.decl).ty != Ty::BOOL
             && let Home::Memory(global) = self.home(variable)?
         {
             return Ok(global);

@@ -3,7 +3,7 @@
 use verlan_base::options::{Convention, MatrixOrder};
 use verlan_base::{BinaryOp, Scalar};
 use verlan_ir::layout::Extent;
-use verlan_ir::types::{LayoutRules, MemoryLayout};
+use verlan_ir::types::{LayoutRules, Length, MemoryLayout};
 use verlan_ir::{Op, Type, TypeKind, Value};
 use verlan_sema::ty::Ty;
 
@@ -107,21 +107,26 @@ impl Lowering<'_, '_> {
         }
         let mut slots = Vec::new();
         let order = (packing == Packing::AsDeclared).then_some(self.options.layout.matrix_order);
-        self.add_slots(ty, 0, order, &mut slots);
+        self.add_slots(ty, 0, order, &mut slots)?;
         Ok(slots)
     }
 
     /// With no `order`, every matrix lies by rows.
-    fn add_slots(&mut self, ty: Type, offset: u32, order: Option<MatrixOrder>, slots: &mut Vec<Slot>) {
+    fn add_slots(&mut self, ty: Type, offset: u32, order: Option<MatrixOrder>, slots: &mut Vec<Slot>) -> Lowered<()> {
         if let (TypeKind::Matrix { scalar, rows, columns }, Some(MatrixOrder::ColumnMajor)) =
             (self.module.types[ty], order)
         {
             let (scalar, rows, columns) = (NATURAL.rules.stored(scalar), u32::from(rows), u32::from(columns));
             let places = (0..rows).flat_map(|row| (0..columns).map(move |column| column * rows + row));
-            return slots.extend(places.map(|place| (offset + place * scalar.bits() / 8, scalar)));
+            slots.extend(places.map(|place| (offset + place * scalar.bits() / 8, scalar)));
+            return Ok(());
+        }
+        if matches!(self.module.types[ty], TypeKind::Array(_, Length::Specialized(_))) {
+            return self.fail(codes::BAD_BIT_CAST, "an array of a specialised length cannot be seen as bytes");
         }
         let Some(count) = self.module.types.part_count(ty) else {
-            return slots.push((offset, NATURAL.rules.stored(self.module.types.scalar_of(ty).unwrap_or(Scalar::U64))));
+            slots.push((offset, NATURAL.rules.stored(self.module.types.scalar_of(ty).unwrap_or(Scalar::U64))));
+            return Ok(());
         };
         for index in 0..count {
             let (within, order) = match self.module.types[ty] {
@@ -132,8 +137,9 @@ impl Lowering<'_, '_> {
                 _ => (index * self.layouts.extent(&self.module, ty, NATURAL).stride, order),
             };
             let part = self.module.types.part(ty, index);
-            self.add_slots(part, offset + within, order, slots);
+            self.add_slots(part, offset + within, order, slots)?;
         }
+        Ok(())
     }
 
     /// The bytes of a value, as `uint`s.

@@ -49,7 +49,8 @@ impl Emitter<'_> {
     }
 
     pub fn undefined(&mut self, ty: Type) -> Id {
-        let ty = self.ty(ty);
+        // A field can be a generic argument's `void`, which SPIR-V has no value of. Nothing reads what stands for it.
+        let ty = self.ty(if ty == Type::VOID { Type::BOOL } else { ty });
         self.declare_constant(Op::Undef, ty, &[])
     }
 

@@ -256,7 +256,7 @@ impl<'a> Emitter<'a> {
             self.out.imports.push_parts(Op::ExtInstImport as u32, &[id], &words);
             if name.starts_with("NonSemantic.") {
                 self.require_extension("SPV_KHR_non_semantic_info");
-            } else if name.starts_with("SPV_") {
+            } else if crate::grammar::VENDORS_SETS.iter().any(|set| set.0 == name) {
                 self.declare_extension(name);
             } else if name != crate::grammar::GLSL_SET {
                 self.error(

@@ -116,7 +116,7 @@ impl<'a> Emitter<'a> {
             let id = self.out.id();
             self.out.functions.push(Spv::FunctionParameter, &[ty, id]);
             self.body.values[param] = id;
-            match self.module.types.as_pointer(self.innermost(function.insts[param].ty)) {
+            match self.module.types.as_pointer(function.insts[param].ty) {
                 Some(pointer) if pointer.space == Space::Device => self.decorate(id, Decoration::Aliased, &[]),
                 Some(pointer) => self.decorate_aliasing(id, pointer.pointee),
                 None => {}

@@ -81,6 +81,7 @@ impl Emitter<'_> {
         }
         let ty = self.ty(global.pointer);
         let contents = self.contents(pointer.pointee);
+        self.check_held_type(global, pointer);
         let initial = global.initial.filter(|_| pointer.space != Space::Workgroup);
         if initial.is_some() && contents.pointers {
             self.error(Code::UNSUPPORTED, "a constant that holds pointers cannot be indexed at run time");
@@ -151,6 +152,22 @@ impl Emitter<'_> {
         }
         self.apply_annotations(Target::Id(id), &global.annotations);
         Variable { id, class }
+    }
+
+    fn check_held_type(&mut self, global: &Global, pointer: Pointer) {
+        let is_resource = matches!(
+            self.module.types[self.innermost(pointer.pointee)],
+            TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::AccelerationStructure
+        );
+        let problem = match pointer.space {
+            Space::Workgroup if is_resource => "a resource, which group-shared memory cannot",
+            Space::Private => return,
+            _ if pointer.layout.is_none() && self.contents(pointer.pointee).private => {
+                "a type that only a local or `static` variable can"
+            }
+            _ => return,
+        };
+        self.error(codes::NOT_REPRESENTABLE, format!("`{}` holds {problem}", global.name));
     }
 
     /// A variable that holds device pointers must say whether they can alias.

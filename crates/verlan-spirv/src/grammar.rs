@@ -13,6 +13,14 @@ use tables::{BY_NAME, CAPABILITIES, ENTRIES, EXTENSIONS, GROUPS, OPERANDS, TEXT}
 
 pub const GLSL_SET: &str = "GLSL.std.450";
 
+/// The other instruction sets with a meaning, and how many functions each has.
+pub const VENDORS_SETS: [(&str, u32); 4] = [
+    ("SPV_AMD_gcn_shader", 3),
+    ("SPV_AMD_shader_ballot", 4),
+    ("SPV_AMD_shader_explicit_vertex_parameter", 1),
+    ("SPV_AMD_shader_trinary_minmax", 9),
+];
+
 /// A start and a length in one of the tables.
 #[derive(Clone, Copy, Debug)]
 struct Range(u16, u16);

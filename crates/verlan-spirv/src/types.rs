@@ -65,6 +65,8 @@ pub struct Contents {
     pub array_matrices: bool,
     /// A type with no null constant.
     pub opaque: bool,
+    /// A type that only a local or private variable can hold.
+    pub private: bool,
     pub unbounded: bool,
     /// How many scalars, vectors and matrices. A specialised length counts as the most that there can be.
     pub parts: u32,
@@ -80,6 +82,7 @@ impl Contents {
             pointers: self.pointers | other.pointers,
             array_matrices: self.array_matrices | other.array_matrices,
             opaque: self.opaque | other.opaque,
+            private: self.private | other.private,
             unbounded: self.unbounded | other.unbounded,
             parts: self.parts.saturating_add(other.parts),
         }
@@ -120,7 +123,8 @@ impl Emitter<'_> {
                 .iter()
                 .fold(Contents::default(), |all, field| all.union(self.contents(field.ty))),
             TypeKind::Pointer(_) => Contents { pointers: true, ..data },
-            TypeKind::RayQuery | TypeKind::Spirv(_) => Contents { opaque: true, ..data },
+            TypeKind::RayQuery => Contents { opaque: true, private: true, ..data },
+            TypeKind::Spirv(id) => Contents { opaque: true, private: is_private(types.spirv[id].opcode), ..data },
             _ => Contents::default(),
         };
         self.types.contents[ty] = Some(contents);
@@ -255,6 +259,10 @@ impl Emitter<'_> {
             }
             TypeKind::Array(element, length) => self.declare_array(element, length, layout),
             TypeKind::Struct(id) => self.declare_struct(id, layout),
+            TypeKind::Spirv(_) if layout.is_some() && self.contents(ty).private => {
+                self.error(codes::NOT_REPRESENTABLE, "this has a part with no bytes, so a buffer cannot hold it");
+                self.scalar_type(Scalar::U32)
+            }
             TypeKind::Pointer(_) | TypeKind::Spirv(_) if layout.is_some() => self.ty(ty),
             TypeKind::Pointer(pointer) if pointer.space == Space::Device => self.declare_device_pointer(ty, pointer),
             TypeKind::Pointer(pointer) => {
@@ -448,4 +456,12 @@ impl Emitter<'_> {
             _ => None,
         }
     }
+}
+
+fn is_private(type_opcode: u32) -> bool {
+    use Op::*;
+    matches!(
+        Op::from_u32(type_opcode),
+        Some(TypeCooperativeMatrixKHR | TypeHitObjectEXT | TypeHitObjectNV | TypeTensorLayoutNV | TypeTensorViewNV)
+    )
 }

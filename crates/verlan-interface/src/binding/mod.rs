@@ -257,8 +257,8 @@ fn settle(module: &Module, nodes: &mut Nodes, id: NodeId, mut start: Position, o
         }
         let is_numbered =
             options.convention == Convention::Slangc || node.declared.annotations.has(Attr::VkInputAttachmentIndex);
-        descriptor.attachment =
-            (is_numbered && node.size[Kind::Attachment] > 0).then_some(start[Kind::Attachment].binding);
+        let is_attachment = descriptor.content.is_none() && node.size[Kind::Attachment] > 0;
+        descriptor.attachment = (is_numbered && is_attachment).then_some(start[Kind::Attachment].binding);
     }
     for index in 0..nodes[id].children().len() {
         let child = nodes[id].children()[index];

@@ -15,18 +15,10 @@ use verlan_base::{Diagnostic, Span};
 
 use crate::codes;
 use crate::emitter::Emitter;
-use crate::grammar::{GLSL_SET, Kind};
+use crate::grammar::{GLSL_SET, Kind, VENDORS_SETS};
 use crate::writer::{Id, words_to_string};
 use definitions::{Definitions, Form};
 use rules::{INT32, Want};
-
-/// Instruction sets, and how many functions each has.
-const VENDORS_SETS: [(&str, u32); 4] = [
-    ("SPV_AMD_gcn_shader", 3),
-    ("SPV_AMD_shader_ballot", 4),
-    ("SPV_AMD_shader_explicit_vertex_parameter", 1),
-    ("SPV_AMD_shader_trinary_minmax", 9),
-];
 
 /// An instruction that the source gives, with the first word of each operand.
 pub struct Written {
