@@ -13,11 +13,17 @@ pub(crate) struct Lexer<'s, 'a> {
     /// Where the text starts in the address space of spans.
     base: u32,
     flags: u8,
+    /// Where errors point, for text that is in no file.
+    origin: Option<Span>,
 }
 
 impl<'s, 'a> Lexer<'s, 'a> {
     pub fn new(session: &'s Session<'a>, text: &'a str, base: u32) -> Self {
-        Self { session, text, position: 0, base, flags: Token::STARTS_LINE }
+        Self { session, text, position: 0, base, flags: Token::STARTS_LINE, origin: None }
+    }
+
+    pub fn of_made_text(session: &'s Session<'a>, text: &'a str, origin: Span) -> Self {
+        Self { origin: Some(origin), ..Self::new(session, text, origin.start) }
     }
 
     pub fn offset(&self) -> u32 {
@@ -30,7 +36,7 @@ impl<'s, 'a> Lexer<'s, 'a> {
     }
 
     fn span(&self, length: usize) -> Span {
-        Span { start: self.offset(), end: self.offset() + length as u32 }
+        self.origin.unwrap_or(Span { start: self.offset(), end: self.offset() + length as u32 })
     }
 
     pub fn next(&mut self) -> Token {

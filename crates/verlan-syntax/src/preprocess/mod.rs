@@ -215,7 +215,7 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
     /// The tokens of text that the preprocessor made, all placed at `span`.
     fn lex_made(&self, text: &str, span: Span) -> impl Iterator<Item = Token> + use<'s, 'a> {
         let names = &self.session.names;
-        let mut lexer = Lexer::new(self.session, names.text(names.intern(text)), span.start);
+        let mut lexer = Lexer::of_made_text(self.session, names.text(names.intern(text)), span);
         std::iter::from_fn(move || Some(lexer.next()).filter(|token| !token.is_end())).map(move |token| Token {
             span,
             flags: token.flags & Token::AFTER_SPACE,
