@@ -18,7 +18,7 @@ pub const BAD_INTRINSIC: Code = Code(405);
 pub const BAD_TYPE: Code = Code(406);
 /// A value must be known when the shader is compiled, and is not.
 pub const NOT_CONSTANT: Code = Code(407);
-/// A generic argument makes an operation or conversion meaningless.
+/// An operation or conversion is meaningless for the types that it is given, often through a generic argument.
 pub const BAD_OPERAND: Code = Code(408);
 /// A value cannot be seen as bytes, or a bit cast changes its size.
 pub const BAD_BIT_CAST: Code = Code(409);

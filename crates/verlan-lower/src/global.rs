@@ -188,8 +188,9 @@ impl<'a> Lowering<'a, '_> {
     /// The specialisation constant that holds a compile-time integer.
     pub(crate) fn specialized_global(&mut self, term: Ty) -> Lowered<GlobalId> {
         if let TyKind::Specialized(variable) = self.checker.kind(term)
-            && self.checker.variable(variable.decl).storage == Storage::Specialization
-            && self.checker.variable(variable.decl).ty != Ty::BOOL
+            && let declared = self.checker.variable(variable.decl)
+            && declared.storage == Storage::Specialization
+            && declared.ty != Ty::BOOL
             && let Home::Memory(global) = self.home(variable)?
         {
             return Ok(global);

@@ -67,7 +67,7 @@ impl Lowering<'_, '_> {
 
     fn dot(&mut self, left: Value, right: Value) -> Lowered<Value> {
         let scalar = self.scalar_of(left)?;
-        if scalar.is_float() && self.type_of(left) != Type::scalar(scalar) && !self.is_matrix(left) {
+        if scalar.is_float() && self.type_of(left) != Type::scalar(scalar) {
             return Ok(self.emit(Op::Math(MathOp::Dot), Type::scalar(scalar), &[left, right]));
         }
         let (left, right) = (self.leaves_of(&[left])?, self.leaves_of(&[right])?);

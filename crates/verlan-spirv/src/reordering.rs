@@ -14,7 +14,10 @@ const CAPABILITY: &str = "spvShaderInvocationReorderNV";
 
 /// The name without its vendor, if this is one of these instructions from that vendor.
 fn stem(opcode: u32, vendor: &str) -> Option<&'static str> {
-    let name = Kind::Opcode.by_value(opcode).filter(|_| opcode >= Op::HitObjectRecordHitMotionNV as u32)?.name();
+    if opcode < Op::HitObjectRecordHitMotionNV as u32 {
+        return None;
+    }
+    let name = Kind::Opcode.by_value(opcode)?.name();
     name.strip_suffix(vendor).filter(|stem| stem.contains("HitObject") || stem.starts_with("OpReorderThread"))
 }
 
