@@ -7,7 +7,7 @@ use std::{env, fs, io};
 
 use bumpalo::Bump;
 use verlan_base::options::Language;
-use verlan_base::{Options, Span};
+use verlan_base::{CoreLibrary, Options, Span};
 use verlan_syntax::ast::{Decl, DeclKind, Expr, ExprKind};
 use verlan_syntax::{FileSystem, Name, Session};
 
@@ -162,9 +162,8 @@ impl<'a> Index<'a> {
     }
 
     fn write(&self, folder: &Path) -> io::Result<()> {
-        let (mut text, mut keys, mut entries) = (String::new(), String::new(), String::new());
+        let (mut text, mut keys, mut starts) = (String::new(), String::new(), vec![[0, 0]]);
         for (key, groups) in &self.pieces {
-            let starts = (keys.len(), text.len());
             keys.push_str(key);
             for Group { head, decls } in groups {
                 let decls = decls.join("\n");
@@ -172,11 +171,13 @@ impl<'a> Index<'a> {
                     &head.map_or_else(|| format!("{decls}\n"), |head| format!("{}{{\n{decls}\n}}\n", compact(head))),
                 );
             }
-            let (key, piece) = ([starts.0, keys.len()], [starts.1, text.len()]);
-            _ = writeln!(entries, "CoreEntry {{ key: {key:?}, text: {piece:?} }},");
+            starts.push([keys.len(), text.len()]);
         }
+        let mut by_hash: Vec<_> = self.pieces.keys().zip(0..).map(|(key, number)| [CoreLibrary::hash(key), number]).collect();
+        by_hash.sort_unstable();
         fs::write(folder.join("library.slang"), text)?;
         fs::write(folder.join("keys.txt"), keys)?;
-        fs::write(folder.join("entries.rs"), format!("[{entries}]"))
+        fs::write(folder.join("starts.rs"), format!("{starts:?}"))?;
+        fs::write(folder.join("by_hash.rs"), format!("{by_hash:?}"))
     }
 }

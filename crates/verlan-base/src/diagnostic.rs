@@ -59,11 +59,14 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+// What makes or reports a diagnostic is cold, so that the branches that lead there are moved out of the way.
 impl Diagnostic {
+    #[cold]
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, code, span, message: message.into(), notes: Vec::new(), help: None }
     }
 
+    #[cold]
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, span, message) }
     }
@@ -89,15 +92,18 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
+    #[cold]
     pub fn report(&self, diagnostic: Diagnostic) {
         self.errors.set(self.errors.get() + usize::from(diagnostic.severity == Severity::Error));
         self.list.borrow_mut().push(diagnostic);
     }
 
+    #[cold]
     pub fn error(&self, code: Code, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::error(code, span, message));
     }
 
+    #[cold]
     pub fn warning(&self, code: Code, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::warning(code, span, message));
     }

@@ -12,7 +12,7 @@ mod span;
 mod stage;
 
 pub use attribute::{Attr, AttrForm};
-pub use core_library::{CoreEntry, CoreLibrary};
+pub use core_library::CoreLibrary;
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use id::{Id, IdVec};
 pub use options::Options;

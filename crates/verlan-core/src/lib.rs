@@ -3,12 +3,13 @@
 //! The library is the Slang source under `library/`. `build.rs` regroups it by name, so that a compile parses only the
 //! pieces that it looks up.
 
-use verlan_base::{CoreEntry, CoreLibrary};
+use verlan_base::CoreLibrary;
 
 pub static LIBRARY: CoreLibrary = CoreLibrary {
     text: include_str!(concat!(env!("OUT_DIR"), "/library.slang")),
     keys: include_str!(concat!(env!("OUT_DIR"), "/keys.txt")),
-    entries: &include!(concat!(env!("OUT_DIR"), "/entries.rs")),
+    starts: &include!(concat!(env!("OUT_DIR"), "/starts.rs")),
+    by_hash: &include!(concat!(env!("OUT_DIR"), "/by_hash.rs")),
 };
 
 #[cfg(test)]
@@ -25,6 +26,13 @@ mod tests {
         assert!(!piece("_Texture.SampleBias").contains("SampleGrad"));
         assert!(piece("vk.ReadClock").starts_with("namespace vk"));
         assert!(piece(".add").contains(" add("));
+    }
+
+    #[test]
+    fn keys_with_one_hash_have_their_own_pieces() {
+        assert!(LIBRARY.by_hash.windows(2).any(|pair| pair[0][0] == pair[1][0]));
+        let offsets = LIBRARY.keys().map(|key| LIBRARY.piece(key).unwrap().1);
+        assert!(offsets.eq(LIBRARY.starts[..LIBRARY.by_hash.len()].iter().map(|starts| starts[1])));
     }
 
     #[test]

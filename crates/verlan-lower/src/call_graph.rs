@@ -46,6 +46,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Each call is its callee and its place; `earlier` leads from `last` back round the cycle.
+    #[cold]
     fn report_recursion(&self, last: (FunctionId, Span), earlier: impl Iterator<Item = (FunctionId, Span)>) {
         let name = |id: FunctionId| &self.module.functions[id].name;
         let mut calls = std::iter::once(last).chain(earlier).filter(|(_, span)| span.is_user());

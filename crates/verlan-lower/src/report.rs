@@ -17,6 +17,7 @@ pub(crate) type Lowered<T> = Result<T, Reported>;
 
 impl Lowering<'_, '_> {
     /// Reports an error at what is being lowered, with the calls in the user's code that led to it.
+    #[cold]
     pub(crate) fn fail<T>(&self, code: Code, message: impl Into<String>) -> Lowered<T> {
         let mut diagnostic = Diagnostic::error(code, self.user_span(), message);
         let calls = self.instances.calls_leading_to(self.frame.id).filter(|(_, origin)| origin.span.is_user());

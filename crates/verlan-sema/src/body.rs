@@ -109,6 +109,7 @@ impl<'a> Checker<'a> {
         self.speculate(|checker| checker.within(decl, trial)).0
     }
 
+    #[cold]
     fn report_missing_return(&mut self, decl: DeclId, end: Span) {
         if !self.cx.rules.is_hlsl() && !self.is_core(decl) {
             self.falls_off_end.push(decl);

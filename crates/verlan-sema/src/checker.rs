@@ -142,19 +142,23 @@ impl<'a> Checker<'a> {
         &self.session.diagnostics
     }
 
+    #[cold]
     pub(crate) fn error(&self, code: Code, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::error(code, span, message));
     }
 
+    #[cold]
     pub(crate) fn warning(&self, code: Code, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::warning(code, span, message));
     }
 
+    #[cold]
     pub(crate) fn report(&self, diagnostic: Diagnostic) {
         self.diagnostics().report(self.with_instantiation_notes(diagnostic));
     }
 
     /// Reports an error, and gives an expression that silences what would follow from it.
+    #[cold]
     pub(crate) fn fail(&self, code: Code, span: Span, message: impl Into<String>) -> Expr<'a> {
         self.error(code, span, message);
         error_expr(span)

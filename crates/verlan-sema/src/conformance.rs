@@ -263,6 +263,7 @@ impl<'a> Checker<'a> {
         })
     }
 
+    #[cold]
     fn report_missing(&self, requirement: DeclId, ty: Ty, span: Span) {
         let is_accessor = matches!(self.decls[requirement].kind, Kind::Accessor);
         let member = if is_accessor { self.decls[requirement].parent } else { requirement };

@@ -60,6 +60,10 @@ impl<'a> Checker<'a> {
         if value.ty == Ty::LIST {
             return self.list_as(value, to);
         }
+        // The commonest conversions have nothing to plan or to warn of.
+        if let (Ty::LITERAL_FLOAT, Ty::FLOAT) | (Ty::LITERAL_INT, Ty::FLOAT | Ty::INT | Ty::UINT) = (value.ty, to) {
+            return self.converted(value, to);
+        }
         match self.plan(&value, to, false) {
             Some((plan, _)) => self.perform(plan, value, to, false),
             None => {
@@ -435,7 +439,13 @@ impl<'a> Checker<'a> {
     }
 
     /// What a constant buffer holds, if this is one.
+    #[inline]
     pub(crate) fn look_through_buffer(&self, value: Expr<'a>) -> Expr<'a> {
+        if matches!(self.kind(value.ty), TyKind::Struct(_)) { self.look_through_struct(value) } else { value }
+    }
+
+    #[inline(never)]
+    fn look_through_struct(&self, value: Expr<'a>) -> Expr<'a> {
         match self.buffer_content(value.ty) {
             Some(ty) => {
                 self.look_through_buffer(Expr { kind: ExprKind::Content(self.alloc(value)), ty, span: value.span })

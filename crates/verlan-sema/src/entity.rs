@@ -215,6 +215,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[cold]
     pub(crate) fn describe(&self, entity: Entity<'a>) -> String {
         match entity {
             Entity::Value(value) => format!("a value of type `{}`", self.type_name(value.ty)),

@@ -206,6 +206,7 @@ if subject.decl == it.decl && matches!(subject.args.last().map(|&of| self.kind(o
         self.entity_of_decl(reference, None, span)
     }
 
+    #[cold]
     pub(crate) fn report_generic_arguments(&self, generic: DeclId, given: usize, misfit: Option<DeclId>, span: Span) {
         let (name, wanted) = (self.name(generic), self.decls[generic].params.len());
         let message = match misfit.filter(|_| given <= wanted) {

@@ -13,6 +13,7 @@ use crate::{Checker, codes};
 const MOST_OVERLOADS_SHOWN: usize = 3;
 
 impl<'a> Checker<'a> {
+    #[cold]
     pub(crate) fn report_failure(&mut self, failure: Failure<'a>, name: &str, args: &[Expr<'a>], span: Span) {
         let given = args.iter().map(|arg| self.type_name(arg.ty)).collect::<Vec<_>>().join(", ");
         let error = match failure {

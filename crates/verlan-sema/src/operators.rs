@@ -77,6 +77,27 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn binary(&mut self, op: BinaryOp, left: Expr<'a>, right: Expr<'a>, span: Span) -> Expr<'a> {
+        match self.float_arithmetic_type(op, left.ty, right.ty) {
+            Some(ty) => {
+                let (left, right) = (self.converted(left, ty), self.converted(right, ty));
+                Expr { kind: ExprKind::Binary(op, self.alloc(left), self.alloc(right)), ty, span }
+            }
+            None => self.any_binary(op, left, right, span),
+        }
+    }
+
+    /// Most of a shader's operators are arithmetic on `float` or its vectors, which needs none of the other rules.
+    fn float_arithmetic_type(&self, op: BinaryOp, left: Ty, right: Ty) -> Option<Ty> {
+        if !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div) || self.tables.has_free_operators {
+            return None;
+        }
+        let is_float = |ty: Ty| ty == Ty::FLOAT || matches!(self.kind(ty), TyKind::Vector(Ty::FLOAT, _));
+        let follows = |ty: Ty, other: Ty| ty == other || matches!(ty, Ty::FLOAT | Ty::LITERAL_FLOAT | Ty::LITERAL_INT);
+        [(left, right), (right, left)].into_iter().find(|&(ty, other)| is_float(ty) && follows(other, ty)).map(|it| it.0)
+    }
+
+    #[inline(never)]
+    fn any_binary(&mut self, op: BinaryOp, left: Expr<'a>, right: Expr<'a>, span: Span) -> Expr<'a> {
         if left.ty == Ty::ERROR || right.ty == Ty::ERROR {
             return error_expr(span);
         }
@@ -237,6 +258,7 @@ impl<'a> Checker<'a> {
         self.overloaded(symbol, operands, span).unwrap_or_else(|| self.operand_error(symbol, operands, span))
     }
 
+    #[cold]
     pub(crate) fn operand_error(&self, symbol: &str, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
         let types: Vec<String> = operands.iter().map(|operand| format!("`{}`", self.type_name(operand.ty))).collect();
         let error = Diagnostic::error(
@@ -288,6 +310,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[cold]
     fn vector_logic_error(&self, symbol: &str, function: &str, span: Span) -> Expr<'a> {
         let error = Diagnostic::error(
             codes::INVALID_OPERANDS,

@@ -44,8 +44,7 @@ impl<'a> Checker<'a> {
 
     /// Checks every declaration of the core library for the current target. Ordinary compiles never do.
     pub fn check_core_library(&mut self) {
-        for entry in self.core.entries {
-            let key = self.core.key(entry);
+        for key in self.core.keys() {
             match key.split_once('.') {
                 Some((owner, name)) => self.load_core(Some(self.word(owner)), self.word(name)),
                 None => self.load_core(None, self.word(key)),

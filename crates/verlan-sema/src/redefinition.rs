@@ -124,6 +124,7 @@ impl Checker<'_> {
         }
     }
 
+    #[cold]
     fn report_redefinition(&self, decl: DeclId, other: DeclId) {
         let error =
             Diagnostic::error(codes::REDEFINITION, self.span(decl), format!("`{}` is defined twice", self.name(decl)));

@@ -30,6 +30,7 @@ impl<'a> Checker<'a> {
         !self.speculating && self.diagnostics().error_count() <= MOST_ERRORS_HELPED
     }
 
+    #[cold]
     pub(crate) fn with_name_suggestion(&self, error: Diagnostic, wanted: &str) -> Diagnostic {
         if !self.is_worth_helping() {
             return error;
@@ -69,6 +70,7 @@ impl<'a> Checker<'a> {
         suggest(error, wanted, names.chain(scopes.iter().flat_map(|&scope| self.names_in(scope))))
     }
 
+    #[cold]
     pub(crate) fn with_namespace_suggestion(&self, error: Diagnostic, namespace: DeclId, wanted: &str) -> Diagnostic {
         if self.is_worth_helping() { suggest(error, wanted, self.names_in(namespace)) } else { error }
     }
@@ -76,13 +78,14 @@ impl<'a> Checker<'a> {
     /// What a scope declares, with what the library would declare there if asked.
     fn names_in(&self, scope: DeclId) -> impl Iterator<Item = &'a str> {
         let declared = self.tables.scopes.keys().filter(move |key| key.0 == scope).map(|key| self.text(key.1));
-        let library = self.core.entries.iter().filter_map(move |entry| match self.core.key(entry) {
+        let library = self.core.keys().filter_map(move |key| match key {
             key if scope == ROOT => Some(key).filter(|key| !key.contains('.')),
             key => key.strip_prefix(self.name(scope))?.strip_prefix('.'),
         });
         declared.chain(library)
     }
 
+    #[cold]
     pub(crate) fn with_member_suggestion(&mut self, error: Diagnostic, ty: Ty, wanted: &str) -> Diagnostic {
         if !self.is_worth_helping() {
             return error;
@@ -90,7 +93,7 @@ impl<'a> Checker<'a> {
 
         let declared = self.tables.scopes.keys().filter(|key| key.0 != ROOT).map(|key| key.1);
         let declared = declared.chain(self.tables.extension_members.keys().copied()).map(|name| self.text(name));
-        let library = self.core.entries.iter().filter_map(|entry| Some(self.core.key(entry).split_once('.')?.1));
+        let library = self.core.keys().filter_map(|key| Some(key.split_once('.')?.1));
         let similar = similar(wanted, declared.chain(library));
         if let Some(name) = similar.into_iter().find(|name| !self.members_named(ty, self.word(name)).is_empty()) {
             return error.help(format!("did you mean `{name}`?"));
@@ -136,6 +139,7 @@ impl<'a> Checker<'a> {
     }
 }
 
+#[cold]
 pub(crate) fn with_attribute_suggestion(warning: Diagnostic, wanted: &str) -> Diagnostic {
     let spelled = Attr::BRACKET_NAMES.split(' ').map(|name| name.replacen("vk_", "vk::", 1));
     let names: Vec<_> =

@@ -227,10 +227,12 @@ impl<'a> Emitter<'a> {
     }
 
     /// Reports an error at the text being emitted.
+    #[cold]
     pub fn error(&mut self, code: Code, message: impl Into<String>) {
         self.report(Diagnostic::error(code, self.span, message));
     }
 
+    #[cold]
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.faults.push(diagnostic);
     }

@@ -55,7 +55,7 @@ impl<'s, 'a> Lexer<'s, 'a> {
                     return self.next_from(start, flags);
                 }
                 Class::Separator(word) => break (TokenKind::Punctuator, start + 1, Name(word.into())),
-                Class::Operator(word) if matches!(class_at(start + 1), Class::Blank | Class::Letter) => {
+                Class::Operator(word) if !matches!(class_at(start + 1), Class::Operator(_) | Class::Other) => {
                     break (TokenKind::Punctuator, start + 1, Name(word.into()));
                 }
                 _ => return self.next_from(start, flags),
@@ -69,7 +69,9 @@ impl<'s, 'a> Lexer<'s, 'a> {
     #[inline(never)]
     fn next_from(&mut self, position: usize, flags: u8) -> Token {
         (self.position, self.flags) = (position, flags);
-        self.skip_space(true);
+        if !self.rest().first().is_some_and(u8::is_ascii_digit) {
+            self.skip_space(true);
+        }
         self.token()
     }
 

@@ -7,9 +7,19 @@ use crate::lexer::splice_length;
 
 /// An `Int` or a `Float`, or what is wrong with the text.
 pub(crate) fn number(text: &str) -> Result<ExprKind<'static>, String> {
-    if let [digit @ b'0'..=b'9'] = *text.as_bytes() {
-        return Ok(ExprKind::Int { value: (digit - b'0').into(), suffix: None, is_decimal: true });
-    }
+    // Most numbers are plain decimal ones.
+    let whole = text.bytes().take_while(u8::is_ascii_digit).count();
+    let plain = match text.as_bytes() {
+        [b'0', _, ..] if whole == text.len() => None,
+        _ if whole == text.len() => text.parse().ok().map(|value| ExprKind::Int { value, suffix: None, is_decimal: true }),
+        bytes if bytes[whole] == b'.' => decimal_float(text),
+        _ => None,
+    };
+    plain.map_or_else(|| any_number(text), Ok)
+}
+
+#[inline(never)]
+fn any_number(text: &str) -> Result<ExprKind<'static>, String> {
     if text.bytes().any(|byte| byte == b'_') {
         return number(&text.replace('_', ""));
     }

@@ -14,7 +14,7 @@ use verlan_base::{Diagnostic, Diagnostics, Options, Severity, Span};
 
 use crate::ast::{Decl, Expr, LateBody, NameKind, Stmt};
 use crate::lexer::Lexer;
-use crate::parse::Parser;
+use crate::parse::{Parser, Scopes};
 use crate::preprocess::Preprocessor;
 use crate::shelf::OpenShelf;
 use crate::{FileId, FileSystem, MemoryFileSystem, Name, Names, Sources, Token, codes, preprocess};
@@ -39,6 +39,8 @@ pub struct Session<'a> {
     pub(crate) template_names: RefCell<FxHashSet<Name>>,
     /// Scratch space, reused for each piece of the core library.
     core_tokens: RefCell<Vec<Token>>,
+    /// Empty, but with the room that earlier bodies needed.
+    pub(crate) spare_scopes: Cell<Scopes>,
 }
 
 impl<'a> Session<'a> {
@@ -66,6 +68,7 @@ impl<'a> Session<'a> {
             type_names,
             template_names,
             core_tokens,
+            spare_scopes: Cell::default(),
         }
     }
 

@@ -37,6 +37,7 @@ pub fn resolve_asm(module: &mut Module, _options: &Options, diagnostics: &Diagno
 
 pub type Outcome<T> = Result<T, Box<Diagnostic>>;
 
+#[cold]
 pub fn fault<T>(code: verlan_base::Code, span: Span, message: impl Into<String>) -> Outcome<T> {
     Err(Box::new(Diagnostic::error(code, span, message)))
 }

@@ -35,7 +35,7 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn declarations(&mut self, place: Place, decls: &mut Decls<'a>) {
         while !self.peek().is_end() && !self.at(words::CLOSE_BRACE) {
             let position = self.position;
-            if !self.eat(words::SEMICOLON) && self.declaration(place, Start::at(self.peek().span), decls).is_err() {
+            if !self.eat(words::SEMICOLON) && self.declaration(place, &mut Start::at(self.peek().span), decls).is_err() {
                 self.recover(position);
             }
         }
@@ -57,7 +57,7 @@ impl<'a> Parser<'_, 'a> {
         Ok(())
     }
 
-    pub(super) fn declaration(&mut self, place: Place, start: Start<'a>, decls: &mut Decls<'a>) -> Parsed<()> {
+    pub(super) fn declaration(&mut self, place: Place, start: &mut Start<'a>, decls: &mut Decls<'a>) -> Parsed<()> {
         let first = decls.len();
         let result =
             self.scoped(|parser| parser.bracketed(false, |parser| parser.any_declaration(place, start, decls)));
@@ -103,12 +103,11 @@ impl<'a> Parser<'_, 'a> {
         is_keyword.then_some(word)
     }
 
-    fn any_declaration(&mut self, place: Place, mut start: Start<'a>, decls: &mut Decls<'a>) -> Parsed<()> {
+    fn any_declaration(&mut self, place: Place, start: &mut Start<'a>, decls: &mut Decls<'a>) -> Parsed<()> {
         self.modifiers(&mut start.modifiers)?;
         while self.generics_prefix(&mut start.header)? {
             self.modifiers(&mut start.modifiers)?;
         }
-        let start = &mut start;
         let Some(keyword) = self.declaration_keyword() else { return self.unkeyed_declaration(place, start, decls) };
         let (kind, name) = match keyword {
             words::STRUCT | words::CLASS | words::ENUM if !self.at_type_definition() => {

@@ -94,7 +94,10 @@ impl<'a> Parser<'_, 'a> {
         self.effect_state()?;
         self.declare(name.name, NameKind::Value);
         let parsed = self.initializer();
-        let init = *parsed.as_ref().unwrap_or(&Some(self.alloc(Expr { kind: ExprKind::Error, span: name.span })));
+        let init = match parsed {
+            Ok(init) => init,
+            Err(Failed) => Some(self.alloc(Expr { kind: ExprKind::Error, span: name.span })),
+        };
         let variable = Variable { ty: ty.map(|ty| self.alloc(ty)), init, bit_width, immutable, pack_matrix };
         decls.push(self.decl(DeclKind::Variable(variable), name, start));
         parsed.map(drop)

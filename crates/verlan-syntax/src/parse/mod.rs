@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 use verlan_base::options::Language;
 use verlan_base::{Code, Diagnostic, Span};
 
-use self::scope::Scopes;
+pub(crate) use self::scope::Scopes;
 use crate::ast::{Decl, Expr, ExprKind, Ident, NameKind, Stmt, StmtKind};
 use crate::token::TokenKind;
 use crate::{Name, Session, Token, codes, limits, words};
@@ -106,7 +106,9 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     pub fn body(mut self) -> &'a Stmt<'a> {
         let span = self.peek().span.to(self.end.span);
-        let block = self.block().unwrap_or_else(|_| self.failed_statement(span));
+        self.scopes = self.session.spare_scopes.take();
+        let block = self.scoped(Self::block).unwrap_or_else(|_| self.failed_statement(span));
+        self.session.spare_scopes.set(std::mem::take(&mut self.scopes));
         let is_block = matches!(block.kind, StmtKind::Block(_));
         self.alloc(if is_block { block } else { Stmt { kind: StmtKind::Block(self.slice(&[block])), ..block } })
     }
@@ -299,6 +301,7 @@ impl<'p, 'a> Parser<'p, 'a> {
         result.ok()
     }
 
+    #[cold]
     fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Failed {
         self.report(Diagnostic::error(code, span, message))
     }

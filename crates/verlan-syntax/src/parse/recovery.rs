@@ -48,6 +48,7 @@ impl Parser<'_, '_> {
     }
 
     /// The text has ended inside the group that `open` began.
+    #[cold]
     pub(super) fn unclosed(&mut self, open: Token, close: Name) -> Failed {
         self.position = self.tokens.len();
         // The preprocessor stops early at a comment with no end, or at a limit, and has said so.
@@ -82,6 +83,7 @@ impl Parser<'_, '_> {
     }
 
     /// After an error in the statement or declaration that began at `start`, moves to the next one.
+    #[cold]
     pub(super) fn recover(&mut self, start: usize) {
         if self.peek().is_end() {
             return;

@@ -8,7 +8,7 @@ use crate::ast::{Decl, DeclKind, NameKind};
 
 /// The names that the text being parsed has itself declared.
 #[derive(Default)]
-pub(super) struct Scopes {
+pub(crate) struct Scopes {
     kinds: FxHashMap<Name, NameKind>,
     /// What each declaration hid.
     hidden: Vec<(Name, Option<NameKind>)>,

@@ -62,7 +62,7 @@ impl<'a> Parser<'_, 'a> {
             let kind = match parser.keyword_statement()? {
                 Some(kind) => kind,
                 None if parser.at_declaration() => {
-                    return parser.local_declaration(start).map(|kind| parser.stmt(kind, span));
+                    return parser.local_declaration(&mut start).map(|kind| parser.stmt(kind, span));
                 }
                 None => parser.expression_statement()?,
             };
@@ -75,7 +75,7 @@ impl<'a> Parser<'_, 'a> {
         self.ended(StmtKind::Expr(value))
     }
 
-    fn local_declaration(&mut self, start: Start<'a>) -> Parsed<StmtKind<'a>> {
+    fn local_declaration(&mut self, start: &mut Start<'a>) -> Parsed<StmtKind<'a>> {
         let (mut decls, position) = (List::new(), self.position);
         if let Err(failed) = self.declaration(Place::Local, start, &mut decls) {
             if decls.is_empty() || self.attempting {
@@ -297,7 +297,7 @@ impl<'a> Parser<'_, 'a> {
                 true => None,
                 false if parser.at_declaration() => {
                     let mut decls = List::new();
-                    parser.declaration(Place::Local, start, &mut decls)?;
+                    parser.declaration(Place::Local, &mut start, &mut decls)?;
                     Some(StmtKind::Decls(parser.slice(&decls)))
                 }
                 false => Some(parser.expression_statement()?),

@@ -200,6 +200,7 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
         self.session.names.text(token.text)
     }
 
+    #[cold]
     fn error(&self, code: Code, span: Span, message: impl Into<String>) {
         if !self.stopped {
             self.session.diagnostics.error(code, span, message);
