@@ -14,6 +14,7 @@ const RUNTIME: &str = "-l:libc.a -l:libgcc.a -l:libgcc_eh.a";
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed={OPT_OUT}");
+    println!("cargo::rustc-check-cfg=cfg(reads_ahead)");
     let setting = |name: &str| env::var(name).unwrap_or_default();
     let is_native_glibc = setting("TARGET").ends_with("-linux-gnu") && setting("TARGET") == setting("HOST");
     // Sanitizers and `crt-static` choose the runtime themselves.
@@ -40,6 +41,10 @@ fn main() -> io::Result<()> {
         let script = folder.join("hot-functions.ld");
         fs::write(&script, grouping_script())?;
         println!("cargo::rustc-link-arg-bin=verlan=-T{}", script.display());
+        // Other machines may map code so that it cannot be read.
+        if setting("CARGO_CFG_TARGET_ARCH") == "x86_64" {
+            println!("cargo::rustc-cfg=reads_ahead");
+        }
     }
     Ok(())
 }
@@ -48,7 +53,8 @@ fn main() -> io::Result<()> {
 fn grouping_script() -> String {
     let names = include_str!("hot-functions.txt").lines();
     let sections: String = names.map(|name| format!(".text.{name} .text.unlikely.{name}\n")).collect();
-    format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;\n")
+    let hot = format!("verlan_hot_start = .; *({sections}) verlan_hot_end = .;");
+    format!("SECTIONS {{ .text.hot : {{ {hot} }} }} INSERT BEFORE .text;\n")
 }
 
 /// `cc` prints a whole path only for a file that it finds.

@@ -173,7 +173,8 @@ impl<'a> Index<'a> {
             }
             starts.push([keys.len(), text.len()]);
         }
-        let mut by_hash: Vec<_> = self.pieces.keys().zip(0..).map(|(key, number)| [CoreLibrary::hash(key), number]).collect();
+        let mut by_hash: Vec<_> =
+            self.pieces.keys().zip(0..).map(|(key, number)| [CoreLibrary::hash(key), number]).collect();
         by_hash.sort_unstable();
         fs::write(folder.join("library.slang"), text)?;
         fs::write(folder.join("keys.txt"), keys)?;

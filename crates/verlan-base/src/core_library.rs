@@ -24,7 +24,8 @@ pub struct CoreLibrary {
 impl CoreLibrary {
     /// FNV-1a, which is the same where the library is built and where it is used.
     pub fn hash(key: &str) -> u16 {
-        (key.bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)) >> 16) as u16
+        (key.bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)) >> 16)
+            as u16
     }
 
     pub fn keys(self) -> impl Iterator<Item = &'static str> {

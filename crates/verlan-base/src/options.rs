@@ -126,7 +126,7 @@ pub enum DebugInfo {
 }
 
 /// What changes the meaning of source text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SourceOptions {
     /// The year of `-HV`; `202x` is 2029.
     pub hlsl_version: u16,

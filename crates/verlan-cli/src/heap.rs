@@ -2,7 +2,7 @@
 //!
 //! A compile makes many small allocations and touches its memory once, so the system's allocator and its page faults,
 //! one for each 4 KiB, would take a large share of the time. Memory here is reused but never given back. What does not
-//! fit, and all that comes before [`start`], is the system's.
+//! fit, and all that comes before [`start`] or after [`stop`], is the system's.
 #![expect(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -62,6 +62,11 @@ pub fn start() {
             BLOCKS.with(|blocks| (blocks.next.set(HUGE_PAGE - SMALL_START), blocks.end.set(HUGE_PAGE)));
         }
     }
+}
+
+/// Leaves what no thread has taken yet to the system's allocator, for a process that will go on.
+pub fn stop() {
+    TAKEN.store(REGION_BYTES, Relaxed);
 }
 
 /// Blocks have 16, 32, 48 and 64 bytes, and from there four sizes in each doubling.

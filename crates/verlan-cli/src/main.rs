@@ -12,6 +12,8 @@ mod job;
 mod messages;
 mod native;
 mod output;
+#[cfg(all(reads_ahead, not(test)))]
+mod read_ahead;
 mod run;
 mod shared_flags;
 mod slangc;
@@ -60,6 +62,10 @@ fn main() -> std::process::ExitCode {
 
 /// Does what the command line asks, and says whether that succeeded.
 fn obey() -> bool {
+    #[cfg(all(reads_ahead, not(test)))]
+    read_ahead::hot_code();
+    #[cfg(target_os = "linux")]
+    heap::start();
     let args: Vec<_> = std::env::args_os().collect();
     let by_link = args.first().and_then(|program| personality(Path::new(program).file_stem()?.to_str()?));
     let by_command = args.get(1).and_then(|command| personality(command.to_str()?));
@@ -69,11 +75,11 @@ fn obey() -> bool {
         _ => native::parse(args),
     };
     #[cfg(target_os = "linux")]
-    if !matches!(&request, Ok(Request::Build(build)) if build.watch) {
-        heap::start();
+    if matches!(&request, Ok(Request::Build(build)) if build.watch) {
+        heap::stop();
     }
     match request {
-        Ok(Request::Run(jobs)) => run(&jobs),
+        Ok(Request::Run(jobs)) => run(jobs.leak()),
         Ok(Request::Build(build)) => build.run(),
         Ok(Request::Execute(run)) => run.run(),
         Ok(Request::Print(text)) => output::write(None, text.as_bytes()).is_ok(),
@@ -85,8 +91,11 @@ fn obey() -> bool {
 }
 
 /// Stops at the first job that fails.
-fn run(jobs: &[Job]) -> bool {
+fn run(jobs: &mut [Job]) -> bool {
     // The process is about to end, which frees memory faster than dropping would.
+    if let Some(job) = jobs.last_mut() {
+        job.options.is_last = true;
+    }
     let compiler = std::mem::ManuallyDrop::new(Compiler::new(Disk));
     jobs.iter().all(|job| {
         let result = job.run(&compiler);

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use verlan_base::{Code, CoreLibrary, Diagnostic, Diagnostics, IdVec, Options, Span};
-use verlan_syntax::{FileId, Name, Session};
+use verlan_syntax::{FileId, Name, Session, ast};
 
 use crate::codes;
 use crate::constant::Constant;
@@ -13,6 +13,7 @@ use crate::generics::Constraint;
 use crate::members::Member;
 use crate::memo::{Memo, NameTable};
 use crate::modules::{Module, ModuleId};
+use crate::shared_library::{Checked, Needs};
 use crate::structs::StructLayout;
 use crate::tree::{Attribute, Body, Expr, ExprKind, Signature, Variable};
 use crate::ty::{Args, DeclId, DeclRef, Ty};
@@ -46,6 +47,10 @@ pub struct Checker<'a> {
     pub(crate) capabilities: crate::capabilities::State,
     /// Slang functions that can end without a value.
     pub(crate) falls_off_end: Vec<DeclId>,
+    /// Present if what is checked of the library is shared with other compiles.
+    pub(crate) library_needs: Option<Needs>,
+    /// The files that an earlier checker of this session has parsed.
+    pub(crate) parsed: FxHashMap<FileId, &'a [ast::Decl<'a>]>,
     depth: u32,
     pub(crate) speculating: bool,
     /// What memoised queries reported during speculation. It must outlive the speculation, as their answers do.
@@ -53,7 +58,7 @@ pub struct Checker<'a> {
 }
 
 /// What declaring fills in.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tables<'a> {
     /// The latest declaration of a name in a scope; the others follow through `DeclData::previous`.
     pub scopes: FxHashMap<(DeclId, Name), DeclId>,
@@ -81,7 +86,7 @@ pub(crate) struct Tables<'a> {
     pub requesters: FxHashMap<DeclId, DeclId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Memos<'a> {
     /// What an alias, an extension's target, an enum's base or a value parameter's type is.
     pub types: Memo<Ty>,
@@ -107,31 +112,39 @@ pub(crate) struct Memos<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(session: &'a Session<'a>, core: CoreLibrary) -> Self {
-        let core_module = Module::core(session.options);
-        let mut checker = Checker {
+        let (types, tables, memos) = Default::default();
+        // Room for a small shader and what it reaches of the core library.
+        let decls = Vec::with_capacity(256).into();
+        let mut checker = Self::resume(session, core, Checked { types, decls, tables, memos });
+        checker.declare_root();
+        checker
+    }
+
+    pub(crate) fn resume(session: &'a Session<'a>, core: CoreLibrary, library: Checked<'a>) -> Self {
+        let (core_module, Checked { types, decls, tables, memos }) = (Module::core(session.options), library);
+        Checker {
             session,
             core,
-            types: TypeTable::default(),
-            // Room for a small shader and what it reaches of the core library.
-            decls: Vec::with_capacity(256).into(),
+            types,
+            decls,
             cx: Box::new(Context::new(ROOT, ModuleId::CORE, core_module.rules)),
             spare_contexts: Vec::new(),
             modules: vec![core_module].into(),
             module_of_file: FxHashMap::default(),
-            tables: Tables::default(),
-            memos: Memos::default(),
+            tables,
+            memos,
             pending_constraints: Vec::new(),
             partial_supertypes: Vec::new(),
             is_converting: false,
             pending_instances: Vec::new(),
             capabilities: Default::default(),
             falls_off_end: Vec::new(),
+            library_needs: None,
+            parsed: FxHashMap::default(),
             depth: 0,
             speculating: false,
             held: Vec::new(),
-        };
-        checker.declare_root();
-        checker
+        }
     }
 
     pub fn options(&self) -> &'a Options {
@@ -164,6 +177,7 @@ impl<'a> Checker<'a> {
         error_expr(span)
     }
 
+    #[inline]
     pub(crate) fn text(&self, name: Name) -> &'a str {
         self.session.names.text(name)
     }
@@ -173,11 +187,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn alloc<T>(&self, value: T) -> &'a T {
-        self.session.arena.alloc(value)
+        self.session.arena().alloc(value)
     }
 
     pub(crate) fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
-        self.session.arena.alloc_slice_copy(items)
+        self.session.arena().alloc_slice_copy(items)
     }
 
     /// Runs `work` where names mean what they do inside `decl`, with no local variables.
@@ -250,9 +264,7 @@ impl<'a> Checker<'a> {
         table: impl for<'m> Fn(&'m mut Memos<'a>) -> &'m mut Memo<T>,
         compute: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        if self.is_too_deep(self.span(decl)) {
-            return None;
-        }
+        self.begin_query(decl)?;
         table(&mut self.memos).insert(decl, None);
         let mark = self.diagnostics().mark();
         let answer = self.within(decl, compute);
@@ -261,6 +273,15 @@ impl<'a> Checker<'a> {
         }
         table(&mut self.memos).insert(decl, Some(answer));
         Some(answer)
+    }
+
+    /// `None` if queries nest too deeply.
+    #[inline(never)]
+    fn begin_query(&mut self, decl: DeclId) -> Option<()> {
+        if let Some(needs) = self.library_needs.as_mut().filter(|_| self.decls[decl].module == ModuleId::CORE) {
+            needs.decls.push(decl);
+        }
+        (!self.is_too_deep(self.span(decl))).then_some(())
     }
 
     /// Runs `work` and discards its diagnostics. Gives its result, and whether it had no error.

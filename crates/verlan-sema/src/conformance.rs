@@ -286,8 +286,8 @@ impl<'a> Checker<'a> {
                 interfaces.extend(self.supertypes(base));
             }
         }
-        interfaces.sort_unstable();
-        interfaces.dedup();
+        let mut seen = rustc_hash::FxHashSet::default();
+        interfaces.retain(|&interface| seen.insert(interface));
         for interface in interfaces {
             let TyKind::Interface(it) = self.kind(interface) else { continue };
             let args = self.append(it.args, ty);

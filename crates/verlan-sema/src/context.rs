@@ -1,7 +1,6 @@
 //! The state of the one body or header that is being checked.
 
 use std::cell::Cell;
-use std::mem::take;
 
 use rustc_hash::FxHashMap;
 use verlan_base::{IdVec, Span};
@@ -121,19 +120,29 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// As [`new`](Self::new), but the tables that most bodies fill keep their room.
-    pub fn reset(&mut self, decl: DeclId, module: ModuleId, rules: Rules) {
-        self.locals.items_mut().clear();
-        self.hidden.clear();
-        self.bindings.clear();
-        // One huge body must not make every later one slow to clear.
-        if self.bindings.capacity() > MOST_KEPT_BINDINGS {
-            self.bindings = FxHashMap::default();
-        }
-        let (locals, hidden, bindings) = (take(&mut self.locals), take(&mut self.hidden), take(&mut self.bindings));
-        *self = Context { locals, hidden, bindings, ..Context::new(decl, module, rules) };
+    /// As [`new`](Self::new), but the tables keep their room. The pattern makes sure that no field is forgotten.
+    pub fn reset(&mut self, new_decl: DeclId, new_module: ModuleId, new_rules: Rules) {
+        #[rustfmt::skip]
+        let Context {
+            decl, module, rules, locals, this, result, returns_ref, jumps, label_count, guard, wants_scope, is_unevaluated,
+            has_unset_local, has_syntax_error, defer_floor, handlers, tried_calls, lambda_result, expansion, tested_types,
+            subjects, non_empty_packs, bindings, hidden, scope_depth,
+        } = self;
+        (*decl, *module, *rules, *result) = (new_decl, new_module, new_rules, Ty::VOID);
+        (*this, *guard, *defer_floor, *tried_calls, *lambda_result, *expansion) = Default::default();
+        (*returns_ref, *wants_scope, *is_unevaluated, *has_unset_local, *has_syntax_error) = Default::default();
+        (*label_count, *scope_depth) = (0, 0);
+        locals.items_mut().clear();
+        jumps.clear();
+        handlers.clear();
+        tested_types.clear();
+        non_empty_packs.clear();
+        hidden.clear();
+        empty(subjects);
+        empty(bindings);
     }
 
+    #[inline]
     pub fn binding(&self, name: Name) -> Option<Binding> {
         self.bindings.get(&name).map(|&(binding, _)| binding)
     }
@@ -216,13 +225,23 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn finish_body(&mut self, stmts: &[Stmt<'a>]) -> Body<'a> {
         let locals = self.cx.locals.items().iter().map(|state| state.local);
-        Body { locals: self.session.arena.alloc_slice_fill_iter(locals), stmts: self.slice(stmts) }
+        Body { locals: self.session.arena().alloc_slice_fill_iter(locals), stmts: self.slice(stmts) }
     }
 
     /// A body that returns `value`.
     pub(crate) fn body_of_value(&mut self, value: Expr<'a>) -> Body<'a> {
         let stmt = plain(StmtKind::Return(Some(self.alloc(value))), value.span);
         self.finish_body(&[stmt])
+    }
+}
+
+/// One huge body must not make the table slow to clear for every later one.
+#[inline]
+fn empty<K, V>(table: &mut FxHashMap<K, V>) {
+    if table.capacity() > MOST_KEPT_BINDINGS {
+        *table = FxHashMap::default()
+    } else if !table.is_empty() {
+        table.clear()
     }
 }
 

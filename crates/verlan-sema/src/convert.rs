@@ -418,10 +418,9 @@ impl<'a> Checker<'a> {
     }
 
     /// An unchecked numeric conversion. A literal takes the new element type directly, so that it loses no precision.
-    pub(crate) fn converted(&mut self, value: Expr<'a>, to: Ty) -> Expr<'a> {
-        let mut value = value;
+    pub(crate) fn converted(&mut self, mut value: Expr<'a>, to: Ty) -> Expr<'a> {
         if matches!(value.ty, Ty::LITERAL_INT | Ty::LITERAL_FLOAT) {
-            let element = self.element_of(to);
+            let element = if self.as_scalar(to).is_some() { to } else { self.element_of(to) };
             match value.kind {
                 ExprKind::Number(_) => value.ty = element,
                 ExprKind::Conditional { condition, then, otherwise } => {

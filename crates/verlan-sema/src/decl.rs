@@ -88,14 +88,17 @@ impl<'a> Checker<'a> {
         self.decls[decl].name.span
     }
 
+    #[inline]
     pub fn is_core(&self, decl: DeclId) -> bool {
         self.decls[decl].module == ModuleId::CORE
     }
 
+    #[inline]
     pub(crate) fn has(&self, decl: DeclId, attr: Attr) -> bool {
         self.modifier(decl, attr).is_some()
     }
 
+    #[inline]
     pub(crate) fn modifier(&self, decl: DeclId, attr: Attr) -> Option<&'a ast::Modifier<'a>> {
         self.decls[decl].syntax.modifiers.iter().find(|modifier| modifier.attr == attr)
     }
@@ -116,6 +119,7 @@ impl<'a> Checker<'a> {
         std::iter::successors(Some(decl), |&decl| (decl != ROOT).then(|| self.decls[decl].parent))
     }
 
+    #[inline]
     pub(crate) fn is_type_scope(&self, decl: DeclId) -> bool {
         matches!(self.decls[decl].kind, Kind::Struct | Kind::Interface | Kind::Extension | Kind::Enum)
     }
@@ -136,7 +140,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Every declaration of a name in one scope, earliest first.
+    /// Every declaration of a name in one scope, earliest first. The library's are last, whenever they were loaded.
     #[inline]
     pub(crate) fn declared(&self, scope: DeclId, name: Name) -> SmallVec<[DeclId; 4]> {
         let (mut found, mut next) = (SmallVec::new(), self.tables.scopes.get(&(scope, name)).copied());
@@ -146,6 +150,10 @@ impl<'a> Checker<'a> {
         }
         if found.len() > 1 {
             found.reverse();
+            if self.is_core(found[0]) {
+                let first_own = found.iter().position(|&decl| !self.is_core(decl));
+                found.rotate_left(first_own.unwrap_or(0));
+            }
         }
         found
     }

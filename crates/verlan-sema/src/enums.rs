@@ -10,9 +10,14 @@ use crate::ty::{DeclId, DeclRef, Ty, TyKind};
 
 impl<'a> Checker<'a> {
     /// The integer type that stores an enum; any other type is unchanged.
+    #[inline]
     pub fn enum_base(&mut self, ty: Ty) -> Ty {
-        let TyKind::Enum(it) = self.kind(ty) else { return ty };
-        self.bases(it.decl).iter().copied().find(|&base| self.as_scalar(base).is_some()).unwrap_or(Ty::INT)
+        if let TyKind::Enum(it) = self.kind(ty) { self.storage_of_enum(it.decl) } else { ty }
+    }
+
+    #[inline(never)]
+    fn storage_of_enum(&mut self, decl: DeclId) -> Ty {
+        self.bases(decl).iter().copied().find(|&base| self.as_scalar(base).is_some()).unwrap_or(Ty::INT)
     }
 
     /// Whether this is a generic parameter that stands for some enum.

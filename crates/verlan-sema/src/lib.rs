@@ -49,6 +49,7 @@ mod pointers;
 mod program;
 mod redefinition;
 mod rules;
+mod shared_library;
 mod signature;
 mod slang_ranking;
 mod stmt;

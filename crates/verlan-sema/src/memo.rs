@@ -6,6 +6,7 @@ use verlan_syntax::Name;
 use crate::ty::{DeclId, Ty};
 
 /// An answer for some declarations; `None` while it is being computed. Ids are dense, so no hashing is needed.
+#[derive(Clone)]
 pub(crate) struct Memo<T> {
     /// One more than the answer's position, or 0.
     slots: Vec<u32>,
@@ -50,7 +51,7 @@ pub(crate) struct NameFacts {
     pub builtin: Option<(Ty, u8)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct NameTable(Vec<NameFacts>);
 
 impl NameTable {

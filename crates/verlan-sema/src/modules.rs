@@ -72,13 +72,27 @@ impl<'a> Checker<'a> {
         if let Some(&module) = self.module_of_file.get(&file) {
             return module;
         }
-        let decls = self.session.parse_file(file, language);
+        let decls = self.parse(file, language);
         let rules = Rules::new(language, self.session.slang_version(file), &self.options().source);
         let module = self.modules.push(Module::new(rules));
         self.module_of_file.insert(file, module);
         self.modules[module].syntax = decls;
         self.declare_top_level(decls, ROOT, module);
         module
+    }
+
+    fn parse(&self, file: FileId, language: Language) -> &'a [ast::Decl<'a>] {
+        self.parsed.get(&file).copied().unwrap_or_else(|| self.session.parse_file(file, language))
+    }
+
+    /// Forgets all that is declared, the shared part of the library too, but not the syntax trees.
+    pub(crate) fn start_afresh(&mut self) {
+        let earlier = std::mem::replace(self, Checker::new(self.session, self.core));
+        for (&file, &module) in &earlier.module_of_file {
+            let module = &earlier.modules[module];
+            self.parsed.insert(file, module.included.get(&file).copied().unwrap_or(module.syntax));
+        }
+        self.capabilities = earlier.capabilities;
     }
 
     pub(crate) fn follow_directive(&mut self, syntax: &'a ast::Decl<'a>, module: ModuleId) {
@@ -110,7 +124,7 @@ impl<'a> Checker<'a> {
         if matches!(syntax.kind, DeclKind::Include) {
             if let std::collections::hash_map::Entry::Vacant(entry) = self.module_of_file.entry(file) {
                 entry.insert(module);
-                let decls = self.session.parse_file(file, Language::Slang);
+                let decls = self.parse(file, Language::Slang);
                 self.modules[module].included.insert(file, decls);
                 self.declare_top_level(decls, ROOT, module);
             }
@@ -149,6 +163,7 @@ impl<'a> Checker<'a> {
             None => self.core.piece(self.text(name)),
         };
         if let Some((text, offset)) = piece {
+            self.library_needs.iter_mut().for_each(|needs| needs.pieces.push((owner, name)));
             let decls = self.session.parse_core(text, offset);
             self.declare_top_level(decls, ROOT, ModuleId::CORE);
         }

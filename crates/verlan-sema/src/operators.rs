@@ -88,12 +88,17 @@ impl<'a> Checker<'a> {
 
     /// Most of a shader's operators are arithmetic on `float` or its vectors, which needs none of the other rules.
     fn float_arithmetic_type(&self, op: BinaryOp, left: Ty, right: Ty) -> Option<Ty> {
-        if !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div) || self.tables.has_free_operators {
+        if !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div)
+            || self.tables.has_free_operators
+        {
             return None;
         }
         let is_float = |ty: Ty| ty == Ty::FLOAT || matches!(self.kind(ty), TyKind::Vector(Ty::FLOAT, _));
         let follows = |ty: Ty, other: Ty| ty == other || matches!(ty, Ty::FLOAT | Ty::LITERAL_FLOAT | Ty::LITERAL_INT);
-        [(left, right), (right, left)].into_iter().find(|&(ty, other)| is_float(ty) && follows(other, ty)).map(|it| it.0)
+        [(left, right), (right, left)]
+            .into_iter()
+            .find(|&(ty, other)| is_float(ty) && follows(other, ty))
+            .map(|it| it.0)
     }
 
     #[inline(never)]

@@ -16,13 +16,14 @@ impl<'a> Checker<'a> {
     pub fn check_program(&mut self, files: &[FileId]) {
         let errors = self.diagnostics().error_count();
         self.check_capability_options();
-        for &file in files {
-            let module = self.load_module(file, self.session.language_of(file));
-            self.modules[module].is_input = true;
-        }
+        self.load_inputs(files);
         // After a syntax error, declarations are missing, and what checking said would be noise.
         if self.diagnostics().error_count() > errors {
             return;
+        }
+        if self.library_needs.is_some() && self.extends_library() {
+            self.start_afresh();
+            self.load_inputs(files);
         }
         self.attach_out_of_line();
         let all = self.user_decls();
@@ -39,6 +40,13 @@ impl<'a> Checker<'a> {
         // Compiling stops at an error, but the faults of the entry points belong in the same report.
         if self.diagnostics().error_count() > errors {
             self.entry_points();
+        }
+    }
+
+    fn load_inputs(&mut self, files: &[FileId]) {
+        for &file in files {
+            let module = self.load_module(file, self.session.language_of(file));
+            self.modules[module].is_input = true;
         }
     }
 

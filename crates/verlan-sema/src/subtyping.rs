@@ -132,6 +132,8 @@ impl<'a> Checker<'a> {
         self.load_core_members(ty, self.word(":"));
         // One extension's conformance can be what makes another apply.
         let mut waiting = self.tables.conforming_extensions.clone();
+        // The order in which the library's were loaded must not show.
+        waiting.sort_by_key(|&extension| self.is_core(extension).then(|| self.span(extension).start));
         loop {
             let before = waiting.len();
             waiting.retain(|&extension| {

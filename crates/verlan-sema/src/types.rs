@@ -8,6 +8,7 @@ use crate::Checker;
 use crate::decl::Kind;
 use crate::ty::{Args, DeclRef, Flavor, PointerKind, Ty, TyKind, Untyped};
 
+#[derive(Clone)]
 pub(crate) struct TypeTable<'a> {
     /// Each type, and whether it mentions a generic parameter.
     kinds: IdVec<Ty, (TyKind<'a>, bool)>,
@@ -132,7 +133,9 @@ impl<'a> Checker<'a> {
             (Some(0), _, BinaryOp::Add) | (Some(1), _, BinaryOp::Mul) => right,
             // One order for both spellings makes `N + 1` and `1 + N` the same type argument.
             (_, _, BinaryOp::Add | BinaryOp::Mul) => {
-                self.intern(TyKind::Arithmetic(op, left.min(right), left.max(right)))
+                let key = |term: Ty| (self.as_int(term).is_some(), term);
+                let (left, right) = if key(left) <= key(right) { (left, right) } else { (right, left) };
+                self.intern(TyKind::Arithmetic(op, left, right))
             }
             _ => self.intern(TyKind::Arithmetic(op, left, right)),
         }
@@ -251,7 +254,7 @@ impl<'a> Checker<'a> {
 
     /// `args` and then `last`.
     pub(crate) fn append(&self, args: &[Ty], last: Ty) -> Args<'a> {
-        self.session.arena.alloc_slice_fill_with(args.len() + 1, |index| args.get(index).copied().unwrap_or(last))
+        self.session.arena().alloc_slice_fill_with(args.len() + 1, |index| args.get(index).copied().unwrap_or(last))
     }
 
     /// A copy of `types` that lives as long as the checker.

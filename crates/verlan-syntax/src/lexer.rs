@@ -1,5 +1,7 @@
 //! Text to tokens.
 
+// The other searches first ask the processor what it supports, which is slow in a virtual machine.
+use memchr::arch::all::memchr::{One, Three, Two};
 use verlan_base::Span;
 
 use crate::token::TokenKind;
@@ -40,6 +42,12 @@ impl<'s, 'a> Lexer<'s, 'a> {
     }
 
     pub fn next(&mut self) -> Token {
+        self.next_inlined()
+    }
+
+    /// For the loops that read whole texts, which then keep the token in registers.
+    #[inline(always)]
+    pub fn next_inlined(&mut self) -> Token {
         let (bytes, mut start, mut flags) = (self.text.as_bytes(), self.position, self.flags);
         let class_at = |at: usize| bytes.get(at).map_or(Class::Other, |&byte| CLASSES[usize::from(byte)]);
         // Nearly all of a source is blanks, plain words and lone punctuators.
@@ -118,8 +126,8 @@ impl<'s, 'a> Lexer<'s, 'a> {
         loop {
             // Only a comment, a quote or a continuation can make a line go on past its end.
             let rest = self.rest();
-            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            if memchr::memchr3(b'*', b'"', b'\\', &rest[..length]).is_none() {
+            let length = Two::new(b'\n', b'\r').find(rest).unwrap_or(rest.len());
+            if Three::new(b'*', b'"', b'\\').find(&rest[..length]).is_none() {
                 self.position += length;
             } else {
                 self.skip_line();
@@ -181,7 +189,7 @@ impl<'s, 'a> Lexer<'s, 'a> {
 
     fn block_comment_length(&self) -> usize {
         let inside = &self.rest()[2..];
-        match memchr::memchr_iter(b'*', inside).find(|&star| inside.get(star + 1) == Some(&b'/')) {
+        match One::new(b'*').iter(inside).find(|&star| inside.get(star + 1) == Some(&b'/')) {
             Some(length) => length + 4,
             None => {
                 self.session.diagnostics.error(codes::UNTERMINATED, self.span(2), "this comment has no closing `*/`");
@@ -297,7 +305,7 @@ pub(crate) fn splice_length(bytes: &[u8]) -> usize {
 
 fn line_comment_length(bytes: &[u8]) -> usize {
     let mut length = 0;
-    while let Some(found) = memchr::memchr3(b'\n', b'\r', b'\\', &bytes[length..]) {
+    while let Some(found) = Three::new(b'\n', b'\r', b'\\').find(&bytes[length..]) {
         length += found;
         if bytes[length] != b'\\' {
             return length;

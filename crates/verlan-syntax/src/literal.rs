@@ -11,7 +11,9 @@ pub(crate) fn number(text: &str) -> Result<ExprKind<'static>, String> {
     let whole = text.bytes().take_while(u8::is_ascii_digit).count();
     let plain = match text.as_bytes() {
         [b'0', _, ..] if whole == text.len() => None,
-        _ if whole == text.len() => text.parse().ok().map(|value| ExprKind::Int { value, suffix: None, is_decimal: true }),
+        _ if whole == text.len() => {
+            text.parse().ok().map(|value| ExprKind::Int { value, suffix: None, is_decimal: true })
+        }
         bytes if bytes[whole] == b'.' => decimal_float(text),
         _ => None,
     };

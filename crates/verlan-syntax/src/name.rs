@@ -100,7 +100,7 @@ impl<'a> Table<'a> {
         loop {
             match self.slots[position & (self.slots.len() - 1)] {
                 Slot { hash: 0, .. } => return Err(hash),
-                slot if slot.hash == hash && self.texts[Name(slot.name)] == text => return Ok(Name(slot.name)),
+                slot if slot.hash == hash && is_same(self.texts[Name(slot.name)], text) => return Ok(Name(slot.name)),
                 _ => position += 1,
             }
         }
@@ -123,5 +123,34 @@ impl<'a> Table<'a> {
             position += 1;
         }
         self.slots[position & mask] = slot;
+    }
+}
+
+/// As `==`, but a short text costs no call.
+#[inline]
+fn is_same(a: &str, b: &str) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
+        bytes.first_chunk().zip(bytes.last_chunk())
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && match a.len() {
+            1 => a[0] == b[0],
+            2..4 => ends::<2>(a) == ends(b),
+            4..8 => ends::<4>(a) == ends(b),
+            8..=16 => ends::<8>(a) == ends(b),
+            _ => a == b,
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn texts_that_differ_in_any_one_byte_are_not_the_same() {
+        for length in 0..20 {
+            let text = "a".repeat(length);
+            assert!(super::is_same(&text, &text.clone()) && !super::is_same(&text, &(text.clone() + "a")));
+            assert!((0..length).all(|at| !super::is_same(&text, &format!("{}b{}", &text[..at], &text[at + 1..]))));
+        }
     }
 }

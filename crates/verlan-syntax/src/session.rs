@@ -23,7 +23,7 @@ use crate::{FileId, FileSystem, MemoryFileSystem, Name, Names, Sources, Token, c
 const CORE_VERSION: u16 = 2018;
 
 pub struct Session<'a> {
-    pub arena: &'a Bump,
+    pub(crate) arena: Cell<&'a Bump>,
     pub names: Rc<Names<'a>>,
     pub options: &'a Options,
     pub diagnostics: Diagnostics,
@@ -56,7 +56,7 @@ impl<'a> Session<'a> {
     ) -> Self {
         let (diagnostics, sources, anonymous_names, type_names, template_names, core_tokens) = Default::default();
         Self {
-            arena,
+            arena: Cell::new(arena),
             names,
             options,
             diagnostics,
@@ -70,6 +70,11 @@ impl<'a> Session<'a> {
             core_tokens,
             spare_scopes: Cell::default(),
         }
+    }
+
+    #[inline]
+    pub fn arena(&self) -> &'a Bump {
+        self.arena.get()
     }
 
     pub fn sources(&self) -> Ref<'_, Sources<'a>> {
@@ -102,7 +107,7 @@ impl<'a> Session<'a> {
             if let Some(&file) = identity.as_ref().and_then(|identity| sources.by_identity.get(identity)) {
                 return Ok(file);
             }
-            let text = &*self.arena.alloc_str(&text);
+            let text = &*self.arena().alloc_str(&text);
             let file = sources.add(path.to_owned(), text, included_at).ok_or(io::ErrorKind::FileTooLarge)?;
             match identity {
                 Some(identity) => sources.by_identity.insert(identity, file),
@@ -117,7 +122,7 @@ impl<'a> Session<'a> {
     /// Adds text that comes from the options, with a place of its own for errors to point at.
     pub fn add_generated(&self, name: &str, text: &str) -> Option<FileId> {
         let sources = &mut *self.sources.borrow_mut();
-        let file = sources.add(name.into(), self.arena.alloc_str(text), Span::NONE)?;
+        let file = sources.add(name.into(), self.arena().alloc_str(text), Span::NONE)?;
         sources.files[file].is_generated = true;
         Some(file)
     }
@@ -224,7 +229,7 @@ fn fingerprint(text: &str) -> u64 {
 fn lex_all(mut lexer: Lexer, tokens: &mut Vec<Token>) {
     tokens.clear();
     loop {
-        let token = lexer.next();
+        let token = lexer.next_inlined();
         if token.is_end() {
             return;
         }

@@ -3,6 +3,7 @@
 //! A file's tree is used again only if parsing would give the same one, spans and all, so a compile's result never
 //! depends on those before it.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -28,13 +29,18 @@ const MOST_VERSIONS: usize = 4;
 pub struct Shelf {
     /// Not really static: these point into `arena`, and to nothing else that is not.
     content: Option<(Table<'static>, Trees<'static>)>,
+    /// A later step's: see [`Session::on_shelf`].
+    kept: RefCell<Kept>,
     arena: Bump,
 }
+
+type Kept = Option<Box<dyn Any + Send>>;
 
 /// A shelf as a session has it.
 pub(crate) struct OpenShelf<'a> {
     arena: &'a Bump,
     trees: RefCell<Trees<'a>>,
+    kept: &'a RefCell<Kept>,
 }
 
 #[derive(Default)]
@@ -81,7 +87,7 @@ impl Shelf {
         }
         let (names, trees) = self.content.take().unwrap_or_else(|| (Table::new(), Trees::default()));
         let mut session = Session::with_names(arena, options, file_system, Rc::new(Names::lasting(&self.arena, names)));
-        session.shelf = Some(OpenShelf { arena: &self.arena, trees: trees.into() });
+        session.shelf = Some(OpenShelf { arena: &self.arena, trees: trees.into(), kept: &self.kept });
         let result = work(&session);
         let content = session.shelf.as_ref().map(|shelf| (session.names.take(), shelf.trees.take()));
         // SAFETY: lasting names copy their texts to `self.arena`, as `OpenShelf::source` does, and the trees were made
@@ -181,6 +187,15 @@ impl<'a> OpenShelf<'a> {
 }
 
 impl Session<'_> {
+    /// Lends a later step's own part of the shelf, if there is a shelf. What `work` allocates lasts as long as that does.
+    pub fn on_shelf<T>(&self, work: impl FnOnce(&mut Kept) -> T) -> Option<T> {
+        let shelf = self.shelf.as_ref()?;
+        let own = self.arena.replace(shelf.arena);
+        let result = work(&mut shelf.kept.borrow_mut());
+        self.arena.set(own);
+        Some(result)
+    }
+
     /// A hash of what a file's tree depends on besides text and macros.
     fn circumstances(&self, file: FileId, language: Language) -> u64 {
         let hash_of = |names: &RefCell<FxHashSet<Name>>| {

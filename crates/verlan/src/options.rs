@@ -33,6 +33,9 @@ pub struct Options {
     pub(crate) reflect: bool,
     #[doc(hidden)]
     pub timings: bool,
+    /// The process is about to end, which frees memory faster than the compile would.
+    #[doc(hidden)]
+    pub is_last: bool,
     /// Slang source that exports the link-time constants.
     pub(crate) constants: String,
 }
@@ -49,6 +52,7 @@ impl Default for Options {
             has_convention: false,
             reflect: false,
             timings: false,
+            is_last: false,
             constants: String::new(),
         }
     }

@@ -9,6 +9,9 @@ use verlan_syntax::{FileId, Session};
 
 use crate::{Options, Reflection, back_end, codes};
 
+/// On the web, the size of the download matters more than the time of a second compile.
+const SHARES_LIBRARY: bool = cfg!(not(target_family = "wasm"));
+
 pub(crate) struct Compiled {
     pub spirv: Vec<u32>,
     pub text: Option<String>,
@@ -26,7 +29,15 @@ pub(crate) fn compile<'a>(session: &'a Session<'a>, files: &[FileId], options: &
             .report(error.help("mark a function with `[shader(\"stage\")]`, or name one with `--entry`"));
         return None;
     }
-    pipeline.generate(&mut checker)
+    let compiled = pipeline.generate(&mut checker);
+    discard(checker, options);
+    compiled
+}
+
+fn discard<T>(state: T, options: &Options) {
+    if options.is_last {
+        std::mem::forget(state);
+    }
 }
 
 /// Some faults show only after inlining and folding, so the entry points are compiled too.
@@ -60,7 +71,8 @@ impl<'o, 'a> Pipeline<'o, 'a> {
     }
 
     fn check(&mut self, files: &[FileId]) -> Option<Checker<'a>> {
-        let mut checker = Checker::new(self.session, verlan_core::LIBRARY);
+        let start = if SHARES_LIBRARY { Checker::sharing } else { Checker::new };
+        let mut checker = start(self.session, verlan_core::LIBRARY);
         self.session.preprocessing_time.set(self.began.map(|_| Duration::ZERO));
         checker.check_program(files);
         // Imports are read as the checker comes to them, so that time is taken out afterwards.
@@ -73,7 +85,11 @@ impl<'o, 'a> Pipeline<'o, 'a> {
 
     fn generate(mut self, checker: &mut Checker<'a>) -> Option<Compiled> {
         let (settings, diagnostics) = (self.session.options, &self.session.diagnostics);
-        let module = &mut verlan_lower::lower(checker);
+        let mut lowered = verlan_lower::lower(checker);
+        let module = &mut lowered;
+        if SHARES_LIBRARY {
+            checker.share_library();
+        }
         self.after("lower", Some(module))?;
         verlan_ir::validate_after("lower", module, diagnostics).then_some(())?;
         verlan_spirv::resolve_asm(module, settings, diagnostics);
@@ -94,6 +110,7 @@ impl<'o, 'a> Pipeline<'o, 'a> {
         verlan_ir::finish(module, settings, diagnostics);
         self.after("finish", Some(module))?;
         let (spirv, text) = back_end::emit(self.session, module, reflection.as_mut())?;
+        discard((lowered, parameters), self.options);
         self.after("emit", None)?;
         Some(Compiled { spirv, text, reflection, timings: self.timings })
     }

@@ -186,7 +186,7 @@ impl<'a> Lowering<'a, '_> {
         let untreated = std::mem::take(&mut self.differentiation.untreated);
         let mut types: Vec<(Ty, Type)> = self.types.iter().map(|(&ty, &lowered)| (ty, lowered)).collect();
         types.retain(|&(ty, _)| self.differentiation.described.insert(ty));
-        types.sort_unstable();
+        types.sort_unstable_by_key(|&(ty, lowered)| (lowered, ty));
         !(untreated.is_empty() && types.is_empty())
             && types.into_iter().try_for_each(|(ty, lowered)| self.describe_type(ty, lowered)).is_ok()
             && untreated.iter().try_for_each(|(id, instance)| self.treat(*id, instance)).is_ok()

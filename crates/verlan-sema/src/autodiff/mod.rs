@@ -34,7 +34,7 @@ pub struct Derivation {
     pub is_method: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Derivatives<'a> {
     derived: FxHashMap<Derivation, DeclId>,
     derivations: FxHashMap<DeclId, Derivation>,
@@ -42,6 +42,13 @@ pub(crate) struct Derivatives<'a> {
     pub(crate) differentials: Memo<Option<DeclId>>,
     /// What the attributes of all modules say, once that has been asked.
     links: Option<Vec<custom::Link<'a>>>,
+}
+
+impl Derivatives<'_> {
+    /// For a checker to which modules will be added.
+    pub(crate) fn forget_links(&mut self) {
+        self.links = None;
+    }
 }
 
 impl<'a> Checker<'a> {

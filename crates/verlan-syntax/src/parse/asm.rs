@@ -55,7 +55,7 @@ impl<'a> Parser<'_, 'a> {
                 self.position += 1;
                 let mut string = String::new();
                 crate::literal::unescape(text, &mut string);
-                return Ok(AsmOperandKind::String(self.session.arena.alloc_str(&string)));
+                return Ok(AsmOperandKind::String(self.session.arena().alloc_str(&string)));
             }
             // The dimensions of an image, `1D` to `3D`, are words.
             TokenKind::Number if !matches!(text, "1D" | "2D" | "3D") => {

@@ -35,7 +35,8 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn declarations(&mut self, place: Place, decls: &mut Decls<'a>) {
         while !self.peek().is_end() && !self.at(words::CLOSE_BRACE) {
             let position = self.position;
-            if !self.eat(words::SEMICOLON) && self.declaration(place, &mut Start::at(self.peek().span), decls).is_err() {
+            if !self.eat(words::SEMICOLON) && self.declaration(place, &mut Start::at(self.peek().span), decls).is_err()
+            {
                 self.recover(position);
             }
         }

@@ -214,11 +214,11 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn alloc<T: Copy>(&self, value: T) -> &'a T {
-        self.session.arena.alloc(value)
+        self.session.arena().alloc(value)
     }
 
     fn slice<T: Copy>(&self, values: &[T]) -> &'a [T] {
-        self.session.arena.alloc_slice_copy(values)
+        self.session.arena().alloc_slice_copy(values)
     }
 
     /// An expression from `start` through the last token read.

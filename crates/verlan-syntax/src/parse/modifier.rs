@@ -227,7 +227,7 @@ impl<'a> Parser<'_, 'a> {
                 _ if is_profile => {}
                 ("space", Ok(space)) if index + 1 == parts.len() => args[2] = int(space, span),
                 ("b" | "c" | "i" | "s" | "t" | "u", number) if number.is_ok() || digits.is_empty() => {
-                    args[0] = Expr { kind: ExprKind::String(self.session.arena.alloc_str(class)), span };
+                    args[0] = Expr { kind: ExprKind::String(self.session.arena().alloc_str(class)), span };
                     args[1] = number.map_or(minus_one, |number| int(number.saturating_add(offset), span));
                 }
                 _ => {

@@ -140,7 +140,7 @@ impl<'a> Parser<'_, 'a> {
                 return Err(self.error(codes::BAD_LITERAL, token.span, "an escape in this string names no character"));
             }
         }
-        Ok(self.session.arena.alloc_str(&text))
+        Ok(self.session.arena().alloc_str(&text))
     }
 
     fn at_lambda(&self) -> bool {

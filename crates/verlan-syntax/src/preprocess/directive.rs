@@ -138,7 +138,7 @@ impl Preprocessor<'_, '_> {
                     let spelling = self.text(path);
                     let is_escaped = spelling.contains("\\\\") || spelling.contains("\\\"");
                     mark.path = Some(match is_escaped && literal::unescape(spelling, &mut text).is_some() {
-                        true => self.session.arena.alloc_str(&text),
+                        true => self.session.arena().alloc_str(&text),
                         false => spelling.trim_matches('"'),
                     });
                 }

@@ -96,13 +96,13 @@ impl<'a> Preprocessor<'_, 'a> {
             token = self.current.lexer.next_in_line();
         }
         self.check_operators(&body, kind)?;
-        let definition = Macro { kind, body: self.session.arena.alloc_slice_copy(&body), span: name.span };
+        let definition = Macro { kind, body: self.session.arena().alloc_slice_copy(&body), span: name.span };
         if let Some(old) = self.macros.get(name.text).filter(|old| old.span.is_user() && !old.is_same(&definition)) {
             let message = format!("the macro `{}` is defined again with another body", self.text(name));
             let warning = Diagnostic::warning(codes::MACRO_REDEFINED, name.span, message);
             self.session.diagnostics.report(warning.note(old.span, "the earlier definition"));
         }
-        self.macros.set(name.text, Some(self.session.arena.alloc(definition)));
+        self.macros.set(name.text, Some(self.session.arena().alloc(definition)));
         Some(())
     }
 

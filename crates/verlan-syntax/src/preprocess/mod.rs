@@ -142,19 +142,24 @@ impl<'s, 'a> Preprocessor<'s, 'a> {
     }
 
     /// After a token of the file's own, passes on those that follow it, up to a directive, a macro or the end.
+    #[inline(never)]
     fn copy_plain_tokens(&mut self, tokens: &mut Vec<Token>) {
         if !self.pending.is_empty() {
             return;
         }
-        let lexer = &mut self.current.lexer;
-        while self.file_tokens < limits::FILE_TOKENS {
-            let token = lexer.next();
+        let (lexer, pack_matrix, first) = (&mut self.current.lexer, self.pack_matrix, tokens.len());
+        let limit = first + limits::FILE_TOKENS.saturating_sub(self.file_tokens);
+        while tokens.len() < limit {
+            let token = lexer.next_inlined();
             if token.text == words::HASH || token.is_end() || self.macros.get(token.text).is_some() {
-                return lexer.put_back(token);
+                lexer.put_back(token);
+                break;
             }
+            Token { pack_matrix, ..token }.push_split(tokens);
+        }
+        if tokens.len() > first {
             self.current.guard.see_content();
-            self.file_tokens += 1;
-            Token { pack_matrix: self.pack_matrix, ..token }.push_split(tokens);
+            self.file_tokens += tokens.len() - first;
         }
     }
 

@@ -66,7 +66,7 @@ impl Preprocessor<'_, '_> {
             _ => Some(Severity::Warning),
         };
         let others = self.warning_rules.iter().copied().filter(|rule| rule.0 != code);
-        let rules = self.session.arena.alloc_slice_copy(&others.chain([(code, severity)]).collect::<Vec<_>>());
+        let rules = self.session.arena().alloc_slice_copy(&others.chain([(code, severity)]).collect::<Vec<_>>());
         if action == "suppress" {
             let mut ahead = self.current.lexer;
             let start = ahead.next().span.start;

@@ -88,11 +88,11 @@ impl<'a> Preprocessor<'_, 'a> {
 
     fn add_number(&mut self, name: &'static str, value: u32) {
         let token = Token::new(TokenKind::Number, self.session.names.intern(&value.to_string()), Span::NONE);
-        self.add_macro(name, MacroKind::Object, self.session.arena.alloc([token]));
+        self.add_macro(name, MacroKind::Object, self.session.arena().alloc([token]));
     }
 
     fn add_macro(&mut self, name: &'static str, kind: MacroKind, body: &'a [Token]) {
-        let definition = self.session.arena.alloc(Macro { kind, body, span: Span::NONE });
+        let definition = self.session.arena().alloc(Macro { kind, body, span: Span::NONE });
         self.macros.set(self.session.names.intern_borrowed(name), Some(definition));
     }
 }
