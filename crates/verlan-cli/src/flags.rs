@@ -10,10 +10,30 @@ use crate::job::Job;
 /// Files of arguments that name one another.
 const RESPONSE_FILE_DEPTH: u32 = 16;
 
-/// A row of a table: the spellings, what the flag does, and the code that does it.
-///
-/// The first text is the spellings joined by `|`, and then one word for each value: `-fvk-b-shift N SPACE`.
-pub struct Flag<State>(pub &'static str, pub &'static str, pub fn(&mut State, &[&str]) -> Applied);
+/// A row of a table.
+pub struct Flag<State> {
+    /// The spellings joined by `|`, and then one word for each value: `-fvk-b-shift N SPACE`.
+    usage: &'static str,
+    help: &'static str,
+    apply: fn(&mut State, &[&str]) -> Applied,
+    /// A bit for each character that follows the `-` of a spelling. Every word meets every row, and few start as it does.
+    initials: u128,
+}
+
+pub const fn flag<State>(
+    usage: &'static str,
+    help: &'static str,
+    apply: fn(&mut State, &[&str]) -> Applied,
+) -> Flag<State> {
+    let (row, mut initials, mut at) = (usage.as_bytes(), 0, 1);
+    while at < row.len() {
+        if at == 1 || row[at - 2] == b'|' {
+            initials |= 1 << row[at];
+        }
+        at += 1;
+    }
+    Flag { usage, help, apply, initials }
+}
 
 pub type Applied = Result<(), String>;
 
@@ -30,14 +50,13 @@ pub struct Dialect<State: 'static> {
 
 impl<State> Flag<State> {
     fn value_count(&self) -> usize {
-        self.0.bytes().filter(|&byte| byte == b' ').count()
+        self.usage.bytes().filter(|&byte| byte == b' ').count()
     }
 
     /// The length of the spelling that `word`, without its `-`, starts with. Only a lone value may be joined to it.
     fn matches(&self, word: &str) -> Option<usize> {
-        // Every word meets every row, and few spellings start as it does.
-        let (row, initial) = (self.0.as_bytes(), *word.as_bytes().first()?);
-        if row[1] != initial && !row.contains(&b'|') {
+        let (row, initial) = (self.usage.as_bytes(), *word.as_bytes().first()?);
+        if self.initials & 1 << (initial % 128) == 0 {
             return None;
         }
         let mut longest = None;
@@ -62,13 +81,13 @@ impl<State> Flag<State> {
         let joined = Some(joined.strip_prefix('=').unwrap_or(joined)).filter(|_| !joined.is_empty());
         let values: Vec<_> = joined.into_iter().chain(rest).take(self.value_count()).collect();
         if values.len() < self.value_count() {
-            return Err(format!("`{flag}` lacks a value: it is written `{}`", self.0));
+            return Err(format!("`{flag}` lacks a value: it is written `{}`", self.usage));
         }
-        (self.2)(state, &values).map_err(|problem| format!("`{flag}`: {problem}"))
+        (self.apply)(state, &values).map_err(|problem| format!("`{flag}`: {problem}"))
     }
 
     fn help(&self) -> String {
-        format!("  {}\n      {}\n", self.0.replace('|', ", "), self.1)
+        format!("  {}\n      {}\n", self.usage.replace('|', ", "), self.help)
     }
 }
 

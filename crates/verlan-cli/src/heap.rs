@@ -15,6 +15,8 @@ const HUGE_PAGE: usize = 2 << 20;
 const REGION_BYTES: usize = 256 << 20;
 /// The part that comes first, on small pages. A small compile touches only some of it, which costs less than clearing a huge page.
 const SMALL_START: usize = 384 << 10;
+/// Of that, by any compile.
+const ALWAYS_USED: usize = 192 << 10;
 const LARGEST_BLOCK: usize = 16 << 20;
 /// The smallest block, and the alignment of all.
 const GRAIN: usize = 16;
@@ -58,6 +60,8 @@ pub fn start() {
         let region = mapping.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
         // A kernel that has no huge pages gives small ones.
         libc::madvise(region.add(HUGE_PAGE), REGION_BYTES - HUGE_PAGE, libc::MADV_HUGEPAGE);
+        // One call costs less than a fault for each page. A kernel that lacks it does nothing.
+        libc::madvise(region.add(HUGE_PAGE - SMALL_START), ALWAYS_USED, libc::MADV_POPULATE_WRITE);
         if REGION.compare_exchange(null_mut(), region.cast(), Relaxed, Relaxed).is_ok() {
             BLOCKS.with(|blocks| (blocks.next.set(HUGE_PAGE - SMALL_START), blocks.end.set(HUGE_PAGE)));
         }

@@ -4,32 +4,32 @@ use clap::ValueEnum;
 use verlan::internal::{BufferLayout, Optimization, RegisterShift, Slot, WarningSet};
 use verlan::{Code, Stage};
 
-use crate::flags::{Applied, Flag, NO_EFFECT, ignore, number, push, set};
+use crate::flags::{Applied, Flag, NO_EFFECT, flag, ignore, number, push, set};
 use crate::job::Job;
 use crate::messages::Format;
 
 #[rustfmt::skip]
 pub const FLAGS: &[Flag<Job>] = &[
-    Flag("-I FOLDER", "Search this folder for included and imported files", |job, v| push(&mut job.options.settings.search_paths, v[0].into())),
-    Flag("-O0", "Do only what a valid module needs", |job, _| set(&mut job.options.settings.optimization, Optimization::None)),
-    Flag("-O|-O1|-O2|-O3", "Optimise (the default)", |job, _| set(&mut job.options.settings.optimization, Optimization::Default)),
-    Flag("-fvk-use-gl-layout", "Lay buffers out as std140 and std430", |job, _| layout(job, BufferLayout::Gl)),
-    Flag("-fvk-use-dx-layout", "Lay buffers out as Direct3D does", |job, _| layout(job, BufferLayout::Dx)),
-    Flag("-fvk-use-scalar-layout|-force-glsl-scalar-layout", "Align each value as its scalars", |job, _| layout(job, BufferLayout::Scalar)),
-    Flag("-fvk-b-shift N SPACE", "Add N to the bindings of b registers in a space, or in `all`", |job, v| shift(job, 'b', v)),
-    Flag("-fvk-s-shift N SPACE", "The same for s registers", |job, v| shift(job, 's', v)),
-    Flag("-fvk-t-shift N SPACE", "The same for t registers", |job, v| shift(job, 't', v)),
-    Flag("-fvk-u-shift N SPACE", "The same for u registers", |job, v| shift(job, 'u', v)),
-    Flag("-fvk-bind-globals BINDING SET", "Place the buffer of loose uniforms", |job, v| set(&mut job.options.settings.bindings.globals, Some(slot(v)?))),
-    Flag("-fvk-invert-y", "Negate the y of an output position", |job, _| set(&mut job.options.settings.stages.invert_y, true)),
-    Flag("-fvk-use-dx-position-w", "Take the reciprocal of the w of a fragment's position", |job, _| set(&mut job.options.settings.stages.dx_position_w, true)),
-    Flag("-fspv-reflect", "Decorate the module with semantics and type names", |job, _| set(&mut job.options.settings.spirv.reflection_decorations, true)),
-    Flag("-Wall|-Wextra|-Wpedantic", NO_EFFECT, ignore),
-    Flag("-W WARNING", "Turn a warning on, as all are by default", ignore),
-    Flag("-Wno- WARNING", "Drop a warning, given by verlan's code or a peer's name", |job, v| warnings(&mut job.options.warnings.allowed, v[0])),
-    Flag("--timings|-report-perf-benchmark|-ftime-report", "Print how long each step took", |job, _| set(&mut job.options.timings, true)),
-    Flag("-dump-ir", "Print the IR after each step, to standard error", |job, _| set(&mut job.options.trace, Some(crate::messages::print_ir))),
-    Flag("--diagnostic-format FORMAT", "human, short or json", |job, v| set(&mut job.format, Format::from_str(v[0], true)?)),
+    flag("-I FOLDER", "Search this folder for included and imported files", |job, v| push(&mut job.options.settings.search_paths, v[0].into())),
+    flag("-O0", "Do only what a valid module needs", |job, _| set(&mut job.options.settings.optimization, Optimization::None)),
+    flag("-O|-O1|-O2|-O3", "Optimise (the default)", |job, _| set(&mut job.options.settings.optimization, Optimization::Default)),
+    flag("-fvk-use-gl-layout", "Lay buffers out as std140 and std430", |job, _| layout(job, BufferLayout::Gl)),
+    flag("-fvk-use-dx-layout", "Lay buffers out as Direct3D does", |job, _| layout(job, BufferLayout::Dx)),
+    flag("-fvk-use-scalar-layout|-force-glsl-scalar-layout", "Align each value as its scalars", |job, _| layout(job, BufferLayout::Scalar)),
+    flag("-fvk-b-shift N SPACE", "Add N to the bindings of b registers in a space, or in `all`", |job, v| shift(job, 'b', v)),
+    flag("-fvk-s-shift N SPACE", "The same for s registers", |job, v| shift(job, 's', v)),
+    flag("-fvk-t-shift N SPACE", "The same for t registers", |job, v| shift(job, 't', v)),
+    flag("-fvk-u-shift N SPACE", "The same for u registers", |job, v| shift(job, 'u', v)),
+    flag("-fvk-bind-globals BINDING SET", "Place the buffer of loose uniforms", |job, v| set(&mut job.options.settings.bindings.globals, Some(slot(v)?))),
+    flag("-fvk-invert-y", "Negate the y of an output position", |job, _| set(&mut job.options.settings.stages.invert_y, true)),
+    flag("-fvk-use-dx-position-w", "Take the reciprocal of the w of a fragment's position", |job, _| set(&mut job.options.settings.stages.dx_position_w, true)),
+    flag("-fspv-reflect", "Decorate the module with semantics and type names", |job, _| set(&mut job.options.settings.spirv.reflection_decorations, true)),
+    flag("-Wall|-Wextra|-Wpedantic", NO_EFFECT, ignore),
+    flag("-W WARNING", "Turn a warning on, as all are by default", ignore),
+    flag("-Wno- WARNING", "Drop a warning, given by verlan's code or a peer's name", |job, v| warnings(&mut job.options.warnings.allowed, v[0])),
+    flag("--timings|-report-perf-benchmark|-ftime-report", "Print how long each step took", |job, _| set(&mut job.options.timings, true)),
+    flag("-dump-ir", "Print the IR after each step, to standard error", |job, _| set(&mut job.options.trace, Some(crate::messages::print_ir))),
+    flag("--diagnostic-format FORMAT", "human, short or json", |job, v| set(&mut job.format, Format::from_str(v[0], true)?)),
 ];
 
 fn layout(job: &mut Job, layout: BufferLayout) -> Applied {

@@ -139,7 +139,7 @@ impl<'a> Lowering<'a, '_> {
                 let value = self.operand(value)?;
                 self.holds(&value, interface, wanted)
             }
-            ExprKind::HeldConstant(subject, constant) => {
+            ExprKind::HeldConstant(subject, &constant) => {
                 let (constant, ty) = (self.concrete_ref(constant), self.lowered_type_of(expr)?);
                 let (interface, subject) = (self.concrete(subject.ty), self.operand(subject)?);
                 self.held_constant(&subject, interface, constant, ty)

@@ -99,8 +99,8 @@ impl<'a> Lowering<'a, '_> {
                 let pointer = self.value(pointer)?;
                 self.as_pointer(pointer).map_or_else(|| self.fail_again(), |_| Ok(Place::Address(pointer)))
             }
-            ExprKind::Accessor { storage, args } => self.accessor(storage, args, access),
-            ExprKind::Call { callee, args } => self.call_expression(callee, args),
+            ExprKind::Accessor { storage, args } => self.accessor(*storage, args, access),
+            ExprKind::Call { callee, args } => self.call_expression(*callee, args),
             ExprKind::Temporary(value) if access != Access::Read => {
                 let value = self.value(value)?;
                 Ok(Place::Address(self.temporary(value)))

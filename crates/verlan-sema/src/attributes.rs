@@ -111,6 +111,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn evaluate_attributes(&mut self, modifiers: &'a [ast::Modifier<'a>]) -> &'a [Attribute<'a>] {
+        if modifiers.is_empty() {
+            return &[];
+        }
         let attributes: Vec<_> = modifiers.iter().filter_map(|modifier| self.evaluate_attribute(modifier)).collect();
         self.slice(&attributes)
     }

@@ -171,7 +171,7 @@ impl<'a> Checker<'a> {
         let subject = subject.filter(|_| self.receiver(callee).is_some());
         passed.extend(subject.copied());
         effects.retain(|_| subject.is_none());
-        let args = self.slice(&passed);
+        let (callee, args) = (self.alloc(callee), self.slice(&passed));
         let kind =
             if is_storage { ExprKind::Accessor { storage: callee, args } } else { ExprKind::Call { callee, args } };
         let call = Expr { kind, ty: signature.result, span };

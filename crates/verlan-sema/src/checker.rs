@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
-        self.session.arena().alloc_slice_copy(items)
+        if items.is_empty() { &[] } else { self.session.arena().alloc_slice_copy(items) }
     }
 
     /// Runs `work` where names mean what they do inside `decl`, with no local variables.

@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
             return self.has_default(requirement.decl).then_some(requirement);
         };
         if let [Stmt { kind: StmtKind::Return(Some(call)) | StmtKind::Expr(call), .. }] = body.stmts
-            && let ExprKind::Call { callee, .. } = call.kind
+            && let ExprKind::Call { callee: &callee, .. } = call.kind
             && let direct = self.substituted_signature(callee)
             && (callee == requirement || is_interchangeable(signature, direct))
         {

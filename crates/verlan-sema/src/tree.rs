@@ -142,6 +142,9 @@ pub struct Expr<'a> {
     pub span: Span,
 }
 
+// Expressions are most of a large compile's memory.
+const _: () = assert!(size_of::<Expr<'_>>() <= 48);
+
 /// Operands are evaluated from left to right. Whether an expression is a place follows from its kind and its base.
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind<'a> {
@@ -185,7 +188,7 @@ pub enum ExprKind<'a> {
     /// A subscript or property; `args` are `this` and the indices. A read prefers `get` and a write `set`; `ref` serves
     /// where those are missing and where an address is needed.
     Accessor {
-        storage: DeclRef<'a>,
+        storage: &'a DeclRef<'a>,
         args: &'a [Expr<'a>],
     },
     /// A new place that starts with this value.
@@ -220,7 +223,7 @@ pub enum ExprKind<'a> {
     /// `args` match the signature's parameters. Pass `callee` through `implementation` first. A static member
     /// of an interface may have one more: the interface value that it was named through.
     Call {
-        callee: DeclRef<'a>,
+        callee: &'a DeclRef<'a>,
         args: &'a [Expr<'a>],
     },
     /// Gives the value. Under DXC's conventions the value is evaluated before the place.
@@ -255,7 +258,7 @@ pub enum ExprKind<'a> {
     /// A value of a conforming type as a value of an interface type.
     ToInterface(&'a Expr<'a>),
     /// A static constant that an interface requires, of the type that an interface value holds.
-    HeldConstant(&'a Expr<'a>, DeclRef<'a>),
+    HeldConstant(&'a Expr<'a>, &'a DeclRef<'a>),
     /// Whether an interface value holds this type.
     Holds(&'a Expr<'a>, Ty),
     /// What an interface value holds, known to be of the expression's type.

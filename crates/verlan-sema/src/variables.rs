@@ -189,8 +189,9 @@ impl<'a> Checker<'a> {
         if !self.is_field(decl) {
             let ty = self.variable(decl).ty;
             let subject = this.filter(|it| self.is_interface_value(it.ty) && self.receiver(reference).is_some());
-            let kind =
-                subject.map_or(ExprKind::Variable(reference), |subject| ExprKind::HeldConstant(subject, reference));
+            let kind = subject.map_or(ExprKind::Variable(reference), |subject| {
+                ExprKind::HeldConstant(subject, self.alloc(reference))
+            });
             return Expr { kind, ty: self.substitute(ty, reference.args), span };
         }
         let parent = self.decls[decl].parent;

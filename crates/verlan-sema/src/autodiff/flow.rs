@@ -183,8 +183,8 @@ impl<'a> Flow<'_, 'a> {
             ExprKind::Aggregate(parts) | ExprKind::Flatten(parts) => {
                 parts.iter().fold(Taint::default(), |all, part| all | self.value(part))
             }
-            ExprKind::Call { callee, args } => self.call(callee, args, value.span),
-            ExprKind::Accessor { storage, args } if !self.checker.is_core(storage.decl) => {
+            ExprKind::Call { callee, args } => self.call(*callee, args, value.span),
+            ExprKind::Accessor { storage: &storage, args } if !self.checker.is_core(storage.decl) => {
                 let getter = self.checker.accessors(storage.decl).get;
                 getter.map_or(Taint::default(), |decl| self.call(DeclRef { decl, ..storage }, args, value.span))
             }
@@ -270,7 +270,7 @@ impl<'a> Flow<'_, 'a> {
                 return self.assign(whole, taint, false);
             }
             ExprKind::Accessor { storage, .. } => {
-                !self.checker.is_core(storage.decl) || self.checker.receiver(storage).is_some()
+                !self.checker.is_core(storage.decl) || self.checker.receiver(*storage).is_some()
             }
             ExprKind::Variable(_) | ExprKind::Deref(_) | ExprKind::Content(_) => false,
             _ => true,

@@ -274,7 +274,7 @@ impl<'a> Checker<'a> {
             && !self.signature(callee.decl).returns_ref
         {
             let decl = self.derived(Derivation { original: callee.decl, direction: None, is_method: true });
-            return Expr { kind: ExprKind::Call { callee: DeclRef { decl, ..callee }, args }, ..value };
+            return Expr { kind: ExprKind::Call { callee: self.alloc(DeclRef { decl, ..*callee }), args }, ..value };
         }
         self.through("detach", value)
     }

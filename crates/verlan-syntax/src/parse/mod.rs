@@ -218,7 +218,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn slice<T: Copy>(&self, values: &[T]) -> &'a [T] {
-        self.session.arena().alloc_slice_copy(values)
+        if values.is_empty() { &[] } else { self.session.arena().alloc_slice_copy(values) }
     }
 
     /// An expression from `start` through the last token read.
