@@ -147,6 +147,8 @@ const _: () = assert!(size_of::<Expr<'_>>() <= 48);
 
 /// Operands are evaluated from left to right. Whether an expression is a place follows from its kind and its base.
 #[derive(Clone, Copy, Debug)]
+// With a tag of one byte, a copy would go in many odd pieces.
+#[repr(u64)]
 pub enum ExprKind<'a> {
     /// Already reported.
     Error,
@@ -232,8 +234,8 @@ pub enum ExprKind<'a> {
     /// place.
     Update {
         place: &'a Expr<'a>,
-        old: LocalId,
         value: &'a Expr<'a>,
+        old: LocalId,
         gives_old: bool,
     },
     Let {

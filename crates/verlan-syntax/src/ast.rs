@@ -212,6 +212,8 @@ pub struct Expr<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
+// With a tag of one byte, a copy would go in many odd pieces.
+#[repr(u64)]
 pub enum ExprKind<'a> {
     /// Already reported.
     Error,

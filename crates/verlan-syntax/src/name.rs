@@ -129,8 +129,8 @@ impl<'a> Table<'a> {
 /// As `==`, but a short text costs no call.
 #[inline]
 fn is_same(a: &str, b: &str) -> bool {
-    fn ends<const N: usize>(bytes: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
-        bytes.first_chunk().zip(bytes.last_chunk())
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<([u8; N], [u8; N])> {
+        Some((*bytes.first_chunk()?, *bytes.last_chunk()?))
     }
     let (a, b) = (a.as_bytes(), b.as_bytes());
     a.len() == b.len()
