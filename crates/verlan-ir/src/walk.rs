@@ -52,6 +52,16 @@ impl Iterator for Walk<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Inst> {
+        match self.current.as_slice().first() {
+            Some(&inst) if !matches!(self.function.insts[inst].op, Op::Control(_)) => self.current.next().copied(),
+            _ => self.next_across_regions(),
+        }
+    }
+}
+
+impl Walk<'_> {
+    #[inline(never)]
+    fn next_across_regions(&mut self) -> Option<Inst> {
         let inst = loop {
             match self.current.next() {
                 Some(&inst) => break inst,

@@ -176,6 +176,15 @@ impl<'a> Checker<'a> {
             return None;
         }
         let target = self.declared_type(extension);
+        // No arguments would give the target another head.
+        match (self.kind(target), self.kind(ty)) {
+            (TyKind::Struct(wanted), TyKind::Struct(given)) if wanted.decl == given.decl => {}
+            (TyKind::Vector(..), TyKind::Vector(..)) | (TyKind::Matrix(..), TyKind::Matrix(..)) => {}
+            (TyKind::Struct(_) | TyKind::Scalar(..) | TyKind::Vector(..) | TyKind::Matrix(..), _) if target != ty => {
+                return None;
+            }
+            _ => {}
+        }
         let is_of_interface = matches!(self.kind(target), TyKind::Interface(_));
         let mut bindings = Bindings::new(self, extension, self.decls[self.decls[extension].parent].identity);
         self.unify(target, ty, &mut bindings, false);

@@ -1,6 +1,6 @@
 //! What all the steps of one compile share, and the ways into the preprocessor and the parser.
 
-use std::cell::{Cell, Ref, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::hash::BuildHasher;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use verlan_base::{Diagnostic, Diagnostics, Options, Severity, Span};
 use crate::ast::{Decl, Expr, LateBody, NameKind, Stmt};
 use crate::lexer::Lexer;
 use crate::parse::{Parser, Scopes};
-use crate::preprocess::Preprocessor;
+use crate::preprocess::{Macro, Preprocessor};
 use crate::shelf::OpenShelf;
 use crate::{FileId, FileSystem, MemoryFileSystem, Name, Names, Sources, Token, codes, preprocess};
 
@@ -37,6 +37,8 @@ pub struct Session<'a> {
     pub(crate) type_names: RefCell<FxHashSet<Name>>,
     /// Likewise of templates, to tell that `A::b<c> >= d` has arguments.
     pub(crate) template_names: RefCell<FxHashSet<Name>>,
+    /// Those of [`Options::defines`], in order.
+    pub(crate) option_macros: OnceCell<Vec<(Name, &'a Macro<'a>)>>,
     /// Scratch space, reused for each piece of the core library.
     core_tokens: RefCell<Vec<Token>>,
     /// Empty, but with the room that earlier bodies needed.
@@ -67,6 +69,7 @@ impl<'a> Session<'a> {
             anonymous_names,
             type_names,
             template_names,
+            option_macros: OnceCell::new(),
             core_tokens,
             spare_scopes: Cell::default(),
         }

@@ -11,14 +11,14 @@ use crate::token::TokenKind;
 use crate::{Name, Token, codes, words};
 
 #[derive(Clone, Copy)]
-pub(super) struct Macro<'a> {
+pub(crate) struct Macro<'a> {
     pub kind: MacroKind,
     pub body: &'a [Token],
     pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum MacroKind {
+pub(crate) enum MacroKind {
     Object,
     /// The `...` of a variadic macro is its last parameter.
     Function {

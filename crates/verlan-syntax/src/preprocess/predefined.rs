@@ -5,8 +5,8 @@ use verlan_base::{Span, Stage};
 
 use super::Preprocessor;
 use super::macros::{Macro, MacroKind};
-use crate::Token;
 use crate::token::TokenKind;
+use crate::{Name, Token};
 
 const BUILT_IN: [(&str, MacroKind); 9] = [
     ("__LINE__", MacroKind::Line),
@@ -43,12 +43,23 @@ impl<'a> Preprocessor<'_, 'a> {
             Language::Hlsl => self.predefine_as_dxc(),
             _ => self.predefine_as_slangc(),
         }
+        let session = self.session;
+        for &(name, definition) in session.option_macros.get_or_init(|| self.define_from_options()) {
+            self.macros.set(name, Some(definition));
+        }
+    }
+
+    /// An engine may give a hundred macros to a hundred modules, so they are read only for the first.
+    fn define_from_options(&mut self) -> Vec<(Name, &'a Macro<'a>)> {
+        let own = std::mem::take(&mut self.macros);
         for (name, value) in &self.session.options.defines {
             let lexer = self.session.lex_argument(&format!("{name} {value}"));
             let file = std::mem::replace(&mut self.current.lexer, lexer);
             self.define();
             self.current.lexer = file;
         }
+        let defined = std::mem::replace(&mut self.macros, own);
+        defined.history.iter().filter_map(|&name| Some((name, defined.get(name)?))).collect()
     }
 
     fn predefine_as_slangc(&mut self) {
