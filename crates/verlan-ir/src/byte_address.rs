@@ -2,7 +2,7 @@
 //!
 //! A narrow value is stored through a view of its own width, since rewriting its word would race with its neighbours.
 
-use verlan_base::options::{BufferLayout, Convention, MatrixOrder};
+use verlan_base::options::{BufferLayout, Convention, MatrixOrder, Target};
 use verlan_base::{BinaryOp, Code, Diagnostics, Options, Scalar};
 
 use crate::layout::Layouts;
@@ -17,7 +17,9 @@ pub fn expand_byte_addressing(module: &mut Module, options: &Options, diagnostic
     let mut layouts = Layouts::new(options.convention);
     let is_dxc = options.convention == Convention::Dxc;
     let rules = match options.layout.buffers {
-        _ if is_dxc => LayoutRules::DxStructuredBuffer,
+        // For Vulkan, DXC places the fields of a struct as in a structured buffer, whatever `sizeof` says.
+        _ if is_dxc && !matches!(options.target, Target::Spirv | Target::Glsl | Target::Wgsl) => LayoutRules::DxStructuredBuffer,
+        BufferLayout::Default if is_dxc => LayoutRules::RelaxedStd430,
         BufferLayout::Gl => LayoutRules::Std430,
         _ => LayoutRules::Scalar,
     };
@@ -52,6 +54,7 @@ pub fn expand_byte_addressing(module: &mut Module, options: &Options, diagnostic
                 builder,
                 layouts: &mut layouts,
                 fixed_order,
+                is_dxc,
                 buffer: operands[0],
                 start,
                 views: [None; 3],
@@ -73,6 +76,7 @@ struct Access<'a> {
     builder: &'a mut Builder,
     layouts: &'a mut Layouts,
     fixed_order: Option<MatrixOrder>,
+    is_dxc: bool,
     buffer: Value,
     start: Value,
     /// The buffer as an array of 8-, 16- and 32-bit units, each with the index of `start` in it.
@@ -159,7 +163,7 @@ impl Access<'_> {
         offset: u32,
         mut layout: MemoryLayout,
     ) -> (Type, Vec<u32>, MemoryLayout) {
-        let stride = self.layouts.extent(self.module, whole, layout).stride;
+        let stride = self.stride(whole, layout);
         let offsets = match self.module.types[whole] {
             TypeKind::Struct(id) => {
                 layout.order = self.fixed_order.unwrap_or(self.module.types.structs[id].fields[index as usize].order);
@@ -171,6 +175,18 @@ impl Access<'_> {
             _ => vec![offset + index * stride],
         };
         (self.module.types.part(whole, index), offsets, layout)
+    }
+
+    /// DXC leaves no room between the parts of an array or a matrix, other than a struct's own padding.
+    fn stride(&mut self, whole: Type, mut layout: MemoryLayout) -> u32 {
+        let mut innermost = whole;
+        while let TypeKind::Array(element, _) = self.module.types[innermost] {
+            innermost = element;
+        }
+        if self.is_dxc && !matches!(self.module.types[innermost], TypeKind::Struct(_)) {
+            layout.rules = LayoutRules::DxStructuredBuffer;
+        }
+        self.layouts.extent(self.module, whole, layout).stride
     }
 
     fn view(&mut self, unit: Scalar) -> (Value, Value) {

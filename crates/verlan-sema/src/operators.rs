@@ -162,6 +162,9 @@ impl<'a> Checker<'a> {
         let promoted = |element: Ty| if element == Ty::BOOL { Ty::INT } else { element };
         let elements = if op.is_shift() && left.element != Ty::LITERAL_INT {
             [promoted(left.element), self.settled(promoted(right.element))]
+        } else if op.is_shift() && self.as_scalar(right.element).is_some_and(|count| count.bits() == 16) {
+            // A literal takes the type of a wider count, but a narrow one must not cost it its high bits.
+            [Ty::INT, right.element]
         } else {
             let common = self.common_element(left.element, right.element)?;
             let keeps_bool = matches!(op, BinaryOp::Eq | BinaryOp::Ne) || op.is_bitwise();

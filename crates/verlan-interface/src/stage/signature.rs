@@ -242,7 +242,7 @@ impl Splitter<'_> {
             let count = location_count(module, self.leaves[leaf].stored);
             if let Some(semantic) = &mut inner.semantic {
                 semantic.index = semantic.index.saturating_add(count);
-                semantic.spelling = format!("{}{}", semantic.name, semantic.index).into();
+                semantic.spelling = format!("{}{}", &semantic.spelling[..semantic.name.len()], semantic.index).into();
             }
             inner.location = inner.location.map(|at| at.saturating_add(if system.is_some() { 0 } else { count }));
             Parts::Leaf(leaf)
