@@ -18,7 +18,9 @@ pub fn expand_byte_addressing(module: &mut Module, options: &Options, diagnostic
     let is_dxc = options.convention == Convention::Dxc;
     let rules = match options.layout.buffers {
         // For Vulkan, DXC places the fields of a struct as in a structured buffer, whatever `sizeof` says.
-        _ if is_dxc && !matches!(options.target, Target::Spirv | Target::Glsl | Target::Wgsl) => LayoutRules::DxStructuredBuffer,
+        _ if is_dxc && !matches!(options.target, Target::Spirv | Target::Glsl | Target::Wgsl) => {
+            LayoutRules::DxStructuredBuffer
+        }
         BufferLayout::Default if is_dxc => LayoutRules::RelaxedStd430,
         BufferLayout::Gl => LayoutRules::Std430,
         _ => LayoutRules::Scalar,

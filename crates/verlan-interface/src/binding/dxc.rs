@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 use verlan_base::options::Slot;
 use verlan_base::{Attr, Diagnostic, Diagnostics, Options};
-use verlan_ir::Module;
+use verlan_ir::types::BufferKind;
+use verlan_ir::{Module, TypeKind};
 
-use super::tree::{Binding, Node, NodeId, Nodes, Shape, has_counter};
+use super::tree::{Binding, Node, NodeId, Nodes, Shape, has_counter, innermost};
 use super::usage::{Kind, Position, Usage};
 use super::{Bindings, Scope, explicit_number, explicit_slot, registers, settle, shifted};
 use crate::codes;
@@ -49,7 +50,11 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     let mut starts = FxHashMap::default();
     for unit in &mut units {
         let (set, taken) = (unit.set, taken.entry(unit.set).or_default());
-        let class = class_of(nodes, unit.leaf).filter(|_| options.bindings.auto_shift);
+        let is_texture_buffer = matches!(
+            module.types[innermost(module, nodes[unit.leaf].declared.ty)],
+            TypeKind::Buffer(buffer) if buffer.kind == BufferKind::Texture
+        );
+        let class = class_of(nodes, unit.leaf).filter(|_| options.bindings.auto_shift && !is_texture_buffer);
         let lowest = shifted(options, class, Slot { set, binding: 0 }).binding;
         let binding = *unit.binding.get_or_insert_with(|| taken.take_next(lowest, unit.count));
         if has_counter(module, nodes[unit.leaf].declared.ty) {
@@ -104,7 +109,8 @@ impl Unit {
         let numbered = register.and_then(|register| Some((register.class?, register.number?)));
 
         let slot = if is_globals {
-            options.bindings.globals
+            let class = options.bindings.auto_shift.then_some('b');
+            options.bindings.globals.map(|slot| shifted(options, class, slot))
         } else if options.bindings.registers.is_empty() {
             // A combined sampler has to stay with its texture.
             let is_combined = declared.annotations.has(Attr::VkCombinedImageSampler);

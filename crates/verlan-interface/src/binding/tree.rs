@@ -179,6 +179,7 @@ pub struct TreeBuilder<'a> {
     /// Whether the classes of registers that have a shift are numbered apart.
     pub separates_classes: bool,
     pub is_in_entry_point: bool,
+    is_in_struct: bool,
     options: &'a Options,
     diagnostics: &'a Diagnostics,
     holds_resource: FxHashMap<Type, bool>,
@@ -194,6 +195,7 @@ impl<'a> TreeBuilder<'a> {
             counts_elements: false,
             separates_classes: false,
             is_in_entry_point: false,
+            is_in_struct: false,
             options,
             diagnostics,
             holds_resource: FxHashMap::default(),
@@ -228,9 +230,11 @@ impl<'a> TreeBuilder<'a> {
         match module.types[declared.ty] {
             TypeKind::Struct(id) => {
                 let fields = module.types.structs[id].fields.iter();
+                let was_in_struct = std::mem::replace(&mut self.is_in_struct, !declared.is_transparent);
                 let fields: Vec<NodeId> = fields
                     .map(|field| self.build(module, declared.field(module.types.structs[id].span, field)))
                     .collect();
+                self.is_in_struct = was_in_struct;
                 let (size, has_data) = self.line_up(&fields);
                 self.add(declared, Shape::Struct(fields), has_data, size)
             }
@@ -303,7 +307,7 @@ impl<'a> TreeBuilder<'a> {
         let is_split = match module.types[innermost(module, element)] {
             TypeKind::Buffer(buffer) if buffer.kind == BufferKind::ParameterBlock => true,
             TypeKind::Struct(_) => is_dxc,
-            _ => is_dxc && self.options.bindings.flatten_resource_arrays,
+            _ => is_dxc && self.options.bindings.flatten_resource_arrays && !self.is_in_struct,
         };
         let mut inner = Declared { ty: element, ..declared.clone() };
         if let (true, Length::Fixed(count)) = (is_split, length) {

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 use verlan_ir::Module;
 
 use super::types::binding;
-use crate::stage::signature::{Leaf, Parts, Side, Varying, location_count};
+use crate::stage::signature::{Leaf, Parts, Side, Varying};
 use crate::stage::{Connected, repeats};
 
 /// The locations from the first that a varying takes to its last.
@@ -22,7 +22,7 @@ impl<'a> Run<'a> {
             Parts::Absent => None,
             Parts::Leaf(leaf) => {
                 let (first_leaf, start) = (&stage.leaves[*leaf], stage.leaves[*leaf].location?);
-                Some(Run { first_leaf, start, end: start.saturating_add(location_count(module, first_leaf.stored)) })
+                Some(Run { first_leaf, start, end: start.saturating_add(first_leaf.width) })
             }
             Parts::Many(parts) => {
                 let runs = parts.iter().filter_map(|part| Run::of(module, part, stage));

@@ -69,7 +69,7 @@ fn assign_as_slangc(module: &Module, leaves: &mut [&mut Leaf], stage: Stage, dia
         let is_implicit = leaves.iter().all(|leaf| leaf.origin.is_none() && leaf.location.is_none());
         let mut size = 0u32;
         for leaf in leaves.iter_mut() {
-            size = size.max(leaf.location.get_or_insert(size).saturating_add(location_count(module, leaf.stored)));
+            size = size.max(leaf.location.get_or_insert(size).saturating_add(leaf.width));
         }
         let size = size.saturating_mul(repeats(leaves[0], stage));
         let origin = leaves[0].origin.unwrap_or_else(|| taken.first_free(0, size));

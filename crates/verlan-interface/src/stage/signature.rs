@@ -72,6 +72,8 @@ pub struct Leaf {
     pub stored: Type,
     /// Its variable holds columns rather than rows.
     pub is_transposed: bool,
+    /// The locations that are set aside for it, which may be more than it fills.
+    pub width: u32,
     pub location: Option<u32>,
     /// The first leaf of its parameter.
     pub root: LeafId,
@@ -239,7 +241,7 @@ impl Splitter<'_> {
         } else {
             let system = self.classify(&source, side, rate, semantic.as_ref());
             let leaf = self.add_leaf(module, source, side, rate, system, inner.clone());
-            let count = location_count(module, self.leaves[leaf].stored);
+            let count = self.leaves[leaf].width;
             if let Some(semantic) = &mut inner.semantic {
                 semantic.index = semantic.index.saturating_add(count);
                 semantic.spelling = format!("{}{}", &semantic.spelling[..semantic.name.len()], semantic.index).into();
@@ -356,6 +358,15 @@ impl Splitter<'_> {
             }
             None => self.stored_type(module, source.ty, is_transposed),
         };
+        let mut width = location_count(module, stored);
+        // slangc counts a matrix's locations in the default order, whichever order it declares.
+        if let TypeKind::Matrix { rows, columns, .. } = module.types[innermost(module, source.ty)]
+            && self.options.convention == Convention::Slangc
+            && self.options.layout.matrix_order == MatrixOrder::ColumnMajor
+            && !is_transposed
+        {
+            width = width.max((width / u32::from(rows)).saturating_mul(columns.into()));
+        }
         let is_location = |it: &&verlan_ir::Annotation| it.int(0) == Some(spirv::Decoration::Location as i64);
         let decorated = source.annotations.all(Attr::VkExtDecorate).find(is_location);
         let location =
@@ -369,6 +380,7 @@ impl Splitter<'_> {
             system,
             stored,
             is_transposed,
+            width,
             location,
             root: LeafId(self.leaves.len() as u32),
             origin: None,
