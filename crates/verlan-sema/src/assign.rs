@@ -60,12 +60,26 @@ impl<'a> Checker<'a> {
         if self.cx.rules.is_hlsl() && !op.is_bitwise() && self.element_of(place.ty) == Ty::BOOL {
             return self.operand_error(&[op.symbol(), "="].concat(), &[place, value], span);
         }
+        let value = if op.is_shift() { value } else { self.with_element_of_place(value, place.ty) };
         // The right side goes first, since it may write to the place.
         if self.may_write(&value) {
             let value = self.typed(value);
             return self.with_value(value, |checker, value| checker.update(op, place, value, false, span));
         }
         self.update(op, place, value, false, span)
+    }
+
+    /// Slang's `+=` and its kin take two operands of one element type, so `count *= 1.5` multiplies by 1.
+    fn with_element_of_place(&mut self, value: Expr<'a>, place: Ty) -> Expr<'a> {
+        if value.ty == place || self.cx.rules.widening_compound_assignment || self.is_core(self.cx.decl) {
+            return value;
+        }
+        let elements = [place, value.ty].map(|ty| self.element_of(ty));
+        if !elements.iter().all(|&element| self.as_scalar(element).is_some()) {
+            return value;
+        }
+        let ty = self.with_element(value.ty, elements[0]);
+        self.coerce(value, ty)
     }
 
     pub(crate) fn step(&mut self, op: BinaryOp, is_prefix: bool, operand: &'a ast::Expr<'a>, span: Span) -> Expr<'a> {

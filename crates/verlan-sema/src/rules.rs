@@ -39,6 +39,8 @@ pub(crate) struct Rules {
     pub strict_dyn: bool,
     /// An `out` argument may have any numeric type; otherwise only its integer sign may differ.
     pub converting_out_arguments: bool,
+    /// `a *= b` computes in the type of `a * b`, rather than in that of `a`.
+    pub widening_compound_assignment: bool,
 }
 
 impl Rules {
@@ -67,6 +69,7 @@ impl Rules {
             default_interface_values: !from_2026,
             strict_dyn: from_2026,
             converting_out_arguments: hlsl,
+            widening_compound_assignment: hlsl,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Syntax trees that are kept from one compile for the next.
+//! Syntax trees that are kept from one compile for the next, and room for what the checker makes of them.
 //!
 //! A file's tree is used again only if parsing would give the same one, spans and all, so a compile's result never
 //! depends on those before it.

@@ -13,8 +13,8 @@ use crate::reflection::Interface;
 use crate::scratch::Pool;
 use crate::{Code, Diagnostic, Error, FileSystem, Options, Severity, pipeline, report};
 
-/// Compiles the shaders of one file system. Keep one for many compiles: it keeps the files that it has parsed,
-/// and uses them again while they and the macros that they depend on stay the same.
+/// Compiles the shaders of one file system. Keep one for many compiles: it keeps what it has checked of the core
+/// library, and uses the files that it has parsed again while they and the macros that they depend on stay the same.
 #[derive(Debug, Default)]
 pub struct Compiler<F> {
     files: F,

@@ -1,4 +1,4 @@
-//! What is kept from one compile to the next: syntax trees, and working memory, since fresh pages are slow.
+//! What is kept from one compile to the next: syntax trees, the checked library, and working memory, since fresh pages are slow.
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
