@@ -205,6 +205,20 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Whether a constructor's last arguments of this type are optional: it is numbers, with no constructor to call.
+    fn can_be_left_out(&mut self, ty: Ty) -> bool {
+        match self.kind(ty) {
+            TyKind::Array(element, Some(_)) => self.can_be_left_out(element),
+            TyKind::Struct(it) if !self.is_core(it.decl) && !self.has_own_constructor(it.decl) => {
+                self.fields(ty).iter().all(|field| self.can_be_left_out(field.ty))
+            }
+            TyKind::Scalar(..) | TyKind::Vector(..) | TyKind::Matrix(..) | TyKind::Enum(_) | TyKind::Pointer(..) => {
+                true
+            }
+            _ => false,
+        }
+    }
+
     fn take_members(&mut self, ty: Ty, rest: &mut &[Expr<'a>], span: Span) -> Expr<'a> {
         let mut values = Vec::new();
         for part in self.parts(ty) {
@@ -217,6 +231,7 @@ impl<'a> Checker<'a> {
                 }
                 None if !has_default
                     && !self.is_hidden_part(ty, part)
+                    && !self.can_be_left_out(part.ty)
                     && let Some(field) = part.field =>
                 {
                     let message =

@@ -50,10 +50,9 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
     let mut starts = FxHashMap::default();
     for unit in &mut units {
         let (set, taken) = (unit.set, taken.entry(unit.set).or_default());
-        let is_texture_buffer = matches!(
-            module.types[innermost(module, nodes[unit.leaf].declared.ty)],
-            TypeKind::Buffer(buffer) if buffer.kind == BufferKind::Texture
-        );
+        let declared = &nodes[unit.leaf].declared;
+        let is_texture_buffer = !declared.is_transparent
+            && matches!(module.types[innermost(module, declared.ty)], TypeKind::Buffer(it) if it.kind == BufferKind::Texture);
         let class = class_of(nodes, unit.leaf).filter(|_| options.bindings.auto_shift && !is_texture_buffer);
         let lowest = shifted(options, class, Slot { set, binding: 0 }).binding;
         let binding = *unit.binding.get_or_insert_with(|| taken.take_next(lowest, unit.count));
