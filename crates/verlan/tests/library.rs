@@ -29,6 +29,22 @@ fn the_output_names_every_file_that_was_read() {
 }
 
 #[test]
+fn each_module_starts_with_the_macros_of_the_options() {
+    let main = format!("#undef FACTOR\n#define FACTOR 3\nimport scale;\n{}", shader("x = scale(x) + FACTOR;"));
+    let files = MemoryFileSystem::new()
+        .with("a.slang", main)
+        .with("scale.slang", "float scale(float x) { return FACTOR * x; }");
+    let output = Compiler::new(files)
+        .compile(&["a.slang"], &Options::new().define("FACTOR", "5").define("FACTOR", "7"))
+        .unwrap();
+    let assembly = output.to_assembly();
+    let constants: Vec<_> = assembly.lines().filter(|line| line.contains("OpConstant ")).collect();
+    let has = |value: &str| constants.iter().any(|line| line.trim_end_matches(".0").ends_with(value));
+    assert!(has(" 3") && has(" 7") && !has(" 5"), "{assembly}");
+    assert_eq!(output.warnings.len(), 1, "one for the second definition, however many modules there are");
+}
+
+#[test]
 fn an_entry_point_can_be_named_with_its_stage() {
     let options = Options::new().entry_point("shade", Some(Stage::Fragment)).spirv_version(1, 3);
     let output = compile("float4 shade() : SV_Target { return 1; }", &options).unwrap();

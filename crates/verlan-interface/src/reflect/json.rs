@@ -146,7 +146,7 @@ impl Describer<'_> {
             leaves.any(|leaf| leaf.has_semantic("SV_SAMPLEINDEX") || leaf.source.annotations.has(Attr::Sample));
         set_if(&mut described, "usesAnySampleRateInput", is_per_sample && entry.stage == Stage::Fragment, true);
         if let Some(result) = &stage.main.result {
-            let bindings = Vec::from_iter(Run::of(self.module, result, stage).map(|run| run.of_parameter(stage)));
+            let bindings = Vec::from_iter(Run::of(result, stage).map(|run| run.of_parameter(stage)));
             let mut result = self.variable(
                 "",
                 result.ty,
@@ -177,10 +177,8 @@ impl Describer<'_> {
             }
             Port::Invalid => Vec::new(),
         };
-        let bindings = varyings
-            .iter()
-            .filter_map(|varying| Some(Run::of(self.module, varying, stage)?.of_parameter(stage)))
-            .collect();
+        let bindings =
+            varyings.iter().filter_map(|varying| Some(Run::of(varying, stage)?.of_parameter(stage))).collect();
         let home = varyings.first().map_or(Home::Nowhere, |&varying| Home::Varying { varying, stage });
         let mut described = self.variable(&param.name, param.ty, &param.annotations, home, bindings);
         // slangc does not describe patches or a mesh shader's arrays.

@@ -61,7 +61,7 @@ impl Describer<'_> {
             set_if(&mut variable, "format", format != 0, format::NAMES[usize::from(format)]);
         }
         if let Home::Varying { varying, stage } = home {
-            set_if(&mut variable, "stage", Run::of(self.module, varying, stage).is_some(), stage.stage.name());
+            set_if(&mut variable, "stage", Run::of(varying, stage).is_some(), stage.stage.name());
             if let Some(semantic) = &varying.semantic {
                 variable["semanticName"] = (*semantic.name).into();
                 set_if(&mut variable, "semanticIndex", semantic.index != 0, semantic.index);
@@ -159,10 +159,9 @@ impl Describer<'_> {
                 }
                 Home::Varying { varying: whole @ Varying { parts: Parts::Many(parts), .. }, stage } => {
                     let is_explicit = definition.fields.iter().any(|field| field.annotations.has(Attr::VkLocation));
-                    let parent = Run::of(module, whole, stage).map(|run| if is_explicit { run.widened() } else { run });
-                    bindings.extend(
-                        Run::of(module, &parts[index], stage).zip(parent).map(|(run, parent)| run.of_field(parent)),
-                    );
+                    let parent = Run::of(whole, stage).map(|run| if is_explicit { run.widened() } else { run });
+                    bindings
+                        .extend(Run::of(&parts[index], stage).zip(parent).map(|(run, parent)| run.of_field(parent)));
                     Home::Varying { varying: &parts[index], stage }
                 }
                 Home::Payload(kind) => {

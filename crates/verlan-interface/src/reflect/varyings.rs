@@ -1,7 +1,6 @@
 //! The locations that a stage's parameters and their fields take, as slangc reports them.
 
 use serde_json::Value as Json;
-use verlan_ir::Module;
 
 use super::types::binding;
 use crate::stage::signature::{Leaf, Parts, Side, Varying};
@@ -17,7 +16,7 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// Unless it has only system values.
-    pub fn of(module: &Module, varying: &Varying, stage: &'a Connected) -> Option<Run<'a>> {
+    pub fn of(varying: &Varying, stage: &'a Connected) -> Option<Run<'a>> {
         match &varying.parts {
             Parts::Absent => None,
             Parts::Leaf(leaf) => {
@@ -25,7 +24,7 @@ impl<'a> Run<'a> {
                 Some(Run { first_leaf, start, end: start.saturating_add(first_leaf.width) })
             }
             Parts::Many(parts) => {
-                let runs = parts.iter().filter_map(|part| Run::of(module, part, stage));
+                let runs = parts.iter().filter_map(|part| Run::of(part, stage));
                 runs.reduce(|run, next| Run { start: run.start.min(next.start), end: run.end.max(next.end), ..run })
             }
         }
