@@ -181,11 +181,8 @@ impl Access<'_> {
 
     /// DXC leaves no room between the parts of an array or a matrix, other than a struct's own padding.
     fn stride(&mut self, whole: Type, mut layout: MemoryLayout) -> u32 {
-        let mut innermost = whole;
-        while let TypeKind::Array(element, _) = self.module.types[innermost] {
-            innermost = element;
-        }
-        if self.is_dxc && !matches!(self.module.types[innermost], TypeKind::Struct(_)) {
+        let types = &self.module.types;
+        if self.is_dxc && types.as_struct(types.innermost(whole)).is_none() {
             layout.rules = LayoutRules::DxStructuredBuffer;
         }
         self.layouts.extent(self.module, whole, layout).stride

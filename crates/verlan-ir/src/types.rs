@@ -333,6 +333,14 @@ impl Types {
         }
     }
 
+    /// What is under any number of arrays.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let TypeKind::Array(element, _) = self[ty] {
+            ty = element;
+        }
+        ty
+    }
+
     /// The element type of a scalar, vector or matrix.
     pub fn scalar_of(&self, ty: Type) -> Option<Scalar> {
         match self[ty] {

@@ -49,7 +49,7 @@ pub struct Checker<'a> {
     pub(crate) falls_off_end: Vec<DeclId>,
     /// Present if what is checked of the library is shared with other compiles.
     pub(crate) library_needs: Option<Needs>,
-    /// The files that an earlier checker of this session has parsed.
+    /// The syntax trees that `start_afresh` keeps, so that no file is parsed twice.
     pub(crate) parsed: FxHashMap<FileId, &'a [ast::Decl<'a>]>,
     depth: u32,
     pub(crate) speculating: bool,

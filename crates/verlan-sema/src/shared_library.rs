@@ -13,7 +13,7 @@ use verlan_syntax::{Name, Session, ast};
 
 use crate::Checker;
 use crate::checker::{Memos, Tables};
-use crate::decl::{DeclData, Kind};
+use crate::decl::{DeclData, Kind, ROOT};
 use crate::ty::DeclId;
 use crate::types::TypeTable;
 
@@ -124,9 +124,8 @@ impl<'a> Checker<'a> {
 
     /// Whether the program that has been declared adds to the library, and so could change what its code means.
     pub(crate) fn extends_library(&self) -> bool {
-        let mut users = self.modules.items()[1..].iter().flat_map(|module| &module.decls).map(|&it| &self.decls[it]);
-        users.any(|data| {
-            matches!(data.kind, Kind::Extension) || self.ancestors(data.parent).any(|it| it.0 > 0 && self.is_core(it))
+        self.user_decls().into_iter().map(|it| &self.decls[it]).any(|data| {
+            matches!(data.kind, Kind::Extension) || self.ancestors(data.parent).any(|it| it != ROOT && self.is_core(it))
         })
     }
 }

@@ -78,9 +78,9 @@ impl<'a> Checker<'a> {
     /// What a scope declares, with what the library would declare there if asked.
     fn names_in(&self, scope: DeclId) -> impl Iterator<Item = &'a str> {
         let declared = self.tables.scopes.keys().filter(move |key| key.0 == scope).map(|key| self.text(key.1));
-        let library = self.core.keys().filter_map(move |key| match key {
-            key if scope == ROOT => Some(key).filter(|key| !key.contains('.')),
-            key => key.strip_prefix(self.name(scope))?.strip_prefix('.'),
+        let library = self.core.keys().filter_map(move |key| match scope {
+            ROOT => Some(key).filter(|key| !key.contains('.')),
+            _ => key.strip_prefix(self.name(scope))?.strip_prefix('.'),
         });
         declared.chain(library)
     }

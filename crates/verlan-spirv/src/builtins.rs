@@ -45,7 +45,7 @@ impl Emitter<'_> {
         }
         let Some((scalar, count)) = shape_of(known) else { return };
         let signless = |(scalar, count)| (if scalar == Scalar::I32 { Scalar::U32 } else { scalar }, count);
-        if self.shape(self.innermost(ty)).map(signless) != Some((scalar, count)) {
+        if self.shape(self.module.types.innermost(ty)).map(signless) != Some((scalar, count)) {
             let count = if count > 1 { count.to_string() } else { String::new() };
             self.error(codes::BAD_DECORATION, format!("`{known:?}` holds `{}{count}`", scalar.name()));
         }

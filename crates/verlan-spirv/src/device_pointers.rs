@@ -23,7 +23,7 @@ impl Emitter<'_> {
     pub fn declare_device_pointer(&mut self, ty: Type, pointer: Pointer) -> Id {
         const CLASS: u32 = StorageClass::PhysicalStorageBuffer as u32;
         if matches!(
-            self.module.types[self.innermost(pointer.pointee)],
+            self.module.types[self.module.types.innermost(pointer.pointee)],
             TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::AccelerationStructure | TypeKind::RayQuery
         ) {
             self.error(crate::codes::NOT_REPRESENTABLE, "a pointer cannot point to a resource");

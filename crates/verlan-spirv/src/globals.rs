@@ -70,7 +70,7 @@ impl Emitter<'_> {
         for global in module.globals.items().iter().filter(|it| !it.decorations.contains(&module::Decoration::ReadOnly))
         {
             let storage = module.types.as_pointer(global.pointer).filter(|pointer| pointer.space == Space::Storage);
-            self.writable_blocks.extend(storage.map(|pointer| self.innermost(pointer.pointee)));
+            self.writable_blocks.extend(storage.map(|pointer| self.module.types.innermost(pointer.pointee)));
         }
     }
 
@@ -99,7 +99,7 @@ impl Emitter<'_> {
         self.record_global(global, pointer.pointee, id);
         self.require_narrow_storage(pointer);
 
-        let inner = self.innermost(pointer.pointee);
+        let inner = self.module.types.innermost(pointer.pointee);
         if let TypeKind::Struct(definition) = types[inner]
             && types.structs[definition].is_block
         {
@@ -156,7 +156,7 @@ impl Emitter<'_> {
 
     fn check_held_type(&mut self, global: &Global, pointer: Pointer) {
         let is_resource = matches!(
-            self.module.types[self.innermost(pointer.pointee)],
+            self.module.types[self.module.types.innermost(pointer.pointee)],
             TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::AccelerationStructure
         );
         let problem = match pointer.space {
@@ -172,7 +172,7 @@ impl Emitter<'_> {
 
     /// A variable that holds device pointers must say whether they can alias.
     pub fn decorate_aliasing(&mut self, variable: Id, content: Type) {
-        if self.module.types.as_pointer(self.innermost(content)).is_some() {
+        if self.module.types.as_pointer(self.module.types.innermost(content)).is_some() {
             self.decorate(variable, Decoration::AliasedPointer, &[]);
         }
     }
@@ -278,7 +278,7 @@ impl Emitter<'_> {
     fn needs_flat(&self, ty: Type) -> bool {
         self.module
             .types
-            .scalar_of(self.innermost(ty))
+            .scalar_of(self.module.types.innermost(ty))
             .is_some_and(|scalar| scalar.is_integer() || scalar == verlan_base::Scalar::F64)
             && self.body.stages.contains(Stage::Fragment)
     }

@@ -26,7 +26,7 @@ impl Emitter<'_> {
     /// The address of a texture, sampler or acceleration structure in its heap, or of a buffer's content.
     pub fn heap_entry(&mut self, array: Value, index: Id) -> Id {
         let pointer = self.pointer(array);
-        let (content, class) = (self.innermost(pointer.pointee), self.storage_class(pointer.space));
+        let (content, class) = (self.module.types.innermost(pointer.pointee), self.storage_class(pointer.space));
         if self.module.as_global(array).is_some_and(|it| self.module.globals[it].name.starts_with("counter.")) {
             self.error(Code::UNSUPPORTED, format!("with `{CAPABILITY}`, a buffer behind a handle has no counter"));
         }

@@ -17,9 +17,9 @@ impl Emitter<'_> {
     /// The element of what image operations give and take. Vulkan has none narrower than 32 bits, and no `double`.
     pub fn sampled_scalar(&self, texel: Type) -> Scalar {
         let types = &self.module.types;
-        let mut texel = self.innermost(texel);
+        let mut texel = self.module.types.innermost(texel);
         while let Some(first) = types.as_struct(texel).and_then(|definition| definition.fields.first()) {
-            texel = self.innermost(first.ty);
+            texel = self.module.types.innermost(first.ty);
         }
         match types.scalar_of(texel) {
             Some(scalar) if !scalar.is_float() => Scalar::integer(scalar.bits().max(32), scalar.is_signed_integer()),

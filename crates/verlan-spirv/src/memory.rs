@@ -96,7 +96,7 @@ impl Emitter<'_> {
         }
         let is_bound = matches!(pointer.space, Space::Handle | Space::Uniform | Space::Storage);
         if is_bound && place.indices.is_empty() && matches!(whole, TypeKind::Array(..)) && self.is_non_uniform(index) {
-            self.require_non_uniform_indexing(self.innermost(pointer.pointee), pointer.space);
+            self.require_non_uniform_indexing(self.module.types.innermost(pointer.pointee), pointer.space);
             place.is_divergent = true;
         }
         place.indices.push(id);

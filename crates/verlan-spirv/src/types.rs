@@ -217,7 +217,7 @@ impl Emitter<'_> {
     /// The type in memory that has this layout, or none.
     pub fn type_in(&mut self, ty: Type, layout: Option<MemoryLayout>) -> Id {
         let Some(mut layout) = layout else { return self.ty(ty) };
-        match self.module.types[self.innermost(ty)] {
+        match self.module.types[self.module.types.innermost(ty)] {
             TypeKind::Matrix { .. } | TypeKind::Vector(..) => {}
             _ => layout.order = MatrixOrder::default(),
         }
@@ -228,14 +228,6 @@ impl Emitter<'_> {
         self.types.laid_out.insert((ty, layout), id);
         self.define_forward_pointers();
         id
-    }
-
-    /// What is under any number of arrays.
-    pub fn innermost(&self, mut ty: Type) -> Type {
-        while let TypeKind::Array(element, _) = self.module.types[ty] {
-            ty = element;
-        }
-        ty
     }
 
     fn declare(&mut self, ty: Type, layout: Option<MemoryLayout>) -> Id {
@@ -293,7 +285,7 @@ impl Emitter<'_> {
     }
 
     fn ends_with_packed_rows(&self, ty: Type, layout: MemoryLayout) -> bool {
-        match self.module.types[self.innermost(ty)] {
+        match self.module.types[self.module.types.innermost(ty)] {
             TypeKind::Matrix { .. } => layout == PACKED_ROWS,
             TypeKind::Struct(id) => self.module.types.structs[id]
                 .fields
@@ -310,7 +302,8 @@ impl Emitter<'_> {
     }
 
     fn declare_array(&mut self, element: Type, length: Length, layout: Option<MemoryLayout>) -> Id {
-        let is_block = self.module.types.as_struct(self.innermost(element)).is_some_and(|inner| inner.is_block);
+        let is_block =
+            self.module.types.as_struct(self.module.types.innermost(element)).is_some_and(|inner| inner.is_block);
         let stride = match layout {
             Some(layout) if !is_block => self.layouts.array_stride(self.module, element, layout),
             _ => 0,
@@ -390,7 +383,7 @@ impl Emitter<'_> {
     pub fn place_member(&mut self, parent: Id, member: u32, offset: u32, ty: Type, layout: MemoryLayout) {
         let target = Target::Member(parent, member);
         self.decorate_target(target, Decoration::Offset as u32, &[offset]);
-        let inner = self.innermost(ty);
+        let inner = self.module.types.innermost(ty);
         if self.is_true_matrix(inner, Some(layout)) {
             let order = if layout.order == MatrixOrder::RowMajor { Decoration::ColMajor } else { Decoration::RowMajor };
             let stride = self.layouts.extent(self.module, inner, layout).stride;

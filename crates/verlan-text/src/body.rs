@@ -182,7 +182,7 @@ impl<'a, D: Dialect> Writer<'a, D> {
     }
 
     fn is_resource(&self, ty: Type) -> bool {
-        let inner = self.module.types[self.innermost(ty)];
+        let inner = self.module.types[self.module.types.innermost(ty)];
         matches!(
             inner,
             TypeKind::Texture(_)

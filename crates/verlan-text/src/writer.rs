@@ -284,14 +284,6 @@ impl<'a, D: Dialect> Writer<'a, D> {
         }
     }
 
-    /// What is under any number of arrays.
-    pub fn innermost(&self, mut ty: Type) -> Type {
-        while let TypeKind::Array(element, _) = self.module.types[ty] {
-            ty = element;
-        }
-        ty
-    }
-
     /// Whether values of a type take room. Fields of other types are left out.
     pub fn has_data(&mut self, ty: Type) -> bool {
         match self.module.types[ty] {

@@ -3,17 +3,4 @@
 //@ buffer raw: f32 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24
 //@ buffer results: f32 0*5
 //@ expect results: f32 3 9 15 18 76
-struct Padded { float3 value; };
-struct Item { float3 first; float3 second; float3 packed[2]; Padded padded[2]; float last; };
-ByteAddressBuffer raw;
-RWStructuredBuffer<float> results;
-
-[numthreads(1, 1, 1)]
-void main() {
-    Item item = raw.Load<Item>(0);
-    results[0] = item.second.x;
-    results[1] = item.packed[1].x;
-    results[2] = item.padded[1].value.x;
-    results[3] = item.last;
-    results[4] = sizeof(Item);
-}
+#include "support/load-fields.hlsli"

@@ -6,7 +6,7 @@ use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Span};
 use verlan_ir::types::{BufferKind, Length};
 use verlan_ir::{Module, Space, Type, TypeKind};
 
-use super::tree::{Node, Nodes, Shape, innermost, special_space};
+use super::tree::{Node, Nodes, Shape, special_space};
 use super::usage::Kind;
 use super::{Bindings, format, registers};
 use crate::codes;
@@ -60,7 +60,7 @@ pub fn check(module: &Module, bindings: &Bindings, options: &Options, diagnostic
 /// Where plain data has an array of no length.
 fn unbounded_data(module: &Module, ty: Type, span: Span, seen: &mut FxHashSet<Type>) -> Option<Span> {
     match module.types[ty] {
-        TypeKind::Array(_, Length::Unbounded) => has_data(module, innermost(module, ty)).then_some(span),
+        TypeKind::Array(_, Length::Unbounded) => has_data(module, module.types.innermost(ty)).then_some(span),
         TypeKind::Array(element, _) => unbounded_data(module, element, span, seen),
         TypeKind::Struct(id) if seen.insert(ty) => module.types.structs[id]
             .fields
@@ -71,7 +71,7 @@ fn unbounded_data(module: &Module, ty: Type, span: Span, seen: &mut FxHashSet<Ty
 }
 
 fn has_data(module: &Module, ty: Type) -> bool {
-    match module.types[innermost(module, ty)] {
+    match module.types[module.types.innermost(ty)] {
         TypeKind::Struct(id) => module.types.structs[id].fields.iter().any(|field| has_data(module, field.ty)),
         TypeKind::Scalar(_) | TypeKind::Vector(..) | TypeKind::Matrix { .. } | TypeKind::Pointer(_) => true,
         _ => false,

@@ -6,7 +6,7 @@ use verlan_base::{Attr, Diagnostic, Diagnostics, Options};
 use verlan_ir::types::BufferKind;
 use verlan_ir::{Module, TypeKind};
 
-use super::tree::{Binding, Node, NodeId, Nodes, Shape, has_counter, innermost};
+use super::tree::{Binding, Node, NodeId, Nodes, Shape, has_counter};
 use super::usage::{Kind, Position, Usage};
 use super::{Bindings, Scope, explicit_number, explicit_slot, registers, settle, shifted};
 use crate::codes;
@@ -52,7 +52,7 @@ pub fn assign(module: &Module, bindings: &mut Bindings, options: &Options, diagn
         let (set, taken) = (unit.set, taken.entry(unit.set).or_default());
         let declared = &nodes[unit.leaf].declared;
         let is_texture_buffer = !declared.is_transparent
-            && matches!(module.types[innermost(module, declared.ty)], TypeKind::Buffer(it) if it.kind == BufferKind::Texture);
+            && matches!(module.types[module.types.innermost(declared.ty)], TypeKind::Buffer(it) if it.kind == BufferKind::Texture);
         let class = class_of(nodes, unit.leaf).filter(|_| options.bindings.auto_shift && !is_texture_buffer);
         let lowest = shifted(options, class, Slot { set, binding: 0 }).binding;
         let binding = *unit.binding.get_or_insert_with(|| taken.take_next(lowest, unit.count));

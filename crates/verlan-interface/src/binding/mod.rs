@@ -20,8 +20,7 @@ use crate::ranges::{Ranges, number_argument};
 use crate::stage::Connected;
 use crate::target::has_descriptors;
 use tree::{
-    Binding, Declared, Late, NodeId, Nodes, Shape, TreeBuilder, counter_follows, has_own_sampler, innermost,
-    special_space,
+    Binding, Declared, Late, NodeId, Nodes, Shape, TreeBuilder, counter_follows, has_own_sampler, special_space,
 };
 use usage::{Kind, Position, Usage};
 
@@ -81,7 +80,7 @@ pub fn assign(
     let mut trees = TreeBuilder::new(options, diagnostics);
     // One struct of resources makes DXC count the elements of every array.
     let is_struct_of_resources = |&global: &GlobalId| {
-        let ty = innermost(module, pointee_of(module, global));
+        let ty = module.types.innermost(pointee_of(module, global));
         module.types.as_struct(ty).is_some() && trees.holds_resource(module, ty)
     };
     trees.counts_elements = options.target == Target::Hlsl || (is_dxc && globals.iter().any(is_struct_of_resources));
@@ -175,8 +174,8 @@ impl Collector<'_> {
         let Some(space) = special_space(&global.annotations).filter(|_| has_descriptors(self.options.target)) else {
             return self.trees.build(module, declared);
         };
-        match module.types[innermost(module, ty)] {
-            TypeKind::Buffer(buffer) if buffer.kind == BufferKind::Constant && innermost(module, ty) == ty => {
+        match module.types[module.types.innermost(ty)] {
+            TypeKind::Buffer(buffer) if buffer.kind == BufferKind::Constant && module.types.innermost(ty) == ty => {
                 self.trees.build(module, declared)
             }
             TypeKind::Buffer(_) | TypeKind::Texture(_) | TypeKind::Sampler { .. } => {

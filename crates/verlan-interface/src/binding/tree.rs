@@ -163,14 +163,6 @@ pub fn is_untyped(module: &Module, ty: Type) -> bool {
     matches!(module.types[ty], TypeKind::Spirv(id) if module.types.spirv[id].opcode == 0)
 }
 
-/// The element type under any arrays.
-pub fn innermost(module: &Module, mut ty: Type) -> Type {
-    while let TypeKind::Array(element, _) = module.types[ty] {
-        ty = element;
-    }
-    ty
-}
-
 pub struct TreeBuilder<'a> {
     pub nodes: Nodes,
     pub layouts: Layouts,
@@ -204,7 +196,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     pub fn holds_resource(&mut self, module: &Module, ty: Type) -> bool {
-        match module.types[innermost(module, ty)] {
+        match module.types[module.types.innermost(ty)] {
             TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::Buffer(_) => true,
             TypeKind::AccelerationStructure => true,
             TypeKind::Spirv(id) => module.types.spirv[id].layout.is_none(),
@@ -224,7 +216,7 @@ impl<'a> TreeBuilder<'a> {
         }
         if self.nodes.len() >= MAX_NODES || !self.holds_resource(module, declared.ty) {
             let layout = MemoryLayout { rules: LayoutRules::Scalar, order: declared.order };
-            let size = self.sizes.extent(module, innermost(module, declared.ty), layout).size;
+            let size = self.sizes.extent(module, module.types.innermost(declared.ty), layout).size;
             return self.add(declared, Shape::Data, size > 0, Usage::default());
         }
         match module.types[declared.ty] {
@@ -304,7 +296,7 @@ impl<'a> TreeBuilder<'a> {
 
     fn array(&mut self, module: &Module, declared: Declared, element: Type, length: Length) -> NodeId {
         let is_dxc = self.options.convention == Convention::Dxc;
-        let is_split = match module.types[innermost(module, element)] {
+        let is_split = match module.types[module.types.innermost(element)] {
             TypeKind::Buffer(buffer) if buffer.kind == BufferKind::ParameterBlock => true,
             TypeKind::Struct(_) => is_dxc,
             _ => is_dxc && self.options.bindings.flatten_resource_arrays && !self.is_in_struct,

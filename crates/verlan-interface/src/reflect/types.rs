@@ -9,7 +9,7 @@ use verlan_ir::{AnnotationArg, Annotations, Module, Type, TypeKind};
 
 use super::varyings::Run;
 use crate::binding::format;
-use crate::binding::tree::{Node, NodeId, Nodes, innermost, is_untyped};
+use crate::binding::tree::{Node, NodeId, Nodes, is_untyped};
 use crate::binding::usage::{Kind, Position, Usage};
 use crate::stage::Connected;
 use crate::stage::signature::{Parts, Varying, location_count};
@@ -52,7 +52,7 @@ impl Describer<'_> {
         let mut variable = with_bindings(json!({ "name": name, "type": self.ty(ty, home) }), bindings);
         if let Some(format) = annotations.find(Attr::Format).and_then(|format| format.text(0)) {
             variable["format"] = format::canonical_name(format).into();
-        } else if let TypeKind::Texture(texture) = self.module.types[innermost(self.module, ty)]
+        } else if let TypeKind::Texture(texture) = self.module.types[self.module.types.innermost(ty)]
             && texture.shape != TextureShape::Subpass
         {
             // slangc reports a format for sampled textures too.

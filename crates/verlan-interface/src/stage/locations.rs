@@ -6,7 +6,6 @@ use verlan_base::{Attr, Diagnostic, Diagnostics, Options, Scalar, Span, Stage};
 use verlan_ir::{Module, TypeKind};
 
 use super::signature::{Leaf, Leaves, Side, location_count};
-use crate::binding::tree::innermost;
 use crate::codes;
 use crate::ranges::Ranges;
 
@@ -118,7 +117,7 @@ fn pack(module: &Module, leaves: &mut [&mut Leaf], taken: &mut Ranges, is_tessel
     let modifiers = [Attr::NoInterpolation, Attr::NoPerspective, Attr::Centroid, Attr::Sample];
     let mut filled = Vec::new();
     for leaf in leaves {
-        let element = innermost(module, leaf.stored);
+        let element = module.types.innermost(leaf.stored);
         let unit = module.types.scalar_of(element).map_or(1, |scalar| scalar.bits().div_ceil(32));
         // Integers are never interpolated, which matters only where a fragment shader may follow.
         let is_integer = !is_tessellation && module.types.scalar_of(element).is_some_and(Scalar::is_integer);

@@ -64,7 +64,7 @@ pub fn uint(module: &mut Module, value: u32) -> Value {
 pub fn mark_ordered(module: &mut Module, options: &Options) {
     use verlan_ir::{TypeKind, types::Access};
     let is_ordered = |module: &Module, global| match module.types
-        [crate::binding::tree::innermost(module, crate::binding::pointee_of(module, global))]
+        [module.types.innermost(crate::binding::pointee_of(module, global))]
     {
         TypeKind::Texture(texture) => texture.access == Access::RasterizerOrdered,
         TypeKind::Buffer(buffer) => buffer.access == Access::RasterizerOrdered,

@@ -8,7 +8,6 @@ use verlan_ir::{Global, GlobalId, Module, Space, Type, TypeKind};
 
 use super::signature::{Rate, Side, Source, Splitter, Varying, scalar_count};
 use super::system::SystemValue;
-use crate::binding::tree::innermost;
 use crate::binding::{pointee_of, space_of};
 use crate::codes;
 
@@ -164,7 +163,7 @@ impl Splitter<'_> {
     fn role_of(&self, module: &Module, param: &StageParam) -> ParamRole {
         use Stage::*;
         let is_resource = matches!(
-            module.types[innermost(module, param.ty)],
+            module.types[module.types.innermost(param.ty)],
             TypeKind::Texture(_) | TypeKind::Sampler { .. } | TypeKind::Buffer(_) | TypeKind::AccelerationStructure
         );
         let has_semantic = || param.annotations.has(Attr::Semantic) || has_semantic_field(module, param.ty);

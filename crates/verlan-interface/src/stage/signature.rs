@@ -7,7 +7,6 @@ use verlan_ir::{Annotations, GlobalId, Module, Type, TypeKind};
 
 use super::system::{Form, Meaning, Place, SystemValue};
 use super::transfer::ADDRESS;
-use crate::binding::tree::innermost;
 use crate::codes;
 use crate::ranges::number_argument;
 
@@ -261,7 +260,7 @@ impl Splitter<'_> {
     fn sources_of_parts(&self, module: &Module, source: &Source) -> Option<Vec<Source>> {
         let count = module.types.part_count(source.ty)?;
         if count > 0 {
-            module.types.as_struct(innermost(module, source.ty))?;
+            module.types.as_struct(module.types.innermost(source.ty))?;
         }
         if count.saturating_add(self.leaves.len() as u32) > MAX_VALUES {
             return None;
@@ -346,7 +345,7 @@ impl Splitter<'_> {
         }
         let is_transposed = self.options.convention == Convention::Slangc
             && source.order == MatrixOrder::ColumnMajor
-            && matches!(module.types[innermost(module, source.ty)], TypeKind::Matrix { .. });
+            && matches!(module.types[module.types.innermost(source.ty)], TypeKind::Matrix { .. });
         let stored = match system.map(|system| system.form) {
             Some(Form::Vector(scalar, count)) => module.types.vector(scalar, count),
             Some(Form::Array(scalar, count)) => module.types.array(Type::scalar(scalar), Length::Fixed(count)),
@@ -360,7 +359,7 @@ impl Splitter<'_> {
         };
         let mut width = location_count(module, stored);
         // slangc counts a matrix's locations in the default order, whichever order it declares.
-        if let TypeKind::Matrix { rows, columns, .. } = module.types[innermost(module, source.ty)]
+        if let TypeKind::Matrix { rows, columns, .. } = module.types[module.types.innermost(source.ty)]
             && self.options.convention == Convention::Slangc
             && self.options.layout.matrix_order == MatrixOrder::ColumnMajor
             && !is_transposed

@@ -8,7 +8,6 @@ use verlan_ir::types::Length;
 use verlan_ir::{Global, GlobalId, Module, Space, Type};
 
 use super::signature::{Leaf, LeafId, Leaves, Rate, Side, scalar_count};
-use crate::binding::tree::innermost;
 use crate::codes;
 use crate::target::is_vulkan;
 
@@ -114,7 +113,7 @@ fn add_interpolation(module: &Module, leaf: &Leaf, stage: Stage, decorations: &m
         return;
     }
     let has = |attr| leaf.source.annotations.has(attr);
-    let scalar = module.types.scalar_of(innermost(module, leaf.stored));
+    let scalar = module.types.scalar_of(module.types.innermost(leaf.stored));
     let can_interpolate = scalar.is_some_and(|scalar| scalar.bits() <= 32 && !scalar.is_integer());
     if stage == Stage::Fragment && !can_interpolate {
         return decorations.push(Decoration::Flat);

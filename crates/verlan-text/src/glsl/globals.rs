@@ -54,7 +54,7 @@ impl Writer<'_> {
         if matches!(self.module.types[ty], TypeKind::Array(_, Length::Unbounded)) {
             self.enable("GL_EXT_nonuniform_qualifier");
         }
-        let declaration = match (self.module.types[self.innermost(ty)], pointer.layout) {
+        let declaration = match (self.module.types[self.module.types.innermost(ty)], pointer.layout) {
             (TypeKind::Struct(block), Some(memory)) => {
                 let packing = self.block_packing(block, memory.rules);
                 if packing == "scalar" || (packing == "std430" && pointer.space == Space::Uniform) {
@@ -86,7 +86,7 @@ impl Writer<'_> {
     /// What goes in `layout(..)`, and the qualifiers that follow it.
     fn decorations(&mut self, global: &Global, pointer: Pointer) -> (Vec<String>, String) {
         let (mut layout, mut qualifiers) = (Vec::new(), String::new());
-        let texture = match self.module.types[self.innermost(pointer.pointee)] {
+        let texture = match self.module.types[self.module.types.innermost(pointer.pointee)] {
             TypeKind::Texture(texture) if texture.access != Access::Read && texture.shape != TextureShape::Subpass => {
                 Some(texture)
             }
@@ -213,7 +213,7 @@ impl Writer<'_> {
 
     /// GLSL gives one order to all the matrices in a member of a block.
     pub(super) fn order_qualifier(&self, ty: Type, order: MatrixOrder) -> Option<&'static str> {
-        match self.module.types[self.innermost(ty)] {
+        match self.module.types[self.module.types.innermost(ty)] {
             TypeKind::Matrix { scalar, .. } if scalar.is_float() => {
                 Some(if order == MatrixOrder::RowMajor { "column_major" } else { "row_major" })
             }

@@ -51,7 +51,7 @@ impl Writer<'_> {
     }
 
     fn declared_buffer(&self, id: GlobalId) -> Option<Buffer> {
-        match self.module.types[self.innermost(*decoration!(self.module.globals[id], Declared)?)] {
+        match self.module.types[self.module.types.innermost(*decoration!(self.module.globals[id], Declared)?)] {
             TypeKind::Buffer(buffer) => Some(buffer),
             _ => None,
         }

@@ -86,7 +86,7 @@ impl Writer<'_> {
     }
 
     fn mark_stage_structs(&mut self, ty: Type) {
-        match self.module.types[self.innermost(ty)] {
+        match self.module.types[self.module.types.innermost(ty)] {
             TypeKind::Stream { vertex, .. } => self.mark_stage_structs(vertex),
             TypeKind::Struct(id) if self.dialect.stage_structs.insert(id) => {
                 self.module.types.structs[id].fields.iter().for_each(|field| self.mark_stage_structs(field.ty));
@@ -183,7 +183,7 @@ impl Writer<'_> {
                 upper if FOREIGN_SEMANTICS.contains(&upper) => self.inexpressible(format!("`{semantic}`"), ty).text,
                 _ => semantic.into(),
             },
-            None if self.module.types.as_struct(self.innermost(ty)).is_some() => return text,
+            None if self.module.types.as_struct(self.module.types.innermost(ty)).is_some() => return text,
             None if fallback.starts_with("SV_") => fallback.into(),
             // A digit at the end would be an index.
             None => format!("{}_VALUE", fallback.to_ascii_uppercase()),

@@ -100,7 +100,7 @@ impl Writer<'_> {
 
     /// A matrix always says its order, so that the next compiler's default does not matter.
     pub(super) fn member(&mut self, field: &Field, name: &str) -> String {
-        let order = match (self.module.types[self.innermost(field.ty)], field.order) {
+        let order = match (self.module.types[self.module.types.innermost(field.ty)], field.order) {
             (TypeKind::Matrix { .. }, MatrixOrder::RowMajor) => "row_major ",
             (TypeKind::Matrix { .. }, MatrixOrder::ColumnMajor) => "column_major ",
             _ => "",
